@@ -1,0 +1,95 @@
+//! The blocks at hand, and the list of those that a search missed.
+//!
+//! A read never fails: a block that is missing or damaged reads as nothing and is noted. A search
+//! so learns of all that one step needs, and asks for it in one round trip at its next
+//! [`Cache::ready`].
+
+use super::block::{Address, Block, FileName};
+use super::directory::Link;
+use crate::{Error, Stop};
+use std::any::Any;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Cache {
+    /// In the order of their addresses.
+    slots: Vec<Slot>,
+    wanted: Vec<Address>,
+    damaged: Option<FileName>,
+    clock: u32,
+}
+
+struct Slot {
+    address: Address,
+    bytes: Vec<u8>,
+    decoded: Option<Arc<dyn Any + Send + Sync>>,
+    last_used: u32,
+}
+
+impl Cache {
+    fn find(&self, address: Address) -> Result<usize, usize> {
+        self.slots.binary_search_by(|slot| slot.address.cmp(&address))
+    }
+
+    pub fn insert(&mut self, address: Address, bytes: Vec<u8>) {
+        if let Err(at) = self.find(address) {
+            self.slots.insert(at, Slot { address, bytes, decoded: None, last_used: self.clock });
+        }
+    }
+
+    /// The block behind `link`, decoded on its first use.
+    pub(super) fn get<T: Any + Send + Sync>(
+        &mut self,
+        link: &Link,
+        decode: impl Fn(Block) -> Option<T>,
+    ) -> Option<Arc<T>> {
+        let decode = |block: Block| Some(Arc::new(decode(block)?) as Arc<dyn Any + Send + Sync>);
+        self.get_any(link, &decode)?.downcast().ok()
+    }
+
+    fn get_any(
+        &mut self,
+        link: &Link,
+        decode: &dyn Fn(Block) -> Option<Arc<dyn Any + Send + Sync>>,
+    ) -> Option<Arc<dyn Any + Send + Sync>> {
+        let Ok(at) = self.find(link.address) else {
+            if !self.wanted.contains(&link.address) {
+                self.wanted.push(link.address);
+            }
+            return None;
+        };
+        let slot = &mut self.slots[at];
+        slot.last_used = self.clock;
+        if slot.decoded.is_none() {
+            slot.decoded = Block::open(&link.key, &std::mem::take(&mut slot.bytes)).and_then(decode);
+        }
+        let decoded = slot.decoded.clone();
+        if decoded.is_none() {
+            // Dropped, so that the next search fetches it again.
+            self.slots.remove(at);
+            self.damaged = Some(link.address.file);
+        }
+        decoded
+    }
+
+    /// Stops the search if a read since the last call came to nothing.
+    pub(crate) fn ready(&mut self) -> Result<(), Stop> {
+        let wanted = std::mem::take(&mut self.wanted);
+        match self.damaged.take() {
+            Some(file) => Err(Stop::Failed(Error::Damaged(file))),
+            None if wanted.is_empty() => Ok(()),
+            None => Err(Stop::Need(wanted)),
+        }
+    }
+
+    /// Drops the blocks that were used longest ago until about `budget` fetched bytes are left.
+    /// Call it between searches: one that is under way would ask for its blocks again.
+    pub fn trim(&mut self, budget: usize) {
+        let mut max_age = self.clock;
+        while self.slots.iter().map(|slot| slot.address.length as usize).sum::<usize>() > budget {
+            max_age /= 2;
+            self.slots.retain(|slot| self.clock - slot.last_used < max_age);
+        }
+        self.clock = self.clock.saturating_add(1);
+    }
+}

@@ -1,0 +1,145 @@
+//! A directory maps sorted keys to blocks. It is a static B-tree whose root lies in the head.
+//!
+//! A small directory is all root, and costs no round trip. A large one grows levels instead of
+//! growing the head.
+
+use super::block::{Address, Block, FileName, decode};
+use super::cache::Cache;
+use super::sorted_keys::SortedKeys;
+use crate::gamma::BitReader;
+use serde::{Deserialize, Serialize};
+
+/// A block, and the key that it is filed under.
+pub struct Link {
+    pub key: Vec<u8>,
+    pub address: Address,
+}
+
+pub struct Directory {
+    /// 0 when the children are the blocks themselves, and not further nodes.
+    height: u8,
+    keys: SortedKeys,
+    children: Vec<Address>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Node<'a> {
+    height: u8,
+    keys: &'a [u8],
+}
+
+impl Directory {
+    /// Decodes a node that lies in `own_file`. The bits are runs of blocks that follow one another
+    /// in a file: a flag and the name if it is another file, the offset, the count and the lengths.
+    pub(super) fn read(block: Block, own_file: FileName) -> Option<Self> {
+        let plain = block.plain(&[])?;
+        let node: Node = decode(&plain)?;
+        let keys = SortedKeys::read(node.keys)?;
+        let mut bits = BitReader::new(block.bits);
+        let low = bits.bits(4);
+        let mut children = Vec::with_capacity(keys.len());
+        while children.len() < keys.len() {
+            let file = if bits.bits(1) == 1 { FileName([(); 6].map(|()| bits.bits(8) as u8)) } else { own_file };
+            let mut offset = bits.gamma() - 1;
+            for _ in 0..(bits.gamma() as usize).min(keys.len() - children.len()) {
+                let length = bits.split_gamma(low);
+                children.push(Address { file, offset, length });
+                offset = offset.checked_add(length)?;
+            }
+        }
+        Some(Self { height: node.height, keys, children })
+    }
+
+    /// The blocks that may hold keys from `first` to `last`: the last one filed at or before
+    /// `first`, and those after it up to `last`. `None` while a node is still to be fetched.
+    pub fn between(&self, cache: &mut Cache, first: &[u8], last: &[u8]) -> Option<Vec<Link>> {
+        let mut links = Vec::new();
+        let mut is_complete = true;
+        for index in self.keys.count_up_to(first).saturating_sub(1)..self.keys.count_up_to(last) {
+            let link = Link { key: self.keys.get(index).to_vec(), address: self.children[index] };
+            if self.height == 0 {
+                links.push(link);
+                continue;
+            }
+            let read = |block: Block| Self::read(block, link.address.file).filter(|node| node.height < self.height);
+            match cache.get(&link, read).and_then(|node| node.between(cache, first, last)) {
+                Some(below) => links.extend(below),
+                None => is_complete = false,
+            }
+        }
+        is_complete.then_some(links)
+    }
+
+    /// The block filed under exactly `key`, if any. The outer `None` is as for [`Self::between`].
+    pub fn exact(&self, cache: &mut Cache, key: &[u8]) -> Option<Option<Link>> {
+        Some(self.between(cache, key, key)?.pop().filter(|link| link.key == key))
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use writer::{Filed, Root, Sink, write};
+
+#[cfg(not(target_arch = "wasm32"))]
+mod writer {
+    use super::super::{block::encode, sorted_keys};
+    use super::{Block, FileName, Node};
+    use crate::gamma::{BitWriter, best_split};
+    use std::io;
+
+    const CHILDREN_PER_NODE: usize = 384;
+
+    /// Where blocks go: a blob that is being cut into files.
+    pub trait Sink {
+        /// Adds a block to the file that is open now, and returns the block's number.
+        fn push(&mut self, block: &[u8]) -> io::Result<usize>;
+        /// A block's file, offset and length. The open file has no name yet.
+        fn locate(&self, block: usize) -> (Option<FileName>, u32, u32);
+    }
+
+    /// A key, and the number of the block that is filed under it.
+    pub type Filed = (Vec<u8>, usize);
+
+    /// Writes nodes until the root fits in `root_budget` bytes, and returns the root's children
+    /// with its height. A node can only be encoded just before it is pushed, as it refers to the
+    /// open file as its own: so the root is encoded with the head, by [`Root::encode`].
+    pub fn write(sink: &mut dyn Sink, children: Vec<Filed>, root_budget: usize) -> io::Result<Root> {
+        let mut root = Root { height: 0, children };
+        // A child takes two bytes or more, which spares encoding a root that cannot fit.
+        while root.children.len() > 1
+            && (root.children.len() * 2 > root_budget || root.encode(sink, b"").len() > root_budget)
+        {
+            let mut nodes = Vec::new();
+            for children in root.children.chunks(CHILDREN_PER_NODE) {
+                let key = children[0].0.clone();
+                let node = Root { height: root.height, children: children.to_vec() }.encode(sink, &key);
+                nodes.push((key, sink.push(&node)?));
+            }
+            root = Root { height: root.height + 1, children: nodes };
+        }
+        Ok(root)
+    }
+
+    pub struct Root {
+        height: u8,
+        children: Vec<Filed>,
+    }
+
+    impl Root {
+        pub fn encode(&self, sink: &dyn Sink, key: &[u8]) -> Vec<u8> {
+            let places: Vec<_> = self.children.iter().map(|(_, block)| sink.locate(*block)).collect();
+            let low = best_split(places.iter().map(|&(_, _, length)| length));
+            let mut bits = BitWriter::default();
+            bits.bits(low, 4);
+            for run in places.chunk_by(|a, b| a.0 == b.0 && a.1 + a.2 == b.1) {
+                let (file, offset, _) = run[0];
+                bits.bits(file.is_some().into(), 1);
+                file.iter().flat_map(|name| name.0).for_each(|byte| bits.bits(byte.into(), 8));
+                bits.gamma(offset + 1);
+                bits.gamma(run.len() as u32);
+                run.iter().for_each(|&(_, _, length)| bits.split_gamma(length, low));
+            }
+            let keys = &sorted_keys::write(self.children.iter().map(|(key, _)| key.as_slice()));
+            Block::seal(key, &encode(&Node { height: self.height, keys }), &[], &bits.finish())
+        }
+    }
+}

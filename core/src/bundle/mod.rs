@@ -1,0 +1,20 @@
+//! The bundle format. Each structure has its writer beside its reader; `docs/format.md` gives the
+//! layout. Writers are not compiled into the browser's engine.
+
+mod block;
+mod cache;
+pub mod directory;
+pub mod head;
+pub mod keys;
+pub mod lexicon;
+pub mod passages;
+pub mod positions;
+pub mod postings;
+mod sorted_keys;
+pub mod table;
+
+pub use block::{Address, Block, FileName};
+pub use cache::Cache;
+
+/// Changes with any change to what a bundle's bytes mean, stems included.
+pub const FORMAT_VERSION: u32 = 1;

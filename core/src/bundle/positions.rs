@@ -1,0 +1,47 @@
+//! Where a term stands on each page of its postings, for phrases and proximity.
+
+use super::postings::Posting;
+use crate::gamma::{BitReader, BitWriter, best_split};
+
+/// A page and a position on it, in one number that sorts by both.
+pub fn spot(page: u32, position: u32) -> u64 {
+    u64::from(page) << 32 | u64::from(position)
+}
+
+/// Encodes one ascending list of positions for each posting. A list is empty when the page has the
+/// term only through the text of links to it.
+pub fn write<'a>(lists: impl Iterator<Item = &'a [u32]> + Clone) -> Vec<u8> {
+    let low = best_split(lists.clone().flat_map(gaps));
+    let mut bits = BitWriter::default();
+    bits.bits(low, 4);
+    for list in lists {
+        // One position is by far the most common count, so it swaps codes with none.
+        bits.gamma(swap_zero_and_one(list.len() as u32) + 1);
+        gaps(list).for_each(|gap| bits.split_gamma(gap, low));
+    }
+    bits.finish()
+}
+
+fn swap_zero_and_one(count: u32) -> u32 {
+    if count < 2 { 1 - count } else { count }
+}
+
+fn gaps(list: &[u32]) -> impl Iterator<Item = u32> {
+    list.iter().scan(0, |next, &position| Some(position - std::mem::replace(next, position + 1)))
+}
+
+/// Appends the [`spot`] of each occurrence, in order.
+pub fn read(bytes: &[u8], postings: &[Posting], spots: &mut Vec<u64>) {
+    if bytes.is_empty() {
+        return;
+    }
+    let mut bits = BitReader::new(bytes);
+    let low = bits.bits(4);
+    for posting in postings {
+        let mut position = u32::MAX;
+        for _ in 0..swap_zero_and_one(bits.count() as u32) {
+            position = position.wrapping_add(bits.split_gamma(low)).wrapping_add(1);
+            spots.push(spot(posting.page, position));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A table maps sorted keys to values. Its entries lie in leaves of a few kilobytes, and a
+//! directory finds the leaf. A large value gets a leaf of its own, so that only those who ask
+//! for it download it.
+
+use super::block::{Block, decode};
+use super::cache::Cache;
+use super::directory::Directory;
+use super::sorted_keys::SortedKeys;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+pub struct Table(pub(super) Directory);
+
+#[derive(Serialize, Deserialize)]
+struct Columns<'a> {
+    keys: &'a [u8],
+    /// For each entry, the length of its plain bytes and then of its bits.
+    lengths: Vec<u32>,
+    plain: &'a [u8],
+}
+
+struct Leaf {
+    keys: SortedKeys,
+    /// The ends of each entry's two parts, with zeros in front.
+    ends: Vec<[usize; 2]>,
+    parts: [Vec<u8>; 2],
+}
+
+impl Leaf {
+    fn read(block: Block) -> Option<Self> {
+        let plain = block.plain(&[])?;
+        let columns: Columns = decode(&plain)?;
+        let mut end = [0usize; 2];
+        let mut ends = vec![end];
+        for lengths in columns.lengths.chunks_exact(2) {
+            end = [end[0].checked_add(lengths[0] as usize)?, end[1].checked_add(lengths[1] as usize)?];
+            ends.push(end);
+        }
+        let keys = SortedKeys::read(columns.keys)?;
+        let is_sound = ends.len() == keys.len() + 1 && end == [columns.plain.len(), block.bits.len()];
+        is_sound.then(|| Self { keys, ends, parts: [columns.plain.to_vec(), block.bits.to_vec()] })
+    }
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    leaf: Arc<Leaf>,
+    index: usize,
+}
+
+impl Entry {
+    pub fn key(&self) -> &[u8] {
+        self.leaf.keys.get(self.index)
+    }
+
+    pub fn plain(&self) -> &[u8] {
+        self.part(0)
+    }
+
+    pub fn bits(&self) -> &[u8] {
+        self.part(1)
+    }
+
+    fn part(&self, part: usize) -> &[u8] {
+        &self.leaf.parts[part][self.leaf.ends[self.index][part]..self.leaf.ends[self.index + 1][part]]
+    }
+}
+
+impl Table {
+    /// The entries with keys from `first` to `last`.
+    pub fn between(&self, cache: &mut Cache, first: &[u8], last: &[u8]) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for link in self.0.between(cache, first, last).unwrap_or_default() {
+            let Some(leaf) = cache.get(&link, Leaf::read) else { continue };
+            for index in leaf.keys.count_up_to(first).saturating_sub(1)..leaf.keys.count_up_to(last) {
+                if leaf.keys.get(index) >= first {
+                    entries.push(Entry { leaf: leaf.clone(), index });
+                }
+            }
+        }
+        entries
+    }
+
+    pub fn get(&self, cache: &mut Cache, key: &[u8]) -> Option<Entry> {
+        self.between(cache, key, key).pop()
+    }
+
+    /// The entries whose keys go on from `prefix` in UTF-8, which has no byte 255.
+    pub fn with_prefix(&self, cache: &mut Cache, prefix: &[u8]) -> Vec<Entry> {
+        self.between(cache, prefix, &[prefix, &[255]].concat())
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use writer::{Row, cut_leaves, seal_leaf};
+
+#[cfg(not(target_arch = "wasm32"))]
+mod writer {
+    use super::super::{block::encode, sorted_keys};
+    use super::{Block, Columns};
+
+    const LEAF_BYTES: usize = 3000;
+
+    /// An entry that is to be written.
+    #[derive(Default)]
+    pub struct Row {
+        pub key: Vec<u8>,
+        pub plain: Vec<u8>,
+        pub bits: Vec<u8>,
+    }
+
+    impl Row {
+        /// About how many bytes it adds to a leaf.
+        pub fn size(&self) -> usize {
+            3 + self.key.len() / 4 + self.plain.len() / 3 + self.bits.len()
+        }
+    }
+
+    /// Cuts sorted rows into leaves, each with the key to file it under.
+    pub fn cut_leaves(rows: &[Row]) -> Vec<(Vec<u8>, &[Row])> {
+        let is_large = |row: &Row| row.size() > LEAF_BYTES / 2;
+        let mut leaves = Vec::new();
+        let (mut start, mut size) = (0usize, 0);
+        for (index, row) in rows.iter().enumerate() {
+            size += row.size();
+            if size >= LEAF_BYTES || is_large(row) || rows.get(index + 1).is_none_or(is_large) {
+                let key = match start.checked_sub(1).map(|before| &rows[before]) {
+                    None => rows[0].key.clone(),
+                    // Keys that are absent must not lead to a large value: it takes its own key alone.
+                    Some(_) if is_large(&rows[start]) => rows[start].key.clone(),
+                    Some(before) if is_large(before) && before.key.len() < sorted_keys::MAX_KEY_BYTES => {
+                        [&before.key[..], &[0]].concat()
+                    }
+                    Some(before) => {
+                        rows[start].key[..=sorted_keys::shared_length(&before.key, &rows[start].key)].to_vec()
+                    }
+                };
+                leaves.push((key, &rows[start..=index]));
+                (start, size) = (index + 1, 0);
+            }
+        }
+        leaves
+    }
+
+    pub fn seal_leaf(key: &[u8], rows: &[Row]) -> Vec<u8> {
+        let joined = |part: fn(&Row) -> &[u8]| rows.iter().map(part).collect::<Vec<_>>().concat();
+        let columns = Columns {
+            keys: &sorted_keys::write(rows.iter().map(|row| row.key.as_slice())),
+            lengths: rows.iter().flat_map(|row| [row.plain.len() as u32, row.bits.len() as u32]).collect(),
+            plain: &joined(|row| &row.plain),
+        };
+        Block::seal(key, &encode(&columns), &[], &joined(|row| &row.bits))
+    }
+}

@@ -1,0 +1,29 @@
+use crate::bundle::FileName;
+
+/// Why a search failed.
+#[derive(Debug, PartialEq)]
+pub enum Error {
+    /// A block of this file is not what the builder wrote.
+    Damaged(FileName),
+    QueryTooLong,
+    UnknownSort(String),
+}
+
+impl Error {
+    /// The text of the error, put together without `fmt`, which is large in wasm.
+    pub fn message(&self) -> String {
+        match self {
+            Self::Damaged(file) => [&file.path(), " is damaged: rebuild the bundle or upload it again"].concat(),
+            Self::QueryTooLong => "the query is longer than the limit of 2,000 characters".into(),
+            Self::UnknownSort(name) => ["no page has a sort field named \"", name, "\""].concat(),
+        }
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message())
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,213 @@
+//! Cuts an excerpt from a passage, as it was written, and marks the query in it.
+
+use super::score::Evidence;
+use crate::bundle::head::Head;
+use crate::bundle::passages::Passage;
+use crate::text::{Class, Kind, Language, class, stem, tokenize};
+
+/// Lengths in columns, where a Chinese character takes two.
+const LENGTH: usize = 190;
+const MAX_LEAD: usize = 70;
+const SHORT_LEAD: usize = 40;
+
+pub(super) struct Excerpt {
+    pub html: String,
+    /// Where in the passage the match begins.
+    pub first_mark: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Mark {
+    start: usize,
+    end: usize,
+    position: u32,
+    /// Which of the evidence it is for.
+    clause: usize,
+}
+
+pub(super) fn cut(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Excerpt {
+    let text = passage.text.as_str();
+    let marks = find_marks(head, passage, evidence);
+    let first_mark = best_start(passage, &marks, evidence).unwrap_or_else(|| after_title(passage));
+    let section_start =
+        passage.sections.iter().map(|section| section.start as usize).rfind(|&start| start <= first_mark);
+    let floor = section_start.unwrap_or(0).max(after_title(passage).min(first_mark));
+    let start = start_before(text, first_mark, floor);
+    let end = end_after(text, start);
+
+    let mut html = String::new();
+    if if start == 0 { passage.is_cut[0] } else { !starts_sentence(text, start) } {
+        html.push('…');
+    }
+    let mut is_marked = vec![false; end - start];
+    for mark in marks.iter().filter(|mark| mark.start < end && start < mark.end) {
+        is_marked[mark.start.max(start) - start..mark.end.min(end) - start].fill(true);
+    }
+    let mut in_mark = false;
+    for (at, c) in text.get(start..end).unwrap_or_default().char_indices() {
+        if std::mem::replace(&mut in_mark, is_marked[at]) != in_mark {
+            html.push_str(if in_mark { "<mark>" } else { "</mark>" });
+        }
+        match c {
+            '&' => html.push_str("&amp;"),
+            '<' => html.push_str("&lt;"),
+            '>' => html.push_str("&gt;"),
+            '"' => html.push_str("&quot;"),
+            '\'' => html.push_str("&#39;"),
+            '\n' => html.push(' '),
+            _ => html.push(c),
+        }
+    }
+    if in_mark {
+        html.push_str("</mark>");
+    }
+    if if end == text.len() {
+        passage.is_cut[1]
+    } else {
+        !starts_sentence(text, end + 1) && !starts_sentence(text, end)
+    } {
+        html.push('…');
+    }
+    Excerpt { html, first_mark }
+}
+
+/// The tokens of the passage that match a clause, in the order of their ends.
+fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Vec<Mark> {
+    let lookups: Vec<_> = evidence.iter().map(|item| item.clause.lookups()).collect();
+    let mut tokens = Vec::new();
+    tokenize(&passage.text, &mut tokens);
+    let mut marks = Vec::new();
+    let mut form = String::new();
+    for token in &tokens {
+        let text = token.text(&passage.text);
+        head.analyzer.fold(text, &mut form);
+        let mut term = None;
+        for (clause, lookups) in lookups.iter().enumerate() {
+            let is_match = lookups.iter().any(|lookup| {
+                // Stemming is slow, and English and Russian stems keep the start of the word.
+                let may_share_stem =
+                    passage.language != Language::DEFAULT || form.bytes().take(1).eq(lookup.form.bytes().take(1));
+                form == lookup.form
+                    || lookup.is_prefix && form.starts_with(&lookup.form)
+                    || may_share_stem
+                        && !matches!(token.kind, Kind::Char | Kind::Pair)
+                        && lookup.stems.contains(term.get_or_insert_with(|| stem(text, &form, passage.language)))
+            });
+            if is_match {
+                marks.push(Mark { start: token.start, end: token.end, position: token.position, clause });
+            }
+        }
+    }
+
+    // Stray pieces of what stands here whole, and stray stop words, would only distract.
+    let mut is_present = vec![false; evidence.len()];
+    marks.iter().for_each(|mark| is_present[mark.clause] = true);
+    let is_superseded = |item: &Evidence| {
+        matches!(item.clause.kind, Kind::Part | Kind::Char)
+            && evidence.iter().zip(&is_present).any(|(wider, &present)| present && wider.clause.contains(item.clause))
+    };
+    let is_superseded: Vec<bool> = evidence.iter().map(is_superseded).collect();
+    let is_stop_word = |mark: &Mark| evidence[mark.clause].clause.is_stop_word;
+    let has_neighbour =
+        |mark: &Mark| marks.iter().any(|other| other.position.abs_diff(mark.position) == 1 && !is_stop_word(other));
+    marks
+        .iter()
+        .filter(|mark| !is_superseded[mark.clause] && (!is_stop_word(mark) || has_neighbour(mark)))
+        .copied()
+        .collect()
+}
+
+/// The start of the mark from which an excerpt shows most of the query, closest together.
+fn best_start(passage: &Passage, marks: &[Mark], evidence: &[Evidence]) -> Option<usize> {
+    let mut best = (0.0, None);
+    let mut seen = vec![usize::MAX; evidence.len()];
+    let title_end = after_title(passage);
+    for (index, first) in marks.iter().enumerate() {
+        let reach = advance(&passage.text, first.start, LENGTH - SHORT_LEAD);
+        let mut value = 0.0;
+        for mark in marks[index..].iter().take_while(|mark| mark.end <= reach) {
+            if std::mem::replace(&mut seen[mark.clause], index) != index {
+                value += evidence[mark.clause].importance
+                    * (1.0 + 1.0 / (2 + mark.position.abs_diff(first.position)) as f32);
+            }
+        }
+        let in_heading = passage.sections.iter().any(|section| {
+            let line = passage.text.get(section.start as usize..first.end);
+            line.is_some_and(|line| section.heading.starts_with(line))
+        });
+        // The title is shown anyway.
+        value *= if first.start < title_end {
+            0.4
+        } else if in_heading {
+            1.2
+        } else {
+            1.0
+        };
+        if value > best.0 {
+            best = (value, Some(first.start));
+        }
+    }
+    best.1
+}
+
+/// Where the text goes on after a first line that repeats the title, or 0.
+fn after_title(passage: &Passage) -> usize {
+    let line = passage.text.bytes().position(|byte| byte == b'\n').filter(|_| passage.number == 0);
+    line.filter(|&end| passage.title.as_bytes().starts_with(&passage.text.as_bytes()[..end])).map_or(0, |end| end + 1)
+}
+
+fn width(c: char) -> usize {
+    if c >= '\u{2E80}' { 2 } else { 1 }
+}
+
+/// How many bytes of `chars` fit in `columns`.
+fn fitting(chars: impl Iterator<Item = char>, mut columns: usize) -> usize {
+    chars.map_while(|c| columns.checked_sub(width(c)).map(|left| (columns = left, c.len_utf8()).1)).sum()
+}
+
+fn advance(text: &str, from: usize, columns: usize) -> usize {
+    from + fitting(text.get(from..).unwrap_or_default().chars(), columns)
+}
+
+fn retreat(text: &str, from: usize, columns: usize) -> usize {
+    from - fitting(text.get(..from).unwrap_or_default().chars().rev(), columns)
+}
+
+fn starts_sentence(text: &str, at: usize) -> bool {
+    let Some(before) = text.get(..at) else { return false };
+    let mut before = before.chars().rev();
+    match before.next() {
+        None | Some('\n' | '。' | '！' | '？') => true,
+        Some(' ') => matches!(before.next(), Some('.' | '!' | '?')),
+        _ => false,
+    }
+}
+
+/// Whether the text can be cut here without cutting a word.
+fn is_break(text: &str, at: usize) -> bool {
+    let Some((before, after)) = text.split_at_checked(at) else { return false };
+    let breaks = |c: Option<char>| c.is_none_or(|c| matches!(class(c), Class::Space | Class::Unspaced));
+    breaks(before.chars().next_back()) || breaks(after.chars().next())
+}
+
+/// Where an excerpt for a match at `mark` starts: at its sentence if that is near, else at a word.
+/// Near the passage's end it starts earlier, to keep its length, but never before `floor`.
+fn start_before(text: &str, mark: usize, floor: usize) -> usize {
+    let for_length = retreat(text, text.len(), LENGTH).max(floor);
+    let sentence = if for_length < retreat(text, mark, MAX_LEAD) {
+        (for_length..=mark).find(|&at| starts_sentence(text, at))
+    } else {
+        (retreat(text, mark, MAX_LEAD).max(floor)..=mark).rfind(|&at| starts_sentence(text, at))
+    };
+    let word = || {
+        let is_word_start = |&at: &usize| is_break(text, at) && text.as_bytes()[at] != b' ';
+        (retreat(text, mark, SHORT_LEAD).max(floor).min(for_length)..mark).find(is_word_start)
+    };
+    sentence.or_else(word).unwrap_or(mark)
+}
+
+fn end_after(text: &str, start: usize) -> usize {
+    let limit = advance(text, start, LENGTH);
+    let end = (retreat(text, limit, SHORT_LEAD).max(start)..=limit).rfind(|&at| is_break(text, at)).unwrap_or(limit);
+    start + text.as_bytes()[start..end].trim_ascii_end().len()
+}

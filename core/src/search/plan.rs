@@ -1,0 +1,158 @@
+//! Turns a query into clauses: the things that a page scores for.
+//!
+//! A query is a row of *slots*: its words, the parts of its identifiers, and its Chinese
+//! characters. Each clause covers some slots, and clauses overlap. `maxDelay` has two slots and
+//! three clauses, and a page covers it with `maxdelay`, or with both `max` and `delay`.
+
+use super::lookup::{Lookup, Matches};
+use super::query::{Item, Query};
+use super::span::Span;
+use crate::bundle::head::Head;
+use crate::bundle::{Cache, lexicon};
+use crate::text::{Kind, is_stop_word};
+use std::ops::Range;
+
+/// Up to this many words, stop words may be the point: `if let`, `create table as`.
+const SHORT_QUERY_WORDS: usize = 4;
+/// Positions beyond these sizes are not fetched for proximity. Such common terms stand near anything.
+const POSITIONS_PER_TERM: u32 = 16_000;
+const POSITIONS_PER_QUERY: u32 = 48_000;
+
+pub(super) struct Plan<'a> {
+    pub head: &'a Head,
+    pub clauses: Vec<Clause>,
+    pub slots: usize,
+    /// A result holds a span of each of these lists, and none of `excluded`.
+    required: Vec<Vec<Span>>,
+    excluded: Vec<Span>,
+}
+
+pub(super) struct Clause {
+    pub kind: Kind,
+    pub slots: Range<usize>,
+    /// The position of a step in the query, for proximity.
+    pub step: Option<u32>,
+    pub is_stop_word: bool,
+    pub subject: Subject,
+}
+
+pub(super) enum Subject {
+    Token(Lookup),
+    AnyOf(Vec<Span>),
+}
+
+impl Clause {
+    pub fn lookups(&self) -> Vec<&Lookup> {
+        match &self.subject {
+            Subject::Token(lookup) => vec![lookup],
+            Subject::AnyOf(spans) => spans.iter().flat_map(|span| &span.steps).collect(),
+        }
+    }
+
+    /// Whether `self` covers all the slots of `other` and stands for more than it.
+    pub fn contains(&self, other: &Self) -> bool {
+        let is_wider =
+            self.slots.len() > other.slots.len() || (self.kind, other.kind) == (Kind::Identifier, Kind::Part);
+        is_wider && self.slots.start <= other.slots.start && other.slots.end <= self.slots.end
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub fn look_up(head: &'a Head, cache: &mut Cache, query: &Query) -> Self {
+        let mut plan = Self { head, clauses: Vec::new(), slots: 0, required: Vec::new(), excluded: Vec::new() };
+        let mut position = 0;
+        for group in &query.groups {
+            let mut spans = || group.iter().map(|item| Span::look_up(head, cache, query, item, true)).collect();
+            if group.iter().all(Item::is_strict) {
+                plan.required.push(spans());
+            }
+            if let [item] = group.as_slice() {
+                position += plan.add_tokens(query, item, position);
+            } else {
+                let (slots, subject) = (plan.slots..plan.slots + 1, Subject::AnyOf(spans()));
+                plan.clauses.push(Clause { kind: Kind::Word, slots, step: None, is_stop_word: false, subject });
+                plan.slots += 1;
+                position += 1;
+            }
+        }
+        plan.excluded.extend(query.excluded.iter().map(|item| Span::look_up(head, cache, query, item, false)));
+        plan.settle_stop_words();
+
+        let steps = plan.steps() as u32;
+        let budget = if steps > 1 { POSITIONS_PER_TERM.min(POSITIONS_PER_QUERY / steps) } else { 0 };
+        for clause in &mut plan.clauses {
+            if let Subject::Token(lookup) = &mut clause.subject {
+                lookup.fetch(head, cache, if clause.step.is_some() { budget } else { 0 });
+            }
+        }
+        plan
+    }
+
+    /// Adds a clause for each token of `item`, and returns how many positions they take.
+    fn add_tokens(&mut self, query: &Query, item: &Item, first_position: u32) -> u32 {
+        let (first_slot, mut positions) = (self.slots, 0);
+        for mut lookup in Lookup::tokens(self.head, &query.text, item.range.clone()) {
+            lookup.is_prefix = lookup.is_at_end_of(query);
+            let token = lookup.token;
+            let start = first_slot + token.slot as usize;
+            let slots = start..start + token.slots as usize;
+            self.slots = self.slots.max(slots.end);
+            positions = positions.max(token.position + 1);
+            let step = lookup.is_step.then_some(first_position + token.position);
+            let is_stop_word = is_stop_word(&lookup.form);
+            self.clauses.push(Clause { kind: token.kind, slots, step, is_stop_word, subject: Subject::Token(lookup) });
+        }
+        positions
+    }
+
+    /// Stop words count in full when there is nothing else. A long query does without them.
+    fn settle_stop_words(&mut self) {
+        for index in 0..self.clauses.len() {
+            let clause = &self.clauses[index];
+            if clause.kind == Kind::Char && self.clauses.iter().any(|pair| pair.is_stop_word && pair.contains(clause)) {
+                self.clauses[index].is_stop_word = true;
+            }
+        }
+        if self.clauses.iter().all(|clause| clause.is_stop_word) {
+            self.clauses.iter_mut().for_each(|clause| clause.is_stop_word = false);
+        }
+        let is_long = self.steps() > SHORT_QUERY_WORDS;
+        self.clauses.retain(|clause| !(clause.is_stop_word && (clause.kind != Kind::Word || is_long)));
+    }
+
+    fn steps(&self) -> usize {
+        self.clauses.iter().filter(|clause| clause.step.is_some()).count()
+    }
+
+    pub fn matches(&self, clause: &Clause) -> Matches {
+        match &clause.subject {
+            Subject::Token(lookup) => lookup.matches(self.head, clause.step.is_some() && self.steps() > 1),
+            Subject::AnyOf(spans) => self.any_of(spans),
+        }
+    }
+
+    fn any_of(&self, spans: &[Span]) -> Matches {
+        let mut matches = Matches::default();
+        spans.iter().for_each(|span| lexicon::merge(&mut matches.postings, &span.matches(self.head).postings, 1.0));
+        matches
+    }
+
+    pub fn restrictions(&self) -> Restrictions {
+        Restrictions {
+            required: self.required.iter().map(|spans| self.any_of(spans)).collect(),
+            excluded: self.any_of(&self.excluded),
+        }
+    }
+}
+
+/// The pages that phrases, `title:` and exclusions leave.
+pub(super) struct Restrictions {
+    required: Vec<Matches>,
+    excluded: Matches,
+}
+
+impl Restrictions {
+    pub fn allow(&self, page: u32) -> bool {
+        self.excluded.on(page).is_none() && self.required.iter().all(|matches| matches.on(page).is_some())
+    }
+}

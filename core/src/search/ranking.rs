@@ -1,0 +1,84 @@
+//! The choices that shape a score. `docs/ranking.md` gives the whole formula.
+
+use crate::bundle::head::Head;
+use crate::bundle::table::Entry;
+use crate::bundle::{Cache, keys};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Ranking {
+    /// TF-IDF cosine per field, times a PageRank prior.
+    #[default]
+    Cosine,
+    /// BM25F, times the same prior.
+    Bm25,
+    /// 0.7 · plain TF-IDF cosine + 0.3 · 10 · PageRank, and nothing else.
+    Classic,
+}
+
+impl Ranking {
+    /// The inverse document frequency of a term that `holding` of all `pages` hold.
+    pub fn idf(self, holding: usize, pages: u32) -> f32 {
+        let (holding, pages) = (holding.max(1) as f32, pages as f32);
+        match self {
+            Self::Classic => libm::logf(1.0 + pages / holding),
+            Self::Cosine | Self::Bm25 => {
+                libm::logf(1.0 + (pages - holding + 0.5).max(0.5) / (holding + 0.5) + crate::p("idf0", 0.1))
+            }
+        }
+    }
+
+    pub fn classic_score(cosine: f32, pagerank: f32) -> f32 {
+        0.7 * cosine + 0.3 * 10.0 * pagerank
+    }
+}
+
+/// How much each signal counts. Zero turns one off.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Weights {
+    /// A field's weight against the body's 1. The builder folds these into the postings.
+    pub title: f32,
+    pub heading: f32,
+    pub emphasis: f32,
+    pub anchor_text: f32,
+    /// The exponent of the prior, which is folded in as well.
+    pub pagerank: f32,
+    /// The exponent of the share of the query that a page holds.
+    pub coverage: f32,
+    /// What a page gains at most: when the query is its title, or one of its headings; when it has
+    /// the words side by side; and when it has a word in the form that was typed.
+    pub exact_title: f32,
+    pub exact_heading: f32,
+    pub proximity: f32,
+    pub exact_form: f32,
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        use crate::p;
+        Self {
+            title: p("title", 0.7),
+            heading: p("heading", 0.5),
+            emphasis: p("emphasis", 0.1),
+            anchor_text: p("anchor", 0.4),
+            pagerank: p("pagerank", 0.07),
+            coverage: p("coverage", 0.7),
+            exact_title: p("exact_title", 1.0),
+            exact_heading: p("exact_heading", 0.4),
+            proximity: p("proximity", 0.5),
+            exact_form: p("exact_form", 0.15),
+        }
+    }
+}
+
+impl Weights {
+    /// What PageRank multiplies a score by. It is 1 for an average page.
+    pub fn prior(&self, pagerank: f32, pages: u32) -> f32 {
+        libm::powf(pagerank * pages as f32, self.pagerank)
+    }
+}
+
+/// The prior is in the postings, so PageRank itself is fetched only to add it or to show it.
+pub(super) fn look_up_pageranks(head: &Head, cache: &mut Cache, explain: bool) -> Option<Entry> {
+    (explain || head.site.ranking == Ranking::Classic).then(|| head.appendix.get(cache, &[keys::PAGERANK]))?
+}

@@ -1,0 +1,68 @@
+//! Text that a page must hold as a whole: a phrase, an exclusion, or one side of an `OR`.
+
+use super::lookup::{Lookup, Matches};
+use super::query::{Item, Query};
+use crate::bundle::Cache;
+use crate::bundle::head::Head;
+use crate::bundle::postings::Place;
+use crate::text::Kind;
+
+pub(super) struct Span {
+    pub steps: Vec<Lookup>,
+    /// `e-mail` is also held by a page that has `email`.
+    joined: Option<Lookup>,
+    in_title: bool,
+}
+
+impl Span {
+    pub fn look_up(head: &Head, cache: &mut Cache, query: &Query, item: &Item, may_be_unfinished: bool) -> Self {
+        let mut lookups = Lookup::tokens(head, &query.text, item.range.clone());
+        let joined = lookups.pop_if(|last| last.token.kind == Kind::Compound && last.token.slot == 0);
+        lookups.retain(|lookup| lookup.is_step);
+        let mut span = Self { steps: lookups, joined, in_title: item.in_title };
+        let positions_budget = if span.steps.len() > 1 { u32::MAX } else { 0 };
+        for step in &mut span.steps {
+            // Merged prefixes have no positions, so only a lone word can be left open.
+            step.is_prefix = may_be_unfinished && positions_budget == 0 && step.is_at_end_of(query);
+            step.fetch(head, cache, positions_budget);
+        }
+        span.joined.iter_mut().for_each(|joined| joined.fetch(head, cache, 0));
+        span
+    }
+
+    /// The pages that have the steps in a row, each with the first step's posting and the mean weight.
+    pub fn matches(&self, head: &Head) -> Matches {
+        let mut all = Matches::default();
+        for (index, step) in self.steps.iter().enumerate() {
+            let mut next = step.matches(head, self.steps.len() > 1);
+            next.postings.retain(|posting| !self.in_title || posting.place == Place::Title);
+            if index == 0 {
+                all = next;
+                continue;
+            }
+            let distance = u64::from(step.token.position - self.steps[0].token.position);
+            all.spots.retain(|spot| next.spots.binary_search(&(spot + distance)).is_ok());
+            all.postings.retain_mut(|posting| {
+                let Some(other) = next.on(posting.page) else { return false };
+                posting.weight += (other.weight - posting.weight) / (index + 1) as f32;
+                true
+            });
+        }
+        if self.steps.len() > 1 {
+            let spots = Matches { postings: Vec::new(), spots: all.spots };
+            all.postings.retain_mut(|posting| {
+                let Some(&first) = spots.spots_on(posting.page).first() else { return false };
+                posting.passage = Matches::passage(first);
+                // The title takes the first positions of a page.
+                !self.in_title || first as u32 <= u32::from(posting.line) * self.steps[0].token.slots / 2
+            });
+            all.spots = spots.spots;
+        }
+        if let Some(joined) = &self.joined {
+            let mut joined = joined.matches(head, false).postings;
+            joined.retain(|posting| !self.in_title || posting.place == Place::Title);
+            crate::bundle::lexicon::merge(&mut all.postings, &joined, 1.0);
+        }
+        all
+    }
+}

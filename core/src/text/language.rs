@@ -1,0 +1,74 @@
+//! Picks a stemmer by the script of a word and the language of its page.
+
+use super::chars::fold_char;
+use super::platform;
+use frostem::{Algorithm, Stemmer};
+use serde::{Deserialize, Serialize};
+
+/// A language that has a Snowball stemmer, by its two-letter code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Language([u8; 2]);
+
+impl Language {
+    /// Stems Latin words as English and Cyrillic ones as Russian. Both stemmers are in the engine.
+    pub const DEFAULT: Self = Self(*b"en");
+
+    /// The language for a page's `lang`, such as `pt-BR`.
+    pub fn of_page(_tag: &str) -> Self {
+        Self::DEFAULT
+    }
+
+    pub fn code(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default()
+    }
+
+    fn script(self) -> Script {
+        match &self.0 {
+            b"sr" | b"uk" => Script::Cyrillic,
+            b"ar" | b"el" | b"fa" | b"hi" | b"hy" | b"ne" | b"ta" | b"yi" => Script::Other,
+            _ => Script::Latin,
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum Script {
+    Latin,
+    Cyrillic,
+    Other,
+}
+
+/// The script of a form that is a plain word. Numbers and names from code have none.
+fn script(form: &str) -> Option<Script> {
+    if form.bytes().any(|byte| byte.is_ascii() && !byte.is_ascii_lowercase()) {
+        return None;
+    }
+    match form.chars().next()? {
+        ..'\u{250}' => Some(Script::Latin),
+        '\u{400}'..'\u{530}' => Some(Script::Cyrillic),
+        '\u{370}'..'\u{E00}' => Some(Script::Other),
+        _ => None,
+    }
+}
+
+/// The term for `token`, whose form is `form`, on a page in `language`.
+pub fn stem(token: &str, form: &str, language: Language) -> String {
+    let stem = match script(form) {
+        Some(script) if language != Language::DEFAULT && script == language.script() => {
+            stem_accented(token, form, language)
+        }
+        Some(Script::Latin) => Some(Stemmer::new(Algorithm::English).stem(form).into_owned()),
+        Some(Script::Cyrillic) => Some(Stemmer::new(Algorithm::Russian).stem(form).into_owned()),
+        _ => None,
+    };
+    stem.filter(|stem| !stem.is_empty()).unwrap_or_else(|| form.into())
+}
+
+/// Most stemmers know endings by their accents, so those come off only afterwards.
+fn stem_accented(token: &str, form: &str, language: Language) -> Option<String> {
+    let is_plain = !token.is_ascii() && !token.chars().any(|c| matches!(c, '-' | '‐' | '‑' | '\'' | '’'));
+    let word = if is_plain { platform::lowercase(token) } else { form.into() };
+    let mut stem = String::new();
+    platform::stem(language.code(), &word)?.chars().for_each(|c| fold_char(c, &mut stem));
+    Some(stem)
+}

@@ -1,0 +1,17 @@
+//! Text analysis. A page, a query and an excerpt all go through the same three steps:
+//! [`tokenize`] finds the tokens, [`Analyzer::fold`] gives each its *form*, and [`stem`] gives
+//! the *term* under which it is indexed.
+
+mod chars;
+mod fold;
+mod language;
+#[cfg_attr(target_arch = "wasm32", path = "platform_wasm.rs")]
+pub mod platform;
+mod stop_words;
+mod tokens;
+
+pub use chars::{Class, class};
+pub use fold::Analyzer;
+pub use language::{Language, stem};
+pub use stop_words::is_stop_word;
+pub use tokens::{Kind, Token, tokenize};

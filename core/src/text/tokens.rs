@@ -1,0 +1,222 @@
+//! Finds the tokens of a text. Tokens overlap: `maxDelay` gives `max`, `Delay` and `maxDelay`.
+
+use super::chars::{Class, class};
+
+/// Longer words, such as base64 data, take a position but are not tokens.
+const MAX_TOKEN_BYTES: usize = 160;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Word,
+    /// `snake_case`, `camelCase` or `notepad++` as a whole.
+    Identifier,
+    /// One part of an identifier.
+    Part,
+    /// Words joined by hyphens or apostrophes, or by dots or `::`.
+    Compound,
+    /// One character of a script without spaces.
+    Char,
+    /// Two such characters in a row. Any run of them can be found through its pairs.
+    Pair,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Token {
+    pub kind: Kind,
+    /// The bytes of the text that it stands on.
+    pub start: usize,
+    pub end: usize,
+    /// Counts words, identifiers and characters. The parts of an identifier share its position,
+    /// so that `JavaScript` and `javascript` stand alike in a phrase.
+    pub position: u32,
+    /// The token covers `slots` slots from `slot` on. A slot is a word, a part or a character:
+    /// the unit in which a query or a title is covered.
+    pub slot: u32,
+    pub slots: u32,
+}
+
+impl Token {
+    pub fn text<'a>(&self, source: &'a str) -> &'a str {
+        source.get(self.start..self.end).unwrap_or_default()
+    }
+}
+
+/// Replaces `tokens` with those of `text`, in the order of their ends.
+/// Returns how many positions and slots the text takes.
+pub fn tokenize(text: &str, tokens: &mut Vec<Token>) -> (u32, u32) {
+    tokens.clear();
+    let mut scanner = Scanner { text, tokens, here: Cursor::default() };
+    // Stray spaces inside a Chinese word are common, so only other characters end a run.
+    let mut last_char = None;
+    while let Some(c) = scanner.peek(0) {
+        let start = scanner.here;
+        match class(c) {
+            Class::Unspaced => {
+                scanner.here =
+                    Cursor { at: start.at + c.len_utf8(), position: start.position + 1, slot: start.slot + 1 };
+                scanner.emit(Kind::Char, start);
+                if let Some(first) = last_char.replace(start) {
+                    scanner.emit(Kind::Pair, first);
+                }
+            }
+            Class::Space | Class::Mark => scanner.here.at += c.len_utf8(),
+            Class::Other => {
+                last_char = None;
+                scanner.here.at += c.len_utf8();
+            }
+            _ => {
+                last_char = None;
+                scanner.joined_words();
+            }
+        }
+    }
+    (scanner.here.position, scanner.here.slot)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    at: usize,
+    position: u32,
+    slot: u32,
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    tokens: &'a mut Vec<Token>,
+    here: Cursor,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Joint {
+    Hyphen,
+    Dot,
+}
+
+impl Scanner<'_> {
+    /// The character that starts `ahead` bytes on.
+    #[inline]
+    fn peek(&self, ahead: usize) -> Option<char> {
+        let at = self.here.at + ahead;
+        match *self.text.as_bytes().get(at)? {
+            byte @ ..0x80 => Some(byte.into()),
+            _ => self.text.get(at..)?.chars().next(),
+        }
+    }
+
+    fn class_at(&self, ahead: usize) -> Class {
+        self.peek(ahead).map_or(Class::Other, class)
+    }
+
+    fn rest(&self) -> &[u8] {
+        &self.text.as_bytes()[self.here.at..]
+    }
+
+    /// Adds the token that reaches from `from` to here.
+    fn emit(&mut self, kind: Kind, from: Cursor) {
+        let Cursor { at: start, position, slot } = from;
+        if self.here.at - start <= MAX_TOKEN_BYTES {
+            self.tokens.push(Token { kind, start, end: self.here.at, position, slot, slots: self.here.slot - slot });
+        }
+    }
+
+    /// Scans words as long as joints link them. Each stretch with one kind of joint is a compound.
+    fn joined_words(&mut self) {
+        let mut stretch = None;
+        loop {
+            let start = self.here;
+            self.word();
+            let next = self.joint();
+            if let Some((joint, from)) = stretch
+                && next.is_none_or(|(next, _)| next != joint)
+            {
+                self.emit(Kind::Compound, from);
+                stretch = None;
+            }
+            let Some((joint, bytes)) = next else { return };
+            stretch.get_or_insert((joint, start));
+            self.here.at += bytes;
+        }
+    }
+
+    fn joint(&self) -> Option<(Joint, usize)> {
+        let (joint, bytes) = match self.peek(0)? {
+            c @ ('-' | '‐' | '‑' | '\'' | '’') => (Joint::Hyphen, c.len_utf8()),
+            '.' => (Joint::Dot, 1),
+            ':' if self.rest().starts_with(b"::") => (Joint::Dot, 2),
+            _ => return None,
+        };
+        self.class_at(bytes).is_word().then_some((joint, bytes))
+    }
+
+    /// Scans a word or an identifier with its parts.
+    fn word(&mut self) {
+        let start = self.here;
+        let first_token = self.tokens.len();
+        while self.class_at(0).is_word() {
+            match self.peek(0).filter(|&c| class(c) == Class::Underscore) {
+                Some(underscore) => self.here.at += underscore.len_utf8(),
+                None => self.part(),
+            }
+        }
+        if self.here.slot == start.slot {
+            return; // Only underscores.
+        }
+        let letters = self.here.at - start.at;
+        let is_plain = self.tokens.get(first_token).is_some_and(|part| part.end - part.start == letters);
+        let suffix = self.language_suffix();
+        self.here.at += suffix;
+        self.here.at += self.possessive();
+        // C++ and C# are not C, but notepad++ is also notepad.
+        if is_plain && (suffix == 0 || letters == 1) {
+            self.tokens.pop();
+            self.emit(Kind::Word, start);
+        } else if letters > MAX_TOKEN_BYTES {
+            self.tokens.truncate(first_token);
+        } else {
+            self.emit(Kind::Identifier, start);
+        }
+        self.here.position += 1;
+    }
+
+    /// Scans up to the next underscore or hump: `XML` and `Parser` in `XMLParser`.
+    fn part(&mut self) {
+        let start = self.here;
+        let mut last = Class::Other;
+        while let Some(c) = self.peek(0) {
+            let current = class(c);
+            match (last, current) {
+                (Class::Lower, Class::Upper) => break,
+                (Class::Upper | Class::Digit, Class::Upper) if self.starts_capitalised_word(c.len_utf8()) => break,
+                (_, Class::Lower | Class::Upper | Class::Digit) => last = current,
+                (_, Class::Mark) => {}
+                _ => break,
+            }
+            self.here.at += c.len_utf8();
+        }
+        self.here.slot += 1;
+        self.emit(Kind::Part, start);
+    }
+
+    /// Two small letters must follow the capital: `URLs` and `IPv6` are single words.
+    fn starts_capitalised_word(&self, capital: usize) -> bool {
+        self.peek(capital)
+            .is_some_and(|c| class(c) == Class::Lower && self.class_at(capital + c.len_utf8()) == Class::Lower)
+    }
+
+    fn language_suffix(&self) -> usize {
+        match self.rest() {
+            [b'+', b'+', ..] if matches!(self.class_at(2), Class::Digit) || !self.class_at(2).is_word() => 2,
+            [b'#', ..] if !self.class_at(1).is_word() => 1,
+            _ => 0,
+        }
+    }
+
+    fn possessive(&self) -> usize {
+        match self.peek(0) {
+            Some(c @ ('\'' | '’')) if matches!(self.peek(c.len_utf8()), Some('s' | 'S')) => {
+                if self.class_at(c.len_utf8() + 1).is_word() { 0 } else { c.len_utf8() + 1 }
+            }
+            _ => 0,
+        }
+    }
+}
