@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# Installs what this machine lacks into .tools/. The other scripts source this from the project's root.
+
+TOOLS=${FINDLING_TOOLS:-$PWD/.tools}
+PATH=$TOOLS/bin:$PATH
+# conda-forge's Rust, for machines where rustup cannot add the wasm32 target.
+WASM_RUST=1.96.0
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# Installs conda-forge's packages into the environment named first.
+conda_install() {
+  local name=$1
+  shift
+  micromamba create --yes --quiet --prefix "$TOOLS/$name" --channel conda-forge "$@"
+}
+
+apt_install() {
+  has apt-get || fail "install $* and run this again"
+  local sudo=()
+  [[ $EUID == 0 ]] || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# need PROGRAM PACKAGE [FALLBACK...]: from conda-forge if micromamba is here, else by FALLBACK or from Debian.
+need() {
+  local program=$1 package=$2
+  shift 2
+  has "$program" && return
+  if has micromamba; then
+    conda_install "$package" "$package"
+    mkdir -p "$TOOLS/bin"
+    ln -sf "$TOOLS/$package/bin/$program" "$TOOLS/bin/"
+  elif (($#)); then
+    "$@"
+  else
+    apt_install "$package"
+  fi
+}
+
+need_chromium() {
+  [[ -n ${CHROMIUM:-} ]] || has chromium || apt_install chromium fonts-noto-cjk
+}
+
+# Installs the locked npm packages of a folder, unless they are there.
+need_packages() {
+  has npm || fail "install Node.js 20 or later and run this again"
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || npm ci --prefix "$1" --no-audit --no-fund
+}
+
+has_wasm_target() { [[ -d $(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown ]]; }
+
+# Runs a command with a Rust that can build for wasm32.
+with_wasm_rust() {
+  if ! has_wasm_target && [[ ! -x $TOOLS/wasm-rust/bin/cargo ]] && ! rustup target add wasm32-unknown-unknown 2>/dev/null; then
+    has micromamba || fail "cannot add the wasm32 target: install rustup or micromamba"
+    conda_install wasm-rust "rust=$WASM_RUST" "rust-std-wasm32-unknown-unknown=$WASM_RUST"
+  fi
+  if has_wasm_target; then
+    "$@"
+  else
+    PATH=$TOOLS/wasm-rust/bin:$PATH "$@"
+  fi
+}
+
+need_wasm_tools() {
+  local version
+  version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
+  [[ $(wasm-bindgen --version 2>/dev/null) == *" $version" ]] ||
+    cargo install --locked --force --root "$TOOLS" --bin wasm-bindgen "wasm-bindgen-cli@$version"
+  need trunk trunk cargo install --locked --root "$TOOLS" trunk
+  need wasm-opt binaryen cargo install --locked --root "$TOOLS" wasm-opt
+  need_packages web
+}
+
+# Builds the browser runtime into target/web.
+build_runtime() {
+  need_wasm_tools
+  # The paths of this machine stay out of the wasm.
+  local flags="--remap-path-prefix=$PWD=." registry
+  for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do flags+=" --remap-path-prefix=$registry="; done
+  CARGO_TARGET_DIR=$PWD/target/wasm-build RUSTFLAGS=$flags with_wasm_rust trunk build --config web/Trunk.toml
+}
+
+# A hash of all that the runtime is built from.
+runtime_hash() {
+  git ls-files --cached --others --exclude-standard -- core/src core/Cargo.toml engine-wasm web ':!web/test' ':!web/biome.json' |
+    LC_ALL=C sort -u | while read -r file; do
+    [[ ! -f $file ]] || { echo "$file" && cat "$file"; }
+  done | git hash-object --stdin
+}

@@ -1,0 +1,17 @@
+// Trunk's last step: joins the TypeScript with the glue that wasm-bindgen wrote, and packs the engine.
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const stage = process.env.TRUNK_STAGING_DIR;
+const staged = (name) => join(stage, name);
+
+mkdirSync("generated", { recursive: true });
+for (const ending of ["js", "d.ts"]) copyFileSync(staged(`findling-engine.${ending}`), `generated/engine.${ending}`);
+writeFileSync(staged("engine.wasm.gz"), gzipSync(readFileSync(staged("findling-engine_bg.wasm")), { level: 9 }));
+for (const name of readdirSync(stage)) if (name.startsWith("findling-engine")) rmSync(staged(name));
+
+const options = { bundle: true, minify: true, format: "esm", target: "es2022", charset: "utf8", outdir: stage };
+await build({ ...options, entryPoints: ["src/findling.ts"] });
+await build({ ...options, entryPoints: ["src/findling-ui.ts"], external: ["./findling.js"], loader: { ".css": "text" } });
