@@ -1,0 +1,136 @@
+//! `findling build`
+
+use super::printable;
+use crate::{BuildOptions, Report, Skip, Source};
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use findling_core::search::Ranking;
+use indicatif::{DecimalBytes, HumanCount};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use url::Url;
+
+/// Index a site and write its search bundle
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  findling build public\n  findling build https://example.org/docs/ --out site/findling"
+)]
+pub struct Arguments {
+    /// A folder of HTML pages, or the URL of a site to crawl
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<OsString>,
+    /// Where to write the bundle [default: findling/ in the source folder, or else here]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Where the folder's pages are published [default: the folder above the bundle]
+    #[arg(long, value_name = "URL", value_parser = parse_base_url)]
+    base_url: Option<String>,
+    /// The ranking function [default: cosine]
+    #[arg(long, value_name = "NAME", value_parser = ranking_parser())]
+    ranking: Option<Ranking>,
+    /// The most files to write. With 1, the whole index is one file beside the entry files
+    #[arg(long, value_name = "N")]
+    max_files: Option<NonZeroUsize>,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+fn ranking_parser() -> impl TypedValueParser<Value = Ranking> {
+    PossibleValuesParser::new(["cosine", "bm25", "classic"]).map(|name| match name.as_str() {
+        "bm25" => Ranking::Bm25,
+        "classic" => Ranking::Classic,
+        _ => Ranking::Cosine,
+    })
+}
+
+/// A web address or a path from the host's root, as a folder. It is published, so it has no credentials.
+fn parse_base_url(text: &str) -> Result<String> {
+    let root = Url::parse(crate::source::FOLDER_ROOT)?;
+    let is_path = text.starts_with('/');
+    let url = crate::extract::links::resolve(&root, text)
+        .filter(|url| is_path == (url.origin() == root.origin()) && url.query().is_none());
+    let Some(url) = url else { bail!("give an address such as https://example.org/docs/ or a path such as /docs/") };
+    Ok(format!("{}/", if is_path { url.path() } else { url.as_str() }.trim_end_matches('/')))
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let sources = self.sources.iter().map(|argument| Source::parse(argument)).collect::<Result<Vec<_>>>()?;
+        let site_folder = sources[0].folder();
+        let out = self.out.unwrap_or_else(|| site_folder.unwrap_or(Path::new("")).join("findling"));
+        let options = BuildOptions {
+            base_url: self.base_url,
+            ranking: self.ranking.unwrap_or_default(),
+            max_files: self.max_files.map(NonZeroUsize::get),
+            show_progress: !self.quiet,
+            ..BuildOptions::default()
+        };
+        let report = build_and_tell(&sources, &out, &options)?;
+        if !self.quiet {
+            let mut stdout = io::stdout().lock();
+            writeln!(
+                stdout,
+                "Wrote {} in {} files to {}",
+                DecimalBytes(report.bytes),
+                HumanCount(report.files as u64),
+                out.display()
+            )?;
+            writeln!(stdout, "Search page: {}", report.search_page.display())?;
+            writeln!(stdout, "\nTo add a search box, paste this into a page:\n")?;
+            writeln!(
+                stdout,
+                "  <script type=\"module\" src=\"{}findling-ui.js\"></script>",
+                bundle_url(site_folder, &out, &options)
+            )?;
+            writeln!(stdout, "  <findling-search></findling-search>")?;
+        }
+        Ok(())
+    }
+}
+
+/// Builds, and prints what was indexed and what was not. Faults are named even when all else is quiet.
+pub fn build_and_tell(sources: &[Source], out: &Path, options: &BuildOptions) -> Result<Report> {
+    const NAMES_PER_REASON: usize = 3;
+    let start = Instant::now();
+    let report = crate::build(sources, out, options)?;
+    let mut by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for (name, reason) in &report.skipped {
+        let is_fault = matches!(reason, Skip::Unreadable(_));
+        if is_fault {
+            eprintln!("warning: skipped {}", printable(&format!("{name}: {reason}")));
+        }
+        by_reason.entry(if is_fault { "could not be read".into() } else { reason.to_string() }).or_default().push(name);
+    }
+    report.warnings.iter().for_each(|(name, fault)| eprintln!("warning: {}", printable(&format!("{name}: {fault}"))));
+    if options.show_progress {
+        let mut stdout = io::stdout().lock();
+        writeln!(stdout, "Indexed {} in {:.1} s", pages(report.pages), start.elapsed().as_secs_f32())?;
+        for (reason, names) in by_reason {
+            let more = if names.len() > NAMES_PER_REASON { ", …" } else { "" };
+            writeln!(
+                stdout,
+                "Skipped {} ({reason}): {}{more}",
+                pages(names.len()),
+                printable(&names[..names.len().min(NAMES_PER_REASON)].join(", "))
+            )?;
+        }
+    }
+    Ok(report)
+}
+
+fn pages(count: usize) -> String {
+    format!("{} page{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// Where the bundle will most likely be once the site is published.
+fn bundle_url(site_folder: Option<&Path>, out: &Path, options: &BuildOptions) -> String {
+    let out = out.canonicalize().unwrap_or_else(|_| out.into());
+    let inside = site_folder.and_then(|site| out.strip_prefix(site.canonicalize().ok()?).ok());
+    let path = crate::source::url_path(inside.or(out.file_name().map(Path::new)).unwrap_or(Path::new("")));
+    format!("{}{path}{}", options.base_url.as_deref().unwrap_or("/"), if path.is_empty() { "" } else { "/" })
+}

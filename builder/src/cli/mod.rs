@@ -1,0 +1,67 @@
+//! The command line: a thin layer over the library, with one file for each command.
+
+mod build;
+mod search;
+mod serve;
+
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+use std::io;
+use std::process::ExitCode;
+
+/// A search engine for static sites and offline use.
+#[derive(Parser)]
+#[command(name = "findling", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Build(build::Arguments),
+    Search(search::Arguments),
+    Serve(serve::Arguments),
+}
+
+/// Exits with 0 when done, 1 on failure and 2 on wrong usage.
+pub fn run() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            error.exit()
+        }
+        Err(error) => {
+            eprintln!("{} (see --help)", usage_error_line(&error));
+            return ExitCode::from(2);
+        }
+    };
+    let outcome = match cli.command {
+        Command::Build(arguments) => arguments.run(),
+        Command::Search(arguments) => arguments.run(),
+        Command::Serve(arguments) => arguments.run(),
+    };
+    match outcome {
+        // The reader of our output, such as `head`, has all that it wants.
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
+        {
+            eprintln!("error: {}", printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// clap's message and its suggestion, without the usage text after them.
+fn usage_error_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let lines =
+        text.lines().map(str::trim).take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    printable(&lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ").replace(" tip:", ";"))
+}
+
+/// A page's or a file's name must not be able to steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{FFFD}")
+}

@@ -1,0 +1,100 @@
+//! `findling search`
+
+use super::printable;
+use crate::Bundle;
+use crate::options::{parse_filter, parse_sort};
+use anyhow::Result;
+use findling_core::search::Sort;
+use findling_core::{Request, Results};
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+/// Search a bundle, with the same results as in the browser
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  findling search public/findling 'create index'\n  findling search public/findling '\"green tea\" -matcha' --json"
+)]
+pub struct Arguments {
+    /// The bundle's folder
+    bundle: PathBuf,
+    #[arg(allow_hyphen_values = true)]
+    query: String,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Show the factors of each score
+    #[arg(long)]
+    explain: bool,
+    /// How many hits to show
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    limit: usize,
+    /// How many hits to pass over first
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    offset: usize,
+    /// Keep only pages with this value of a filter. May be given several times
+    #[arg(long = "filter", value_name = "NAME:VALUE", value_parser = parse_filter)]
+    filters: Vec<(String, String)>,
+    /// Order by a sort field instead of by score
+    #[arg(long, value_name = "FIELD[:desc]", value_parser = parse_sort)]
+    sort: Option<Sort>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let Self { bundle, query, json, explain, limit, offset, filters, sort } = self;
+        let results = Bundle::open(&bundle)?.search(&Request {
+            limit,
+            offset,
+            filters,
+            sort,
+            explain,
+            ..Request::new(&query)
+        })?;
+        let mut stdout = io::stdout().lock();
+        if json {
+            writeln!(stdout, "{}", serde_json::to_string(&results)?)?;
+        } else {
+            print(&results, offset, &mut stdout)?;
+        }
+        Ok(())
+    }
+}
+
+fn print(results: &Results, offset: usize, out: &mut (impl Write + IsTerminal)) -> io::Result<()> {
+    let (bold, plain) = if out.is_terminal() { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
+    if let Some(correction) = &results.correction {
+        writeln!(out, "Searched for: {}", printable(correction))?;
+    }
+    for (index, hit) in results.hits.iter().enumerate() {
+        let section = hit.section.as_ref().map(|section| format!(" › {section}")).unwrap_or_default();
+        writeln!(out, "{}. {bold}{}{plain}{section}\n   {}", offset + index + 1, printable(&hit.title), hit.url)?;
+        let replacements = [
+            ("<mark>", bold),
+            ("</mark>", plain),
+            ("&lt;", "<"),
+            ("&gt;", ">"),
+            ("&quot;", "\""),
+            ("&#39;", "'"),
+            ("&amp;", "&"),
+        ];
+        writeln!(
+            out,
+            "   {}",
+            replacements.iter().fold(hit.excerpt.clone(), |text, (from, to)| text.replace(from, to))
+        )?;
+        if let Some(factors) = &hit.explain {
+            let factors: Vec<_> = factors.0.iter().map(|(name, value)| format!("{name} {value:.4}")).collect();
+            writeln!(out, "   score {:.4}: {}", hit.score, factors.join(", "))?;
+        }
+        writeln!(out)?;
+    }
+    for (name, values) in results.facets.0.iter().filter(|(_, values)| !values.0.is_empty()) {
+        let counts: Vec<_> = values.0.iter().map(|(value, count)| format!("{value} ({count})")).collect();
+        writeln!(out, "{name}: {}", counts.join(", "))?;
+    }
+    match results.total {
+        0 => writeln!(out, "No results"),
+        1 => writeln!(out, "1 result"),
+        total => writeln!(out, "{total} results"),
+    }
+}

@@ -1,0 +1,162 @@
+//! The site as a whole: which pages enter the bundle, and what only all of them together can tell.
+
+mod boilerplate;
+mod graph;
+mod locator;
+mod pagerank;
+mod selection;
+mod titles;
+
+use crate::build::BuildOptions;
+use crate::extract::{self, Content, Fields};
+use crate::progress::Progress;
+use crate::report::{Report, Skip};
+use crate::source::{FOLDER_ROOT, RawPage, Source};
+use crate::spool::{Spool, Stored};
+use anyhow::{Result, bail};
+use boilerplate::Boilerplate;
+use std::ops::Range;
+use std::sync::Mutex;
+use url::Url;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+pub struct Corpus {
+    /// In the order of their URLs. A page's index is its number in the bundle.
+    pub pages: Vec<Page>,
+    pub pageranks: Vec<f64>,
+    /// For each page, the texts of the links to it, each with how many pages use it.
+    pub anchor_texts: Vec<Vec<(Box<str>, u32)>>,
+    boilerplate: Boilerplate,
+}
+
+/// What stays in memory of a page.
+pub struct Page {
+    url: String,
+    pub title: String,
+    /// The part of the title that is not the site's name or a chapter's number.
+    pub own_title: Range<usize>,
+    pub lang: Box<str>,
+    pub fields: Fields,
+    first_heading: Box<str>,
+    canonical: Option<Box<str>>,
+    has_marked_body: bool,
+    text_hash: u64,
+    content: Stored,
+    links: Stored,
+}
+
+impl Page {
+    /// As the bundle has it: relative for a folder's page.
+    pub fn url(&self) -> &str {
+        self.url.strip_prefix(FOLDER_ROOT).unwrap_or(&self.url)
+    }
+
+    /// For messages.
+    pub fn name(&self) -> String {
+        percent_encoding::percent_decode_str(self.url()).decode_utf8_lossy().into_owned()
+    }
+
+    /// `https://example.org`. Pages with one origin are one site, and sort next to one another.
+    fn origin(&self) -> &str {
+        self.url.match_indices('/').nth(2).map_or(&self.url, |(at, _)| &self.url[..at])
+    }
+}
+
+/// What reading has given so far.
+#[derive(Default)]
+struct Harvest {
+    pages: Vec<Page>,
+    /// The URLs that stand for another one.
+    aliases: Vec<(String, String)>,
+    skipped: Vec<(String, Skip)>,
+    warnings: Vec<(String, String)>,
+}
+
+impl Corpus {
+    pub fn read(
+        sources: &[Source],
+        options: &BuildOptions,
+        spool: &Spool,
+        progress: Progress,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let harvest = Mutex::new(Harvest::default());
+        for source in sources {
+            source.read(progress, &|name, raw| add(&harvest, spool, name, raw))?;
+        }
+        let Harvest { mut pages, mut aliases, mut skipped, mut warnings } =
+            harvest.into_inner().expect("no reader panicked");
+        pages.sort_unstable_by(|a, b| (&a.url, a.text_hash).cmp(&(&b.url, b.text_hash)));
+        aliases.sort_unstable();
+        let mounts = locator::find_mounts(&pages, options.base_url.as_deref(), spool)?;
+        selection::select(&mut pages, &mut aliases, &mounts, &mut skipped);
+
+        skipped.retain(|(_, reason)| *reason != Skip::OwnOutput);
+        skipped.sort_unstable();
+        warnings.sort_unstable();
+        if pages.is_empty() {
+            let sources = sources.iter().map(Source::to_string).collect::<Vec<_>>().join(", ");
+            match skipped.as_slice() {
+                [] => bail!("found no HTML pages in {sources}"),
+                [(name, reason)] => bail!("nothing to index in {sources}: skipped {name} ({reason})"),
+                [(name, reason), rest @ ..] => {
+                    bail!("nothing to index in {sources}: skipped {name} ({reason}) and {} more", rest.len())
+                }
+            }
+        }
+        (report.pages, report.skipped, report.warnings) = (pages.len(), skipped, warnings);
+
+        titles::settle(&mut pages);
+        let boilerplate = Boilerplate::find(&pages, spool)?;
+        let graph = graph::Graph::read(&pages, &locator::Locator::new(&pages, &aliases, &mounts), &boilerplate, spool)?;
+        Ok(Self { pageranks: pagerank::pagerank(&graph.targets), anchor_texts: graph.anchor_texts, pages, boilerplate })
+    }
+
+    /// A page's content, without what repeats across the site.
+    pub fn content(&self, page: &Page, spool: &Spool) -> Result<Content> {
+        let mut content = spool.load(&page.content)?;
+        self.boilerplate.remove(page, &mut content);
+        Ok(content)
+    }
+}
+
+fn add(harvest: &Mutex<Harvest>, spool: &Spool, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
+    let lock = || harvest.lock().expect("no reader panicked");
+    let (url, page) = match raw.map(|raw| (extract::extract(&raw), raw.url)) {
+        Ok((Ok(page), url)) => (url, page),
+        Ok((Err((reason, target)), url)) => {
+            let mut harvest = lock();
+            harvest.aliases.extend(target.map(|target| (url.into(), target.into())));
+            harvest.skipped.push((name, reason));
+            return Ok(());
+        }
+        Err(reason) => {
+            lock().skipped.push((name, reason));
+            return Ok(());
+        }
+    };
+    let stored = spool.put_all(&[postcard::to_allocvec(&page.content)?, postcard::to_allocvec(&page.links)?])?;
+    let kept = Page {
+        text_hash: xxh3_64_with_seed(page.content.text.as_bytes(), xxh3_64(page.title.as_bytes())),
+        first_heading: if page.first_heading == page.title { "".into() } else { page.first_heading.into() },
+        canonical: page.canonical.map(|canonical: Url| canonical.as_str().into()),
+        url: url.into(),
+        title: page.title,
+        own_title: 0..0,
+        lang: page.lang.into(),
+        fields: page.fields,
+        has_marked_body: page.has_marked_body,
+        content: stored[0].clone(),
+        links: stored[1].clone(),
+    };
+    let mut harvest = lock();
+    harvest.warnings.extend(page.warning.map(|warning| (name, warning)));
+    harvest.pages.push(kept);
+    Ok(())
+}
+
+/// Up to `count` items, evenly spread.
+pub fn sample<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
+    let count = count.min(items.len());
+    (0..count).map(move |index| &items[index * items.len() / count])
+}

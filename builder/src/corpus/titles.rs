@@ -1,0 +1,72 @@
+//! Gives each page a title, and finds the part of it that is the page's own.
+
+use super::Page;
+use foldhash::HashMap;
+use std::ops::Range;
+
+/// What stands between a page's name and the site's.
+const SEPARATORS: [&str; 13] = [" - ", " – ", " — ", " | ", " · ", " • ", " :: ", " » ", " / ", " (", ": ", "｜", "_"];
+
+pub fn settle(pages: &mut [Page]) {
+    for site in pages.chunk_by_mut(|a, b| a.origin() == b.origin()) {
+        replace_shared_titles(site);
+        let own = own_parts(site);
+        site.iter_mut().zip(own).for_each(|(page, own)| page.own_title = own);
+    }
+}
+
+fn count<'a>(items: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
+    let mut counts = HashMap::default();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    counts
+}
+
+/// A title that is missing, or that most pages share, gives way to the first heading.
+fn replace_shared_titles(site: &mut [Page]) {
+    let titles = count(site.iter().map(|page| page.title.as_str()));
+    let shared =
+        titles.into_iter().find(|&(_, pages)| pages >= 3 && pages * 2 > site.len()).map(|(title, _)| title.to_owned());
+    for page in site {
+        let heading = std::mem::take(&mut page.first_heading);
+        if !heading.is_empty() && (page.title.is_empty() || Some(&page.title) == shared.as_ref()) {
+            page.title = heading.into();
+        }
+    }
+}
+
+/// Where a separator stands in `title`. An underscore is one only in Chinese titles.
+fn cuts(title: &str) -> impl Iterator<Item = Range<usize>> {
+    let separators = SEPARATORS.into_iter().filter(|&separator| separator != "_" || !title.is_ascii());
+    separators.flat_map(|separator| title.match_indices(separator).map(|(at, found)| at..at + found.len()))
+}
+
+/// Each title without the longest start and end that a good share of the site's titles have.
+fn own_parts(site: &[Page]) -> Vec<Range<usize>> {
+    let titles = || site.iter().map(|page| page.title.as_str());
+    let ends = count(titles().flat_map(|title| cuts(title).map(|cut| &title[cut.start..])));
+    let starts = count(titles().flat_map(|title| cuts(title).map(|cut| &title[..cut.end])));
+    // A quarter, so that each language of a site may have its own name for it.
+    let is_common = |pages: usize| pages >= site.len().clamp(2, 3) && pages * 4 >= site.len();
+    let own_part = |title: &str| {
+        let end = cuts(title)
+            .map(|cut| cut.start)
+            .filter(|&at| at > 0 && is_common(ends[&title[at..]]))
+            .min()
+            .unwrap_or(title.len());
+        let start =
+            cuts(title).map(|cut| cut.end).filter(|&at| at < end && is_common(starts[&title[..at]])).max().unwrap_or(0);
+        start + chapter_number(&title[start..end])..end
+    };
+    titles().map(own_part).collect()
+}
+
+/// The length of a leading `3.2. ` or `F.1. `.
+fn chapter_number(title: &str) -> usize {
+    let Some((number, _)) = title.split_once(". ") else { return 0 };
+    let is_level =
+        |level: &str| level.len() <= 3 && !level.is_empty() && level.bytes().all(|byte| byte.is_ascii_digit());
+    let mut levels = number.split('.');
+    let first = levels.next().unwrap_or_default();
+    let is_appendix = first.len() == 1 && number.len() > 1;
+    if (is_level(first) || is_appendix) && levels.all(is_level) { number.len() + 2 } else { 0 }
+}

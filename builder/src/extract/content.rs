@@ -1,0 +1,345 @@
+//! Walks a page's tree and gathers its paragraphs, sections and links.
+
+use super::elements::{self, Attributes};
+use super::metadata::Metadata;
+use super::text::{self, TextBuffer};
+use super::{Content, Link, Paragraph, Role, Section, Style, links};
+use ego_tree::NodeRef;
+use foldhash::HashMap;
+use html5ever::local_name;
+use scraper::node::Element;
+use scraper::{Html, Node};
+use std::ops::Range;
+use xxhash_rust::xxh32::xxh32;
+
+/// Further distinct links of a page do not count.
+const MAX_LINKS: usize = 50_000;
+/// A longer text is a teaser, not a name for the page that it links to.
+const MAX_ANCHOR_TEXT_BYTES: usize = 200;
+const MAX_HEADING_BYTES: usize = 120;
+
+pub struct Walked {
+    pub content: Content,
+    pub links: Vec<Link>,
+    pub first_heading: String,
+}
+
+/// What holds for all that lies inside an element.
+#[derive(Clone, Copy)]
+struct Context {
+    zone: Zone,
+    in_article: bool,
+    role: Role,
+    weight: f32,
+    /// Hashes of the block's own name and class, and of those with its parent block's.
+    look: u32,
+    shape: u32,
+    list: u32,
+    is_emphasis: bool,
+    is_link: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Zone {
+    /// Beside the main content: only links count, and only for PageRank.
+    Outside,
+    /// The same for good, even around a `<main>`.
+    Ignored,
+    Banner,
+    /// The body of a page that does not tell where its main content is.
+    Body,
+    Main,
+}
+
+/// An element that the walk is inside.
+struct Open<'a> {
+    outer: Context,
+    text_start: usize,
+    href: Option<&'a str>,
+    section: u32,
+    parts_words: bool,
+}
+
+struct Walker<'a> {
+    metadata: &'a Metadata,
+    context: Context,
+    open: Vec<Open<'a>>,
+    buffer: TextBuffer,
+    content: Content,
+    first_heading: String,
+    section: u32,
+    /// The last `id` since the last text: what a heading without one of its own is reached by.
+    nearest_id: Option<&'a str>,
+    heading_id: Option<&'a str>,
+    link_bytes: usize,
+    lists: u32,
+    /// By `href`: the order of its first use, and its texts with their paragraphs.
+    links: HashMap<&'a str, (usize, Vec<(Range<usize>, usize)>)>,
+}
+
+pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
+    let zone = if metadata.main.is_empty() { Zone::Body } else { Zone::Outside };
+    let mut walker = Walker {
+        metadata,
+        context: Context {
+            zone,
+            in_article: false,
+            role: Role::Prose,
+            weight: 1.0,
+            look: 0,
+            shape: 0,
+            list: 0,
+            is_emphasis: false,
+            is_link: false,
+        },
+        open: Vec::new(),
+        buffer: TextBuffer::default(),
+        content: Content { sections: vec![Section::default()], ..Content::default() },
+        first_heading: String::new(),
+        section: 0,
+        nearest_id: None,
+        heading_id: None,
+        link_bytes: 0,
+        lists: 0,
+        links: HashMap::default(),
+    };
+    // A loop and not recursion, as the page decides the depth.
+    let mut next = html.tree.root().first_child();
+    while let Some(mut node) = next {
+        let mut is_open = walker.enter(node);
+        next = node.first_child().filter(|_| is_open);
+        while next.is_none() {
+            if let Some(element) = node.value().as_element().filter(|_| is_open) {
+                walker.leave(element);
+            }
+            next = node.next_sibling();
+            let Some(parent) = node.parent() else { break };
+            (node, is_open) = (parent, true);
+        }
+    }
+    walker.finish()
+}
+
+impl<'a> Walker<'a> {
+    /// Returns whether the node is an element whose children are to be walked.
+    fn enter(&mut self, node: NodeRef<'a, Node>) -> bool {
+        match node.value() {
+            Node::Text(text) => self.add_text(text),
+            Node::Element(element) if elements::is_opaque(element) => {
+                if elements::parts_words(element) {
+                    self.buffer.part_words();
+                }
+            }
+            Node::Element(element) => {
+                self.enter_element(node, element);
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
+    fn takes_text(&self) -> bool {
+        matches!(self.context.zone, Zone::Body | Zone::Main)
+            || (self.context.zone, self.context.role) == (Zone::Banner, Role::Heading)
+    }
+
+    fn add_text(&mut self, text: &str) {
+        if !self.takes_text() {
+            return;
+        }
+        let start = self.buffer.text.len();
+        self.buffer.push(text);
+        let end = self.buffer.text.len();
+        if start == end {
+            return;
+        }
+        self.nearest_id = None;
+        if self.context.is_link {
+            self.link_bytes += end - start;
+        }
+        let Context { is_emphasis, weight, .. } = self.context;
+        if is_emphasis || weight != 1.0 {
+            self.content.styles.push(Style { range: start as u32..end as u32, is_emphasis, weight });
+        }
+    }
+
+    fn enter_element(&mut self, node: NodeRef<'a, Node>, element: &'a Element) {
+        let attributes = Attributes::read(element);
+        let outer = self.context;
+        let mut inner = Context {
+            zone: self.zone_inside(node, element, &attributes),
+            weight: attributes.weight.unwrap_or(outer.weight),
+            ..outer
+        };
+        inner.in_article |= inner.zone == Zone::Main || elements::is_article(element);
+        inner.is_emphasis |= elements::is_emphasis(element);
+        let href = attributes.href.filter(|_| matches!(element.name.local, local_name!("a") | local_name!("area")));
+        inner.is_link |= href.is_some();
+
+        if elements::is_block(element) {
+            inner.look = xxh32(attributes.class.as_bytes(), xxh32(element.name.local.as_bytes(), 0));
+            inner.shape = inner.look ^ outer.look.rotate_left(7);
+            // Themes put each page's own classes on its body.
+            if element.name.local == local_name!("body") {
+                (inner.look, inner.shape) = (0, 0);
+            }
+            if elements::is_list(element) {
+                self.lists += 1;
+                inner.list = self.lists;
+            }
+            if elements::is_heading(element) {
+                inner.role = Role::Heading;
+            } else if matches!(element.name.local, local_name!("dt") | local_name!("summary")) {
+                inner.role = Role::Term;
+            }
+        }
+        if elements::is_block(element) {
+            self.end_paragraph();
+        }
+        // Two links in a row are two items of a menu, and a raised link is a footnote's number.
+        let previous_is = |name| {
+            node.prev_sibling()
+                .and_then(|before| before.value().as_element())
+                .is_some_and(|before| before.name.local == name)
+        };
+        let is_footnote = || {
+            element.name.local == local_name!("sup")
+                && node.first_child().is_some_and(|child| child.value().is_element())
+        };
+        let parts_words = elements::parts_words(element) || attributes.is_hidden() || is_footnote();
+        if parts_words || href.is_some() && previous_is(local_name!("a")) {
+            self.buffer.part_words();
+        }
+
+        self.nearest_id = attributes.id.or(self.nearest_id);
+        if inner.role != outer.role {
+            self.heading_id = if inner.role == Role::Heading { self.nearest_id } else { attributes.id };
+        } else if inner.role != Role::Prose {
+            self.heading_id = self.heading_id.or(attributes.id);
+        }
+        let href = href.filter(|_| !attributes.is_nofollow);
+        self.open.push(Open { outer, text_start: self.buffer.text.len(), href, section: self.section, parts_words });
+        self.context = inner;
+    }
+
+    fn zone_inside(&self, node: NodeRef<'a, Node>, element: &Element, attributes: &Attributes) -> Zone {
+        let Context { zone, in_article, role, .. } = self.context;
+        if zone == Zone::Ignored || attributes.is_ignored {
+            Zone::Ignored
+        } else if self.metadata.main.contains(&node.id()) {
+            Zone::Main
+        } else if zone == Zone::Outside
+            // A page that hides its whole body shows it from a script.
+            || attributes.is_out_of_sight() && !matches!(element.name.local, local_name!("html") | local_name!("body"))
+            || elements::is_furniture(element, attributes, in_article, role != Role::Prose)
+        {
+            Zone::Outside
+        } else if elements::is_banner(element, attributes, in_article) {
+            Zone::Banner
+        } else {
+            zone
+        }
+    }
+
+    fn leave(&mut self, element: &Element) {
+        let Some(open) = self.open.pop() else { return };
+        if let Some(href) = open.href {
+            self.add_link(href, open.text_start);
+        }
+        if elements::is_block(element) || self.context.zone == Zone::Main && open.outer.zone != Zone::Main {
+            self.end_paragraph();
+        }
+        if open.parts_words {
+            self.buffer.part_words();
+        }
+        // The terms of a list head their own definitions only.
+        if matches!(element.name.local, local_name!("dl") | local_name!("details")) {
+            self.section = open.section;
+        }
+        self.context = open.outer;
+    }
+
+    fn add_link(&mut self, href: &'a str, text_start: usize) {
+        let text = text_start..self.buffer.text.len();
+        let is_wordy = self.buffer.text[text.clone()].chars().any(char::is_alphanumeric);
+        let target = href.split('#').next().unwrap_or_default().trim();
+        if !is_wordy && href.contains('#') {
+            // The `¶` or `#` that links to a heading.
+            self.buffer.truncate(text_start);
+        }
+        let count = self.links.len();
+        if target.is_empty() || count >= MAX_LINKS {
+            return;
+        }
+        let (_, texts) = self.links.entry(target).or_insert((count, Vec::new()));
+        if is_wordy && text.len() <= MAX_ANCHOR_TEXT_BYTES {
+            let first_paragraph =
+                self.content.paragraphs.partition_point(|paragraph| paragraph.range.end as usize <= text_start);
+            texts.push((text, first_paragraph));
+        }
+    }
+
+    fn end_paragraph(&mut self) {
+        let link_bytes = std::mem::take(&mut self.link_bytes);
+        let Some(range) = self.buffer.end_paragraph() else { return };
+        let Context { mut role, shape, list, zone, .. } = self.context;
+        let text = &self.buffer.text[range.start as usize..];
+        if role == Role::Heading || role == Role::Term && self.heading_id.is_some() {
+            if role == Role::Heading && self.first_heading.is_empty() {
+                self.first_heading = text::line([text]);
+            }
+            let heading = match text.floor_char_boundary(MAX_HEADING_BYTES) {
+                end if end < text.len() => format!("{}…", &text[..end]),
+                _ => text.into(),
+            };
+            self.section = self.content.sections.len() as u32;
+            self.content.sections.push(Section { heading, anchor: self.heading_id.take().unwrap_or_default().into() });
+        } else if role == Role::Prose && link_bytes * 4 >= text.len() * 3 {
+            role = Role::Links;
+        }
+        self.content.paragraphs.push(Paragraph {
+            range,
+            role,
+            section: self.section,
+            is_main: zone == Zone::Main,
+            shape,
+            list,
+        });
+    }
+
+    fn finish(mut self) -> Walked {
+        self.end_paragraph();
+        let content = Content { text: self.buffer.text, ..self.content };
+        let mut hrefs: Vec<_> = self.links.into_iter().collect();
+        hrefs.sort_unstable_by_key(|(_, (order, _))| *order);
+        let mut links = Vec::with_capacity(hrefs.len());
+        for (href, (_, ranges)) in hrefs {
+            let Some(target) = links::resolve(&self.metadata.base, href) else { continue };
+            let mut ranges: Vec<_> =
+                ranges.into_iter().map(|(range, first)| (anchor_text(&content, range, first), first)).collect();
+            ranges.sort_unstable();
+            ranges.dedup_by(|a, b| a.0 == b.0);
+            let fingerprint =
+                |paragraph| content.paragraphs.get(paragraph).map_or(0, |paragraph| content.fingerprint(paragraph));
+            links.push(Link {
+                target: target.into(),
+                texts: ranges.into_iter().map(|(text, first)| (text, fingerprint(first))).collect(),
+            });
+        }
+        Walked { content, links, first_heading: self.first_heading }
+    }
+}
+
+/// The text of a link, which may reach over several paragraphs from `first` on.
+fn anchor_text(content: &Content, range: Range<usize>, first: usize) -> String {
+    let paragraphs = content
+        .paragraphs
+        .iter()
+        .skip(first)
+        .map(|paragraph| paragraph.range.start as usize..paragraph.range.end as usize);
+    let pieces = paragraphs.take_while(|paragraph| paragraph.start < range.end);
+    let pieces =
+        pieces.filter_map(|paragraph| content.text.get(paragraph.start.max(range.start)..paragraph.end.min(range.end)));
+    pieces.map(str::trim).collect::<Vec<_>>().join(" ")
+}

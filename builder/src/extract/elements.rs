@@ -1,0 +1,210 @@
+//! What each HTML element means for the text of a page.
+
+use super::links::lists;
+use html5ever::local_name;
+use scraper::node::Element;
+
+/// Faster than `Element::attr`, which interns the name on each call.
+pub fn attribute<'a>(element: &'a Element, name: &str) -> Option<&'a str> {
+    element.attrs.iter().find(|(found, _)| &*found.local == name).map(|(_, value)| &**value)
+}
+
+/// `body` for `data-findling-body`, and so on. Pagefind's attributes mean the same.
+pub fn owner_attribute(name: &str) -> Option<&str> {
+    let name = name.strip_prefix("data-")?;
+    name.strip_prefix("findling-").or_else(|| name.strip_prefix("pagefind-"))
+}
+
+/// The attributes that bear on an element's text, read in one pass.
+#[derive(Default)]
+pub struct Attributes<'a> {
+    pub id: Option<&'a str>,
+    pub class: &'a str,
+    pub href: Option<&'a str>,
+    pub is_nofollow: bool,
+    pub weight: Option<f32>,
+    pub is_ignored: bool,
+    role: &'a str,
+    is_hidden: bool,
+    is_decoration: bool,
+    is_disclosure: bool,
+}
+
+impl<'a> Attributes<'a> {
+    pub fn read(element: &'a Element) -> Self {
+        let mut found = Self::default();
+        for (name, value) in &element.attrs {
+            let value: &str = value;
+            match name.local {
+                local_name!("class") => found.class = value,
+                local_name!("href") => found.href = Some(value),
+                local_name!("id") if !value.is_empty() => found.id = Some(value),
+                local_name!("name") if element.name.local == local_name!("a") && !value.is_empty() => {
+                    found.id = found.id.or(Some(value))
+                }
+                local_name!("rel") => found.is_nofollow = lists(value, "nofollow"),
+                local_name!("role") => found.role = value,
+                local_name!("hidden") => found.is_hidden |= !value.eq_ignore_ascii_case("until-found"),
+                local_name!("style") => {
+                    found.is_hidden |= value.replace(' ', "").to_ascii_lowercase().contains("display:none")
+                }
+                local_name!("aria-hidden") => found.is_decoration = value == "true",
+                local_name!("aria-expanded") | local_name!("aria-controls") => found.is_disclosure = true,
+                ref other => match owner_attribute(other) {
+                    Some("ignore") => found.is_ignored = true,
+                    Some("weight") => {
+                        found.weight = value.trim().parse().ok().filter(|weight| (0.0..=100.0).contains(weight))
+                    }
+                    _ => {}
+                },
+            }
+        }
+        found
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden || self.is_decoration
+    }
+
+    /// A hidden element that a control can name, such as a tab's panel, is one click from view.
+    pub fn is_out_of_sight(&self) -> bool {
+        self.is_hidden() && self.id.is_none() && self.role != "tabpanel"
+    }
+}
+
+/// Elements whose children are not text for a reader.
+pub fn is_opaque(element: &Element) -> bool {
+    matches!(
+        element.name.local,
+        local_name!("head")
+            | local_name!("title")
+            | local_name!("script")
+            | local_name!("style")
+            | local_name!("template")
+            | local_name!("noscript")
+            | local_name!("noembed")
+            | local_name!("noframes")
+            | local_name!("iframe")
+            | local_name!("svg")
+            | local_name!("canvas")
+            | local_name!("audio")
+            | local_name!("video")
+            | local_name!("select")
+            | local_name!("datalist")
+            | local_name!("textarea")
+            | local_name!("rt")
+            | local_name!("rp")
+            | local_name!("annotation")
+            | local_name!("annotation-xml")
+    )
+}
+
+/// Menus, banners and controls. Inside an article, a header, footer or aside belongs to the article.
+pub fn is_furniture(element: &Element, attributes: &Attributes, in_article: bool, in_heading: bool) -> bool {
+    let by_name = match element.name.local {
+        local_name!("nav") | local_name!("search") | local_name!("dialog") => true,
+        local_name!("button") => !in_heading && !attributes.is_disclosure,
+        local_name!("footer") | local_name!("aside") => !in_article,
+        _ => false,
+    };
+    by_name
+        || match attributes.role {
+            "navigation" | "search" | "menu" | "menubar" | "toolbar" | "dialog" | "alertdialog" | "doc-toc" => true,
+            "contentinfo" | "complementary" => !in_article,
+            _ => false,
+        }
+}
+
+/// The page's own header: only its heading may be content.
+pub fn is_banner(element: &Element, attributes: &Attributes, in_article: bool) -> bool {
+    !in_article && (element.name.local == local_name!("header") || attributes.role == "banner")
+}
+
+pub fn is_article(element: &Element) -> bool {
+    matches!(
+        element.name.local,
+        local_name!("article") | local_name!("section") | local_name!("blockquote") | local_name!("figure")
+    )
+}
+
+pub fn is_heading(element: &Element) -> bool {
+    matches!(
+        element.name.local,
+        local_name!("h1")
+            | local_name!("h2")
+            | local_name!("h3")
+            | local_name!("h4")
+            | local_name!("h5")
+            | local_name!("h6")
+    )
+}
+
+pub fn is_emphasis(element: &Element) -> bool {
+    matches!(
+        element.name.local,
+        local_name!("b")
+            | local_name!("strong")
+            | local_name!("i")
+            | local_name!("em")
+            | local_name!("dfn")
+            | local_name!("mark")
+    )
+}
+
+pub fn is_list(element: &Element) -> bool {
+    matches!(element.name.local, local_name!("ul") | local_name!("ol") | local_name!("table") | local_name!("dl"))
+}
+
+/// Elements that start and end a paragraph.
+pub fn is_block(element: &Element) -> bool {
+    is_heading(element)
+        || is_list(element)
+        || is_article(element)
+        || matches!(
+            element.name.local,
+            local_name!("p")
+                | local_name!("div")
+                | local_name!("li")
+                | local_name!("dt")
+                | local_name!("dd")
+                | local_name!("tr")
+                | local_name!("td")
+                | local_name!("th")
+                | local_name!("caption")
+                | local_name!("pre")
+                | local_name!("body")
+                | local_name!("main")
+                | local_name!("header")
+                | local_name!("footer")
+                | local_name!("nav")
+                | local_name!("aside")
+                | local_name!("address")
+                | local_name!("figcaption")
+                | local_name!("details")
+                | local_name!("summary")
+                | local_name!("form")
+                | local_name!("fieldset")
+                | local_name!("legend")
+                | local_name!("hr")
+                | local_name!("hgroup")
+                | local_name!("center")
+                | local_name!("menu")
+                | local_name!("xmp")
+                | local_name!("listing")
+        )
+}
+
+/// Elements that stand within a line, but apart from the words beside them. Custom elements are
+/// among them: most are boxes, and few split a word.
+pub fn parts_words(element: &Element) -> bool {
+    matches!(
+        element.name.local,
+        local_name!("br")
+            | local_name!("img")
+            | local_name!("input")
+            | local_name!("button")
+            | local_name!("label")
+            | local_name!("select")
+            | local_name!("svg")
+    ) || element.name.local.contains('-')
+}

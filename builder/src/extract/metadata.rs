@@ -1,0 +1,99 @@
+//! What a page says about itself, and where its main content is.
+
+use super::elements::{self, attribute};
+use super::{Skipped, links, text};
+use crate::report::Skip;
+use ego_tree::NodeId;
+use html5ever::{local_name, ns};
+use scraper::{ElementRef, Html};
+use url::Url;
+
+/// The `generator` of the pages that Findling writes.
+pub const GENERATOR: &str = "Findling";
+
+pub struct Metadata {
+    pub title: String,
+    pub lang: String,
+    pub base: Url,
+    pub canonical: Option<Url>,
+    /// The elements that hold the main content, if the page tells.
+    pub main: Vec<NodeId>,
+    pub has_marked_body: bool,
+    /// The elements that carry a `meta`, `filter` or `sort` attribute.
+    pub field_elements: Vec<NodeId>,
+    is_noindex: bool,
+    is_ours: bool,
+    redirect: Option<Url>,
+}
+
+impl Metadata {
+    pub fn read(html: &Html, url: &Url) -> Self {
+        let (mut title, mut base, mut canonical, mut refresh) = (None, None, None, None);
+        let (mut main, mut marked, mut field_elements) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut is_noindex, mut is_ours) = (false, false);
+        for node in html.tree.nodes().filter_map(ElementRef::wrap).filter(|node| node.value().name.ns == ns!(html)) {
+            let element = node.value();
+            let get = |name| attribute(element, name).unwrap_or_default();
+            let is_live = || !node.ancestors().any(|ancestor| ancestor.value().is_fragment());
+            match element.name.local {
+                local_name!("title") if title.is_none() && is_live() => title = Some(text::line(node.text())),
+                local_name!("base") => base = base.or(attribute(element, "href")),
+                local_name!("link") if links::lists(get("rel"), "canonical") => {
+                    canonical = canonical.or(attribute(element, "href"))
+                }
+                local_name!("meta") => {
+                    let (name, content) = (get("name"), get("content"));
+                    is_noindex |= links::addresses_us(name)
+                        && (links::lists(content, "noindex") || links::lists(content, "none"));
+                    is_ours |= name == "generator" && content == GENERATOR;
+                    if get("http-equiv").eq_ignore_ascii_case("refresh") && is_live() {
+                        refresh = refresh.or(links::refresh_target(content));
+                    }
+                }
+                local_name!("main") if attribute(element, "hidden").is_none() && is_live() => main.push(node.id()),
+                _ => {}
+            }
+            for (name, value) in &element.attrs {
+                match elements::owner_attribute(&name.local) {
+                    Some("body") if is_live() => marked.push(node.id()),
+                    Some("meta" | "filter" | "sort") if field_elements.last() != Some(&node.id()) => {
+                        field_elements.push(node.id())
+                    }
+                    None if name.local == local_name!("role") && links::lists(value, "main") && is_live() => {
+                        main.push(node.id())
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let base = base.and_then(|href| links::resolve(url, href)).unwrap_or_else(|| url.clone());
+        let root = html.root_element().value();
+        Self {
+            title: title.unwrap_or_default(),
+            lang: attribute(root, "lang")
+                .or(attribute(root, "xml:lang"))
+                .unwrap_or_default()
+                .trim()
+                .to_ascii_lowercase(),
+            canonical: canonical.and_then(|href| links::resolve(&base, href)),
+            // A page that refreshes to itself is still a page.
+            redirect: refresh.and_then(|href| links::resolve(&base, href)).filter(|target| target != url),
+            base,
+            has_marked_body: !marked.is_empty(),
+            main: if marked.is_empty() { main } else { marked },
+            field_elements,
+            is_noindex,
+            is_ours,
+        }
+    }
+
+    pub fn reason_to_skip(&self) -> Option<Skipped> {
+        if self.is_ours {
+            Some((Skip::OwnOutput, None))
+        } else if self.redirect.is_some() {
+            Some((Skip::Redirect, self.redirect.clone()))
+        } else {
+            self.is_noindex.then_some((Skip::NoIndex, None))
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Turns one HTML page into what a reader sees in it: its title, sections, text and links.
+
+mod content;
+mod elements;
+mod fields;
+pub mod links;
+mod metadata;
+mod parse;
+mod text;
+
+use crate::report::Skip;
+use crate::source::RawPage;
+use metadata::Metadata;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+pub use metadata::GENERATOR;
+
+/// A page's text and structure.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Content {
+    /// The paragraphs, one after the other with nothing between them.
+    pub text: String,
+    pub paragraphs: Vec<Paragraph>,
+    /// The first is the top of the page.
+    pub sections: Vec<Section>,
+    /// In order.
+    pub styles: Vec<Style>,
+    pub meta: Vec<(String, String)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Paragraph {
+    pub range: Range<u32>,
+    pub role: Role,
+    pub section: u32,
+    /// Whether the page's author put it in the main content.
+    pub is_main: bool,
+    /// A hash of its element's and its parent's names and classes.
+    pub shape: u32,
+    /// Numbers the list or table that it is in. 0 is none.
+    pub list: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Prose,
+    /// Little but the text of links.
+    Links,
+    Heading,
+    /// What a definition or a `<details>` is about.
+    Term,
+}
+
+/// A stretch of text that does not count as the rest does.
+#[derive(Serialize, Deserialize)]
+pub struct Style {
+    pub range: Range<u32>,
+    /// Bold or italic.
+    pub is_emphasis: bool,
+    /// From `data-findling-weight`.
+    pub weight: f32,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Section {
+    pub heading: String,
+    pub anchor: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Link {
+    /// Without its fragment.
+    pub target: String,
+    /// Each text under which the content links there, with its paragraph's fingerprint.
+    pub texts: Vec<(String, u64)>,
+}
+
+/// What the owner filters and sorts by, as names and values.
+#[derive(Default)]
+pub struct Fields {
+    pub filters: Vec<(String, String)>,
+    pub sorts: Vec<(String, String)>,
+}
+
+pub struct Page {
+    pub title: String,
+    pub first_heading: String,
+    pub lang: String,
+    pub canonical: Option<url::Url>,
+    pub has_marked_body: bool,
+    pub content: Content,
+    pub links: Vec<Link>,
+    pub fields: Fields,
+    /// A fault that did not keep the page from being read.
+    pub warning: Option<String>,
+}
+
+/// Why a page is left out. A redirect also names where it leads.
+pub type Skipped = (Skip, Option<url::Url>);
+
+impl Content {
+    pub fn text_of(&self, paragraph: &Paragraph) -> &str {
+        &self.text[paragraph.range.start as usize..paragraph.range.end as usize]
+    }
+
+    /// Equal for a paragraph that stands in the same way on another page.
+    pub fn fingerprint(&self, paragraph: &Paragraph) -> u64 {
+        xxhash_rust::xxh3::xxh3_64_with_seed(self.text_of(paragraph).as_bytes(), paragraph.shape.into())
+    }
+}
+
+pub fn extract(raw: &RawPage) -> Result<Page, Skipped> {
+    let (html, warning) =
+        parse::parse(&raw.bytes, raw.charset.as_deref()).map_err(|cause| (Skip::Unreadable(cause), None))?;
+    let metadata = Metadata::read(&html, &raw.url);
+    if let Some(skipped) = metadata.reason_to_skip() {
+        return Err(skipped);
+    }
+    let mut walked = content::walk(&html, &metadata);
+    let (fields, own_title) = fields::read(&html, &metadata, &mut walked.content.meta);
+    let title = own_title.unwrap_or(metadata.title);
+    if title.is_empty() && walked.content.text.is_empty() {
+        return Err((Skip::Empty, None));
+    }
+    Ok(Page {
+        title,
+        first_heading: walked.first_heading,
+        lang: metadata.lang,
+        canonical: metadata.canonical,
+        has_marked_body: metadata.has_marked_body,
+        content: walked.content,
+        links: walked.links,
+        fields,
+        warning,
+    })
+}

@@ -1,0 +1,59 @@
+//! Decodes and parses a page as a browser does.
+
+use encoding_rs::{Encoding, UTF_8};
+use html5ever::tendril::{StrTendril, TendrilSink};
+use html5ever::{ParseOpts, TokenizerResult};
+use scraper::{Html, HtmlTreeSink};
+
+/// The parser's time for each tag grows with the depth.
+const MAX_DEPTH: usize = 2000;
+const BYTES_BETWEEN_DEPTH_CHECKS: usize = 32 << 10;
+
+/// The encoding is the BOM's, else the header's, else that of a `<meta>`, else UTF-8.
+/// Returns the tree and a warning if some bytes could not be decoded, or the cause of failure.
+pub fn parse(bytes: &[u8], charset: Option<&str>) -> Result<(Html, Option<String>), String> {
+    let from_header = || Encoding::for_label_no_replacement(charset?.as_bytes());
+    let mut declared = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(from_header);
+    loop {
+        let encoding = declared.unwrap_or(UTF_8);
+        let (text, has_errors) = encoding.decode_with_bom_removal(bytes);
+        let Some(html) = parse_text(&text, &mut declared)? else { continue };
+        if !has_errors {
+            return Ok((html, None));
+        }
+        let fault = match declared {
+            Some(encoding) => format!("not valid {}, the encoding that it declares", encoding.name()),
+            None => "not valid UTF-8, and no <meta charset> names another encoding".into(),
+        };
+        let is_garbled = text.matches('\u{FFFD}').count() * 10 > text.chars().count();
+        return if is_garbled { Err(fault) } else { Ok((html, Some(fault))) };
+    }
+}
+
+/// Returns `None` when a `<meta>` is the first to declare an encoding, and it is not UTF-8.
+fn parse_text(mut text: &str, declared: &mut Option<&'static Encoding>) -> Result<Option<Html>, String> {
+    let parser = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), ParseOpts::default());
+    while !text.is_empty() {
+        let (chunk, rest) = text.split_at(text.floor_char_boundary(BYTES_BETWEEN_DEPTH_CHECKS));
+        text = rest;
+        parser.input_buffer.push_back(StrTendril::from_slice(chunk));
+        loop {
+            match parser.tokenizer.feed(&parser.input_buffer) {
+                TokenizerResult::Done => break,
+                TokenizerResult::EncodingIndicator(label) if declared.is_none() => {
+                    // A `<meta>` that could be read as ASCII cannot be in UTF-16, whatever it says.
+                    *declared = Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding);
+                    if declared.is_some_and(|encoding| encoding != UTF_8) {
+                        return Ok(None);
+                    }
+                }
+                _ => {}
+            }
+        }
+        let html = parser.tokenizer.sink.sink.0.borrow();
+        if html.tree.nodes().next_back().is_some_and(|newest| newest.ancestors().nth(MAX_DEPTH).is_some()) {
+            return Err(format!("elements are nested deeper than the limit of {MAX_DEPTH}"));
+        }
+    }
+    Ok(Some(parser.finish()))
+}

@@ -1,0 +1,105 @@
+//! Collapses white space as a browser does.
+
+use findling_core::text::{Class, class, platform};
+
+/// Builds text one paragraph after another.
+#[derive(Default)]
+pub struct TextBuffer {
+    pub text: String,
+    paragraph_start: usize,
+    gap: Gap,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Gap {
+    #[default]
+    None,
+    Space,
+    /// A line end in the source, which is no space between two Chinese characters.
+    LineEnd,
+    /// A space that an element makes.
+    Firm,
+}
+
+impl TextBuffer {
+    pub fn push(&mut self, text: &str) {
+        if text.is_ascii() { self.push_composed(text) } else { self.push_composed(&platform::compose(text)) }
+    }
+
+    fn push_composed(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            let (plain, rest) = text.split_at(plain_length(text));
+            self.push_plain(plain);
+            let mut chars = rest.chars();
+            match chars.next() {
+                Some('\n') => self.widen_gap(Gap::LineEnd),
+                Some(c) if c.is_whitespace() || c.is_control() => self.widen_gap(Gap::Space),
+                // Soft hyphens and zero-width marks are not seen, and do not part a word.
+                None | Some('\u{AD}' | '\u{200B}' | '\u{200C}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}') => {
+                }
+                Some(c) => self.push_plain(c.encode_utf8(&mut [0; 4])),
+            }
+            text = chars.as_str();
+        }
+    }
+
+    fn push_plain(&mut self, plain: &str) {
+        let Some(first) = plain.chars().next() else { return };
+        let gap = std::mem::take(&mut self.gap);
+        if let Some(last) = self.text[self.paragraph_start..].chars().next_back().filter(|_| gap != Gap::None) {
+            let is_wide = |c: char| {
+                (class(c) == Class::Unspaced || matches!(c, '、'..='】' | '！'..='？')) && !('가'..='힣').contains(&c)
+            };
+            if !(gap == Gap::LineEnd && is_wide(last) && is_wide(first)) {
+                self.text.push(' ');
+            }
+        }
+        self.text.push_str(plain);
+    }
+
+    fn widen_gap(&mut self, gap: Gap) {
+        if gap > self.gap {
+            self.gap = gap;
+        }
+    }
+
+    pub fn part_words(&mut self) {
+        self.gap = Gap::Firm;
+    }
+
+    /// Ends the paragraph and returns where it lies, unless it is empty.
+    pub fn end_paragraph(&mut self) -> Option<std::ops::Range<u32>> {
+        let start = std::mem::replace(&mut self.paragraph_start, self.text.len());
+        (start < self.text.len()).then_some(start as u32..self.text.len() as u32)
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.text.truncate(length.max(self.paragraph_start));
+    }
+}
+
+/// How much of the start of `text` can be copied as it is: up to the first byte that may begin
+/// white space or an invisible character. Single spaces between words pass.
+fn plain_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_plain = |byte: u8| !matches!(byte, 0..=b' ' | 0x7F | 0xC2 | 0xE1 | 0xE2 | 0xE3 | 0xEF);
+    let mut at = 0;
+    while at < bytes.len()
+        && (is_plain(bytes[at])
+            || (bytes[at] == b' ' && at > 0 && bytes.get(at + 1).is_some_and(|&next| is_plain(next))))
+    {
+        at += 1;
+    }
+    at
+}
+
+/// Titles, headings and field values are cut to this many bytes.
+const MAX_LINE_BYTES: usize = 500;
+
+/// Joins `pieces` into one tidy line.
+pub fn line<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
+    let mut buffer = TextBuffer::default();
+    pieces.into_iter().for_each(|piece| buffer.push(piece));
+    buffer.text.truncate(buffer.text.floor_char_boundary(MAX_LINE_BYTES));
+    buffer.text
+}

@@ -1,0 +1,128 @@
+//! Goes through one page: hands each token to the inverter, and the text to the passage cutter.
+
+use super::chinese::Segmenter;
+use super::invert::{Field, FieldSizes, Inverter, Occurrence};
+use super::passages::Cutter;
+use crate::corpus::Page;
+use crate::extract::{Content, Paragraph, Role, Style};
+use findling_core::bundle::passages::Passage;
+use findling_core::p;
+use findling_core::text::{Analyzer, Kind, Language, Token, tokenize};
+
+pub struct PageAnalyser<'a> {
+    analyzer: &'a Analyzer,
+    pub inverter: Inverter<'a>,
+    segmenter: Segmenter,
+    tokens: Vec<Token>,
+}
+
+impl<'a> PageAnalyser<'a> {
+    pub fn new(analyzer: &'a Analyzer) -> Self {
+        Self { analyzer, inverter: Inverter::new(analyzer), segmenter: Segmenter::default(), tokens: Vec::new() }
+    }
+
+    pub fn analyse(
+        &mut self,
+        number: u32,
+        page: &Page,
+        content: &Content,
+        anchor_texts: &[(Box<str>, u32)],
+        passages: &mut Vec<Passage>,
+    ) -> FieldSizes {
+        let language = Language::of_page(&page.lang);
+        self.inverter.start_page(language);
+
+        let title = &page.title[page.own_title.clone()];
+        let (_, title_slots) = self.scan(title);
+        self.add(title, |token, occurrence| Occurrence {
+            field: Field::Title,
+            position: Some(token.position),
+            line: line(token, title_slots),
+            ..occurrence
+        });
+
+        let mut cutter = Cutter::new(number, page, content, language, title_slots + 2);
+        for paragraph in &content.paragraphs {
+            let text = content.text_of(paragraph);
+            let (positions, _) = self.scan(text);
+            let first = cutter.add(paragraph, &self.tokens, positions, passages);
+            self.add_paragraph(text, paragraph, first, &content.styles);
+        }
+        cutter.finish(passages);
+
+        for (text, pages) in anchor_texts {
+            let (_, slots) = self.scan(text);
+            // A link that is just the term names the page. A longer one only mentions it.
+            self.add(text, |token, occurrence| {
+                let share = (token.slots as f32 / slots as f32).powf(p("ashare", 0.5));
+                Occurrence { field: Field::AnchorText, count: occurrence.count * *pages as f32 * share, ..occurrence }
+            });
+        }
+        self.inverter.end_page(number)
+    }
+
+    /// Tokenises `text`, and returns how many positions and slots it takes.
+    fn scan(&mut self, text: &str) -> (u32, u32) {
+        let (positions, slots) = tokenize(text, &mut self.tokens);
+        self.segmenter.segment(text, &self.tokens, slots, self.analyzer);
+        (positions, slots)
+    }
+
+    fn add_paragraph(&mut self, text: &str, paragraph: &Paragraph, first_position: u32, styles: &[Style]) {
+        // In `connect(host, port)` or `timeout (integer)`, the name comes before the bracket.
+        let name_end = match paragraph.role {
+            Role::Heading | Role::Term => text.find('(').filter(|&at| at > 0).unwrap_or(text.len()),
+            Role::Prose | Role::Links => 0,
+        };
+        let name_slots =
+            self.tokens.iter().take_while(|token| token.end <= name_end).map(|token| token.slot + token.slots).max();
+        let styles = &styles[styles.partition_point(|style| style.range.end <= paragraph.range.start)..];
+        let styles = &styles[..styles.partition_point(|style| style.range.start < paragraph.range.end)];
+        self.add(text, |token, mut occurrence| {
+            occurrence.position = Some(first_position + token.position);
+            let at = paragraph.range.start + token.end as u32 - 1;
+            if let Some(style) = styles
+                .get(styles.partition_point(|style| style.range.end <= at))
+                .filter(|style| style.range.start <= at)
+            {
+                occurrence.count *= style.weight * style.weight;
+                occurrence.field = if style.is_emphasis { Field::Emphasis } else { Field::Body };
+            }
+            if let Some(slots) = name_slots.filter(|_| token.end <= name_end) {
+                (occurrence.field, occurrence.line) = (Field::Heading, line(token, slots));
+            } else if paragraph.role == Role::Links {
+                occurrence.count *= p("linktext", 0.5);
+            } else if token.position == 0 {
+                occurrence.count *= p("lead", 1.0);
+            }
+            occurrence
+        });
+    }
+
+    /// Adds the tokens that were scanned last. `place` says where each stands.
+    fn add(&mut self, text: &str, place: impl Fn(&Token, Occurrence) -> Occurrence) {
+        for (index, token) in self.tokens.iter().enumerate() {
+            let wordness =
+                if matches!(token.kind, Kind::Char | Kind::Pair) { self.segmenter.wordness(token) } else { 0.0 };
+            let count = match token.kind {
+                Kind::Word | Kind::Identifier | Kind::Compound => 1.0,
+                Kind::Part => p("dpart", 0.5),
+                Kind::Char => p("dchar", 0.6) + (1.0 - p("dchar", 0.6)) * wordness,
+                Kind::Pair => p("dpair", 0.4) + (1.0 - p("dpair", 0.4)) * wordness,
+            };
+            let mut occurrence = place(
+                token,
+                Occurrence { field: Field::Body, count, wordness, line: 0, position: None, keeps_position: true },
+            );
+            // Inside a run, pairs tell all about positions. A phrase meets a lone character only at a run's ends.
+            let is_pair = |at: usize| self.tokens.get(at).is_some_and(|token| token.kind == Kind::Pair);
+            occurrence.keeps_position = !(token.kind == Kind::Char && is_pair(index + 1) && is_pair(index + 3));
+            self.inverter.add(token.text(text), &occurrence);
+        }
+    }
+}
+
+/// See [`findling_core::bundle::postings::Posting::line`].
+fn line(token: &Token, line_slots: u32) -> u8 {
+    ((2 * line_slots + token.slots / 2) / token.slots).min(255) as u8
+}

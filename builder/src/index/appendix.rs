@@ -1,0 +1,96 @@
+//! The table rows that are not terms: filters, sites, sort orders and PageRank.
+
+use crate::corpus::Corpus;
+use findling_core::bundle::table::Row;
+use findling_core::bundle::{keys, postings};
+use findling_core::search::site_name;
+use percent_encoding::percent_decode_str;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+/// Sets of pages by key, each with the plain bytes of its row.
+#[derive(Default)]
+struct PageSets(BTreeMap<Vec<u8>, (Vec<u8>, Vec<u32>)>);
+
+impl PageSets {
+    fn add(&mut self, key: Vec<u8>, plain: &str, page: usize) {
+        let (_, pages) = self.0.entry(key).or_insert_with(|| (plain.into(), Vec::new()));
+        if pages.last() != Some(&(page as u32)) {
+            pages.push(page as u32);
+        }
+    }
+
+    fn rows(self) -> Vec<Row> {
+        self.0
+            .into_iter()
+            .map(|(key, (plain, pages))| Row { key, plain, bits: postings::write_pages(&pages) })
+            .collect()
+    }
+}
+
+/// These go in the lexicon, as every search counts facets.
+pub fn filters(corpus: &Corpus) -> Vec<Row> {
+    let mut sets = PageSets::default();
+    for (number, page) in corpus.pages.iter().enumerate() {
+        for (name, value) in &page.fields.filters {
+            let both = format!("{name}\0{value}");
+            sets.add(keys::key(keys::FILTER, both.as_bytes()), &both, number);
+        }
+    }
+    sets.rows()
+}
+
+pub fn rows(corpus: &Corpus) -> Vec<Row> {
+    let pageranks = keys::write_column(corpus.pageranks.iter().map(|&pagerank| (pagerank as f32).to_bits()));
+    let mut rows = sites(corpus);
+    rows.extend(sorts(corpus));
+    rows.push(Row { key: vec![keys::PAGERANK], bits: pageranks, ..Row::default() });
+    rows
+}
+
+/// What `site:` can name: each folder of a page's URL, its host, and the domains above that host.
+fn sites(corpus: &Corpus) -> Vec<Row> {
+    let mut sets = PageSets::default();
+    for (number, page) in corpus.pages.iter().enumerate() {
+        let url = percent_decode_str(page.url().split('?').next().unwrap_or_default()).decode_utf8_lossy();
+        let is_absolute = page.url().contains("://");
+        let name = site_name(url.rsplit_once('/').map_or("", |(folder, _)| folder)) + "/";
+        let mut places: Vec<&str> =
+            name.match_indices('/').map(|(at, _)| &name[..at]).filter(|place| !place.is_empty()).collect();
+        if let Some(&authority) = places.first().filter(|_| is_absolute) {
+            places.extend(places.clone().iter().filter_map(|place| place.strip_prefix("www.")));
+            let host = authority.rsplit_once(':').map_or(authority, |(host, _)| host);
+            places.push(host);
+            places.extend(host.match_indices('.').map(|(at, _)| &host[at + 1..]));
+        }
+        places.into_iter().for_each(|place| sets.add(keys::key(keys::SITE, place.as_bytes()), "", number));
+    }
+    sets.rows()
+}
+
+/// A field sorts by number when all its values are numbers, and else as text, whatever the case.
+fn sorts(corpus: &Corpus) -> Vec<Row> {
+    let mut fields: BTreeMap<Vec<u8>, Vec<(String, usize)>> = BTreeMap::new();
+    for (number, page) in corpus.pages.iter().enumerate() {
+        for (name, value) in &page.fields.sorts {
+            fields.entry(keys::key(keys::SORT, name.as_bytes())).or_default().push((value.to_lowercase(), number));
+        }
+    }
+    let row = |(key, mut values): (Vec<u8>, Vec<(String, usize)>)| {
+        values.dedup_by_key(|(_, page)| *page);
+        let are_numbers = values.iter().all(|(value, _)| value.parse::<f64>().is_ok());
+        let compare = |a: &(String, usize), b: &(String, usize)| match are_numbers
+            .then(|| (a.0.parse::<f64>(), b.0.parse::<f64>()))
+        {
+            Some((Ok(a), Ok(b))) => a.total_cmp(&b),
+            _ => a.0.cmp(&b.0),
+        };
+        values.sort_by(compare);
+        let mut ranks = vec![0; corpus.pages.len()];
+        for (rank, equals) in (1..).zip(values.chunk_by(|a, b| compare(a, b) == Ordering::Equal)) {
+            equals.iter().for_each(|&(_, page)| ranks[page] = rank);
+        }
+        Row { key, bits: keys::write_column(ranks.into_iter()), ..Row::default() }
+    };
+    fields.into_iter().map(row).collect()
+}

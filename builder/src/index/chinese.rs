@@ -1,0 +1,88 @@
+//! What the builder knows about Chinese and the engine does not: where the words are, and which
+//! characters are Traditional.
+//!
+//! Every character and every pair of characters is indexed, so any run can be found. jieba decides
+//! how much each occurrence counts: 天发 in 明天发布 is there, but it is no word.
+
+use findling_core::text::{Analyzer, Kind, Token};
+use hanconv::RawDictionary;
+use jieba_rs::Jieba;
+use std::sync::LazyLock;
+
+/// Loaded only when a site has Chinese.
+static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
+
+/// Traditional characters in order, each with its Simplified one.
+pub fn simplified_pairs() -> Vec<(char, char)> {
+    let first = |text: &str| text.chars().next();
+    let mut pairs: Vec<_> =
+        RawDictionary::TSCharacters.iter().filter_map(|(from, to)| first(from).zip(first(to))).collect();
+    pairs.retain(|(from, to)| from != to);
+    pairs.sort_unstable();
+    // A few Simplified characters are the Traditional form of yet another.
+    let once = Analyzer { simplified: pairs, ..Analyzer::default() };
+    once.simplified.iter().map(|&(from, to)| (from, once.simplify(to))).collect()
+}
+
+fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..)
+}
+
+#[derive(Default)]
+pub struct Segmenter {
+    run: String,
+    /// For each slot of the text, whether a word starts there. One more entry marks the end.
+    starts_word: Vec<bool>,
+    is_han: Vec<bool>,
+}
+
+impl Segmenter {
+    /// Finds the words in a text that has these tokens and this many slots.
+    pub fn segment(&mut self, text: &str, tokens: &[Token], slots: u32, analyzer: &Analyzer) {
+        self.starts_word.clear();
+        self.is_han.clear();
+        if text.is_ascii() {
+            return;
+        }
+        self.starts_word.resize(slots as usize + 1, true);
+        self.is_han.resize(slots as usize, false);
+        let mut run_start = 0;
+        for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Char) {
+            let Some(c) = token.text(text).chars().next().filter(|&c| is_han(c)) else { continue };
+            let slot = token.slot as usize;
+            self.is_han[slot] = true;
+            let goes_on = tokens.get(index + 1).is_some_and(|next| next.kind == Kind::Pair) && self.is_han[slot - 1];
+            if !goes_on {
+                self.cut_run(std::mem::replace(&mut run_start, slot));
+            }
+            self.run.push(analyzer.simplify(c));
+        }
+        self.cut_run(run_start);
+    }
+
+    fn cut_run(&mut self, first_slot: usize) {
+        if self.run.is_empty() {
+            return;
+        }
+        for word in JIEBA.cut(&self.run, true) {
+            self.starts_word[first_slot + word.start + 1..first_slot + word.end].fill(false);
+        }
+        self.run.clear();
+    }
+
+    /// How much of a word a character or a pair of the last text is, from 0 to 1.
+    pub fn wordness(&self, token: &Token) -> f32 {
+        let (start, end) = (token.slot as usize, (token.slot + token.slots) as usize);
+        if !self.is_han[start..end].iter().all(|&is_han| is_han) {
+            // Other scripts have no segmenter. Their letters mean little, and their pairs more.
+            return if token.kind == Kind::Pair { 0.7 } else { 0.0 };
+        }
+        match (token.kind, self.starts_word[start], self.starts_word[end]) {
+            (Kind::Pair, ..) if self.starts_word[start + 1] => 0.0,
+            (_, true, true) => 1.0,
+            (Kind::Pair, true, _) | (Kind::Pair, _, true) => findling_core::p("inpair", 0.8),
+            (Kind::Pair, ..) => 0.3,
+            _ => 0.0,
+        }
+    }
+}

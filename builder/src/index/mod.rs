@@ -1,0 +1,132 @@
+//! Turns a corpus into blocks: analyses each page, inverts, weighs and encodes.
+
+mod analyse;
+mod appendix;
+mod chinese;
+mod dictionary;
+mod invert;
+mod merge;
+mod passages;
+mod prefixes;
+mod tables;
+mod weights;
+
+use crate::build::BuildOptions;
+use crate::corpus::Corpus;
+use crate::progress::Progress;
+use crate::spool::{Spool, Stored};
+use analyse::PageAnalyser;
+use anyhow::Result;
+use findling_core::bundle::head::{Directories, Site};
+use findling_core::text::{Analyzer, Language};
+use invert::{FieldSizes, Run};
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Small pages of one batch share blocks, so its size is fixed: the bytes of a bundle must not
+/// depend on the number of threads.
+const PAGES_PER_BATCH: usize = 16;
+
+/// Encoded blocks in the order of their keys.
+pub type Blocks = Vec<(Vec<u8>, Stored)>;
+
+pub struct Index {
+    pub site: Site,
+    pub simplified: Vec<(char, char)>,
+    pub dictionary: Vec<u8>,
+    pub blocks: Directories<Blocks>,
+}
+
+pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool, progress: Progress) -> Result<Index> {
+    let t = std::time::Instant::now(); // TUNING
+    let mut languages: Vec<Language> = corpus.pages.iter().map(|page| Language::of_page(&page.lang)).collect();
+    languages.sort_unstable();
+    languages.dedup();
+    let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
+    let dictionary = dictionary::build(corpus, spool)?;
+    let Analysed { runs, sizes, passages } = analyse_all(corpus, &analyzer, &dictionary, spool, progress)?;
+    if std::env::var("T").is_ok() {
+        eprintln!(" analysed {:?}", t.elapsed());
+    } // TUNING
+
+    let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
+    let terms = merge::encode_terms(&runs, &weigher, spool, progress)?;
+    if std::env::var("T").is_ok() {
+        eprintln!(" merged {:?} {} terms", t.elapsed(), terms.len());
+    } // TUNING
+    let forms = tables::sorted_forms(&terms);
+    let filters = appendix::filters(corpus);
+    let site = Site {
+        pages: corpus.pages.len().try_into()?,
+        base_url: options.base_url.clone(),
+        ranking: options.ranking,
+        weights: options.weights,
+        weight_scale: weigher.scale(),
+        has_filters: !filters.is_empty(),
+        languages: analyzer.languages,
+    };
+    let blocks = Directories {
+        lexicon: tables::lexicon(filters, &terms, &forms, spool)?,
+        positions: tables::positions(&terms),
+        prefixes: prefixes::merge_wide_prefixes(&terms, &forms, corpus.pages.len(), spool)?,
+        appendix: tables::seal(&appendix::rows(corpus), spool)?,
+        passages,
+    };
+    let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
+    let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
+    Ok(Index { site, simplified, dictionary, blocks })
+}
+
+struct Analysed {
+    runs: Vec<Run>,
+    sizes: Vec<FieldSizes>,
+    passages: Blocks,
+}
+
+/// Each thread takes the next batch that is free, so the pages in its runs ascend.
+fn analyse_all(
+    corpus: &Corpus,
+    analyzer: &Analyzer,
+    dictionary: &[u8],
+    spool: &Spool,
+    progress: Progress,
+) -> Result<Analysed> {
+    let bar = progress.bar("Indexing", corpus.pages.len());
+    let next_batch = AtomicUsize::new(0);
+    let work = |_| -> Result<_> {
+        let mut analyser = PageAnalyser::new(analyzer);
+        let (mut runs, mut batches) = (Vec::new(), Vec::new());
+        loop {
+            let first = next_batch.fetch_add(PAGES_PER_BATCH, Ordering::Relaxed);
+            let (mut sizes, mut passages) = (Vec::new(), Vec::new());
+            for (number, page) in corpus.pages.iter().enumerate().skip(first).take(PAGES_PER_BATCH) {
+                let content = corpus.content(page, spool)?;
+                sizes.push(analyser.analyse(
+                    number as u32,
+                    page,
+                    &content,
+                    &corpus.anchor_texts[number],
+                    &mut passages,
+                ));
+                bar.inc(1);
+            }
+            if sizes.is_empty() || analyser.inverter.is_full() {
+                runs.push(analyser.inverter.spill(spool)?);
+            }
+            if sizes.is_empty() {
+                return Ok((runs, batches));
+            }
+            batches.push((first, sizes, passages::seal(&passages, dictionary, spool)?));
+        }
+    };
+    let results: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().map(work).collect::<Result<_>>()?;
+    let (runs, batches): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let mut batches: Vec<_> = batches.into_iter().flatten().collect();
+    batches.sort_unstable_by_key(|batch| batch.0);
+    let mut all = Analysed { runs: runs.into_iter().flatten().collect(), sizes: Vec::new(), passages: Vec::new() };
+    for (_, sizes, passages) in batches {
+        all.sizes.extend(sizes);
+        all.passages.extend(passages);
+    }
+    Ok(all)
+}

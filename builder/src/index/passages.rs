@@ -1,0 +1,133 @@
+//! Cuts a page's text into passages, at paragraph ends where it can, and gives out positions.
+
+use super::Blocks;
+use crate::corpus::Page;
+use crate::extract::{Content, Paragraph, Role};
+use crate::spool::Spool;
+use anyhow::Result;
+use findling_core::bundle::passages::{self, POSITIONS_PER_PASSAGE, Passage, Section};
+use findling_core::text::{Language, Token};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+/// A passage ends at the next paragraph's start once it is this long.
+const PASSAGE_BYTES: usize = 1800;
+/// Text that takes no positions, such as one endless word, cannot make a passage longer than this.
+const MAX_PASSAGE_BYTES: usize = 16_000;
+/// A paragraph that must be cut goes on this far, so that a match at the cut keeps its context.
+const OVERLAP_POSITIONS: u32 = 8;
+/// Smaller passages share a block.
+const MIN_BLOCK_BYTES: usize = 900;
+
+const UNSAFE_IN_FRAGMENT: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'%').add(b'#').add(b'\'');
+
+pub struct Cutter<'a> {
+    content: &'a Content,
+    current: Passage,
+    section: Option<u32>,
+    next_position: u32,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(number: u32, page: &Page, content: &'a Content, language: Language, first_position: u32) -> Self {
+        let current = Passage {
+            page: number,
+            number: 0,
+            url: page.url().into(),
+            title: if page.title.is_empty() { page.name() } else { page.title.clone() },
+            language,
+            meta: content.meta.clone(),
+            sections: Vec::new(),
+            is_cut: [false; 2],
+            text: String::new(),
+        };
+        Self { content, current, section: None, next_position: first_position }
+    }
+
+    /// Adds a paragraph that has these tokens and takes this many positions. Returns its first position.
+    pub fn add(&mut self, paragraph: &Paragraph, tokens: &[Token], positions: u32, out: &mut Vec<Passage>) -> u32 {
+        let room = self.end_position().saturating_sub(self.next_position);
+        // A heading belongs with the text after it.
+        let wanted = if matches!(paragraph.role, Role::Heading | Role::Term) {
+            positions + POSITIONS_PER_PASSAGE / 8
+        } else {
+            positions
+        };
+        let is_full = self.current.text.len() >= findling_core::p("pbytes", PASSAGE_BYTES as f32) as usize
+            || (wanted > room && room < POSITIONS_PER_PASSAGE / 3);
+        if is_full && !self.current.text.is_empty() {
+            self.next_position = self.end_position();
+            self.start_next(out);
+        }
+
+        let first = self.next_position;
+        let text = self.content.text_of(paragraph);
+        let (mut start, mut rest) = (0, tokens);
+        while first + positions > self.end_position() {
+            let fitting = self.end_position().saturating_sub(first);
+            rest = &rest[rest.iter().take_while(|token| token.position < fitting).count()..];
+            let start_of =
+                |position| rest.iter().find(|token| token.position >= position).map_or(text.len(), |token| token.start);
+            let end = start_of(fitting + OVERLAP_POSITIONS);
+            self.push_text(paragraph, text[start..end.max(start)].trim_end());
+            self.current.is_cut[1] = end < text.len();
+            self.start_next(out);
+            start = start_of(fitting).max(start);
+            self.current.is_cut[0] = start > 0;
+        }
+        self.push_text(paragraph, &text[start..]);
+        // One position stays free, so that no phrase reaches from one paragraph into the next.
+        self.next_position = first + positions + 1;
+        first
+    }
+
+    fn end_position(&self) -> u32 {
+        (self.current.number + 1) * POSITIONS_PER_PASSAGE
+    }
+
+    fn push_text(&mut self, paragraph: &Paragraph, text: &str) {
+        let passage = &mut self.current;
+        if !passage.text.is_empty() {
+            passage.text.push('\n');
+        }
+        if self.section.replace(paragraph.section) != Some(paragraph.section) {
+            let section = &self.content.sections[paragraph.section as usize];
+            // The heading that repeats the title is the top of the page.
+            let is_top = paragraph.section <= 1 && passage.title.contains(&section.heading);
+            let (heading, anchor) = if is_top { ("", "") } else { (section.heading.as_str(), section.anchor.as_str()) };
+            let anchor = utf8_percent_encode(anchor, UNSAFE_IN_FRAGMENT).to_string();
+            passage.sections.push(Section { start: passage.text.len() as u32, heading: heading.into(), anchor });
+        }
+        passage.text.push_str(&text[..text.floor_char_boundary(MAX_PASSAGE_BYTES.saturating_sub(passage.text.len()))]);
+    }
+
+    fn start_next(&mut self, out: &mut Vec<Passage>) {
+        let (text, sections) = (std::mem::take(&mut self.current.text), std::mem::take(&mut self.current.sections));
+        out.push(Passage { text, sections, ..self.current.clone() });
+        self.current.number += 1;
+        self.current.is_cut = [false; 2];
+        self.section = None;
+    }
+
+    pub fn finish(self, out: &mut Vec<Passage>) {
+        out.push(self.current);
+    }
+}
+
+pub fn seal(mut rest: &[Passage], dictionary: &[u8], spool: &Spool) -> Result<Blocks> {
+    let (mut keys, mut blocks) = (Vec::new(), Vec::new());
+    while let [first, others @ ..] = rest {
+        let mut bytes = first.text.len();
+        let joining = others.iter().take_while(|next| {
+            let is_small = bytes.min(next.text.len()) < MIN_BLOCK_BYTES;
+            bytes += next.text.len() + next.title.len();
+            is_small && bytes <= findling_core::p("bbytes", PASSAGE_BYTES as f32) as usize
+        });
+        let (together, after) = rest.split_at(1 + joining.count());
+        let (key, block) = passages::seal(together, dictionary);
+        keys.push(key);
+        blocks.push(block);
+        rest = after;
+    }
+    Ok(keys.into_iter().zip(spool.put_all(&blocks)?).collect())
+}

@@ -1,0 +1,21 @@
+//! Findling's builder: it reads or crawls pages, indexes them and writes a bundle.
+//! [`build`] is the way in, and `docs/architecture.md` is the map.
+
+mod build;
+pub mod cli;
+mod corpus;
+mod extract;
+mod index;
+mod options;
+mod output;
+mod progress;
+mod reader;
+mod report;
+mod serve;
+mod source;
+mod spool;
+
+pub use build::{BuildOptions, build};
+pub use reader::Bundle;
+pub use report::{Report, Skip};
+pub use source::Source;

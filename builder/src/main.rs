@@ -1,0 +1,7 @@
+// Parsing HTML is mostly small allocations, which this allocator makes much cheaper.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    findling::cli::run()
+}

@@ -1,0 +1,67 @@
+//! Writes an index to disk as a bundle: the blob's files first, then the entry files.
+
+mod blob;
+pub mod entry;
+mod folder;
+
+use crate::index::{Blocks, Index};
+use crate::progress::Progress;
+use crate::report::Report;
+use crate::spool::Spool;
+use anyhow::Result;
+use blob::Blob;
+use findling_core::bundle::directory::{self, Filed};
+use findling_core::bundle::head::{self, Directories};
+pub use folder::OutputFolder;
+
+/// Cloudflare Pages takes 20,000 files for a whole site.
+const MAX_DEFAULT_FILES: usize = 4500;
+const ENTRY_FILES: usize = 3;
+
+/// What each directory's root may add to the head. Past these sizes, one more round trip for some
+/// searches is cheaper than a longer download for all.
+const ROOT_BYTES: Directories<usize> =
+    Directories { lexicon: 12_000, positions: 8_000, prefixes: 5_000, appendix: 150, passages: 14_000 };
+
+pub fn write(
+    index: Index,
+    mut folder: OutputFolder,
+    max_files: Option<usize>,
+    spool: &Spool,
+    progress: Progress,
+    report: &mut Report,
+) -> Result<()> {
+    let Index { site, simplified, dictionary, blocks } = index;
+    // Small files spare the readers of hosts that ignore ranges, and few files spare the owner.
+    let max_files = max_files.unwrap_or_else(|| (site.pages as usize / 2).clamp(64, MAX_DEFAULT_FILES));
+    let parts = [&blocks.passages, &blocks.lexicon, &blocks.positions, &blocks.prefixes, &blocks.appendix];
+    let lengths: Vec<usize> = parts.iter().flat_map(|part| part.iter().map(|(_, block)| block.len())).collect();
+    if std::env::var("T").is_ok() {
+        eprintln!("parts {:?}", parts.map(|p| (p.len(), p.iter().map(|b| b.1.len()).sum::<usize>())));
+    } // TUNING
+    let bar = progress.bar("Writing", lengths.len());
+    let mut blob = Blob::new(&mut folder, &lengths, max_files.saturating_sub(ENTRY_FILES).max(1));
+
+    let mut add = |blocks: Blocks| -> Result<Vec<Filed>> {
+        bar.wrap_iter(blocks.into_iter()).map(|(key, block)| Ok((key, blob.add(&spool.get(&block)?)?))).collect()
+    };
+    let passages = add(blocks.passages)?;
+    let (lexicon, positions) = (add(blocks.lexicon)?, add(blocks.positions)?);
+    let (prefixes, appendix) = (add(blocks.prefixes)?, add(blocks.appendix)?);
+    let roots = Directories {
+        passages: directory::write(&mut blob, passages, ROOT_BYTES.passages)?,
+        lexicon: directory::write(&mut blob, lexicon, ROOT_BYTES.lexicon)?,
+        positions: directory::write(&mut blob, positions, ROOT_BYTES.positions)?,
+        prefixes: directory::write(&mut blob, prefixes, ROOT_BYTES.prefixes)?,
+        appendix: directory::write(&mut blob, appendix, ROOT_BYTES.appendix)?,
+    };
+    if std::env::var("T").is_ok() {
+        eprintln!(
+            "roots {:?}",
+            [&roots.passages, &roots.lexicon, &roots.positions, &roots.prefixes].map(|r| r.encode(&blob, b"").len())
+        );
+    } // TUNING
+    let head = head::seal(site, &simplified, &dictionary, &roots, &blob);
+    let address = blob.finish(&head)?;
+    folder.publish(&entry::script(address, &head), report)
+}

@@ -1,0 +1,61 @@
+//! Searches a bundle on disk, by reading the blocks that the engine asks for.
+
+use crate::output::entry::{self, SCRIPT_NAME};
+use anyhow::{Context, Result};
+use findling_core::bundle::Address;
+use findling_core::{Index, Request, Results, Stop};
+use positioned_io::ReadAt;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+const CACHE_BYTES: usize = 16 << 20;
+
+pub struct Bundle {
+    folder: PathBuf,
+    index: Index,
+}
+
+impl Bundle {
+    /// Opens the bundle in `path`, or in the `findling` folder of the site at `path`.
+    pub fn open(path: &Path) -> Result<Self> {
+        let folder = if !path.join(SCRIPT_NAME).exists() && path.join("findling").is_dir() {
+            path.join("findling")
+        } else {
+            path.into()
+        };
+        let script = folder.join(SCRIPT_NAME);
+        let file = File::open(&script)
+            .with_context(|| format!("{} holds no bundle: cannot read {SCRIPT_NAME}", folder.display()))?;
+        let first_line = BufReader::new(file.take(200)).lines().next().and_then(Result::ok).unwrap_or_default();
+        let address = entry::head_address(&first_line).with_context(|| format!("cannot use {}", script.display()))?;
+        let index = Index::open(address, &read_block(&folder, address)?)?;
+        Ok(Self { folder, index })
+    }
+
+    pub fn search(&mut self, request: &Request) -> Result<Results> {
+        self.index.cache.trim(CACHE_BYTES);
+        loop {
+            match self.index.search(request) {
+                Ok(results) => return Ok(results),
+                Err(Stop::Failed(error)) => return Err(error.into()),
+                Err(Stop::Need(addresses)) => {
+                    for address in addresses {
+                        self.index.cache.insert(address, read_block(&self.folder, address)?);
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn read_block(folder: &Path, address: Address) -> Result<Vec<u8>> {
+    let path = folder.join(address.file.path());
+    let mut bytes = vec![0; address.length as usize];
+    match File::open(&path).and_then(|file| file.read_exact_at(address.offset.into(), &mut bytes)) {
+        Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+            Err(findling_core::Error::Damaged(address.file).into())
+        }
+        read => read.map(|()| bytes).with_context(|| format!("cannot read {}", path.display())),
+    }
+}

@@ -1,0 +1,40 @@
+//! What a build has to tell.
+
+use std::path::PathBuf;
+
+/// Why a page is not in the bundle.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum Skip {
+    #[error("marked noindex")]
+    NoIndex,
+    #[error("redirect")]
+    Redirect,
+    #[error("error page")]
+    ErrorPage,
+    #[error("no text")]
+    Empty,
+    #[error("duplicate of another page")]
+    Duplicate,
+    #[error("no data-findling-body, which other pages have")]
+    NoMarkedBody,
+    #[error("link that leaves the folder")]
+    LeavesFolder,
+    /// The search page of an earlier build. Nobody needs to hear of it.
+    #[error("written by Findling")]
+    OwnOutput,
+    /// A fault that the owner will want to mend, with its cause.
+    #[error("{0}")]
+    Unreadable(String),
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub pages: usize,
+    /// Each skipped page's name, in order, with the reason.
+    pub skipped: Vec<(String, Skip)>,
+    /// Pages that are indexed in spite of a fault, with that fault.
+    pub warnings: Vec<(String, String)>,
+    pub bytes: u64,
+    pub files: usize,
+    pub search_page: PathBuf,
+}

@@ -1,0 +1,112 @@
+//! Reads the HTML files of a folder.
+
+use super::{FOLDER_ROOT, MAX_PAGE_BYTES, RawPage, Visitor};
+use crate::progress::Progress;
+use crate::report::Skip;
+use anyhow::{Context, Result};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use rayon::prelude::*;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use url::Url;
+use walkdir::WalkDir;
+
+/// A colon is encoded too, so that no file name can pass for a scheme such as `javascript:`.
+const UNSAFE_IN_SEGMENT: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'@').remove(b',');
+
+/// A relative path as a URL has it.
+pub fn url_path(relative: &Path) -> String {
+    relative
+        .iter()
+        .map(|name| percent_encode(name.as_encoded_bytes(), UNSAFE_IN_SEGMENT).to_string())
+        .collect::<Vec<_>>()
+        .join("/")
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// Whether `path` really lies in `root`, which must be canonical, and not in a dot-folder of it.
+pub fn is_public(root: &Path, path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| real.strip_prefix(root).is_ok_and(|inside| !inside.iter().any(is_hidden)))
+}
+
+fn is_html(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ["html", "htm", "xhtml"].iter().any(|html| ending.eq_ignore_ascii_case(html)))
+}
+
+/// `404.html` at any depth, and the like at the root. Deeper down, `500.html` is more likely the
+/// five hundredth post, and so is `404.html` among other numbered pages.
+fn is_error_page(root: &Path, relative: &Path) -> bool {
+    let page = if relative.file_stem().is_some_and(|stem| stem == "index") {
+        relative.parent().unwrap_or(relative)
+    } else {
+        relative
+    };
+    let stem = page.file_stem().and_then(OsStr::to_str).unwrap_or_default();
+    let is_error_name =
+        stem == "404" || (page.iter().count() == 1 && ["403", "500", "502", "503", "50x"].contains(&stem));
+    is_error_name
+        && !["399", "406", "499"].iter().any(|number| {
+            root.join(page.with_file_name(number).with_extension(page.extension().unwrap_or_default())).exists()
+        })
+}
+
+pub fn read(folder: &Path, progress: Progress, visit: &Visitor) -> Result<()> {
+    let root = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
+    let relative = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
+    let name = |relative: &Path| relative.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/");
+
+    let mut files = Vec::new();
+    let walk = WalkDir::new(&root).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry.file_name()));
+    for entry in walk {
+        match entry {
+            // A link to a folder inside the site leads to pages that the walk reaches anyway.
+            Ok(entry) if entry.path_is_symlink() && (is_html(entry.path()) || entry.path().is_dir()) => {
+                match entry.path().metadata() {
+                    Err(error) => visit(name(&relative(entry.path())), Err(Skip::Unreadable(error.to_string())))?,
+                    Ok(_) if !is_public(&root, entry.path()) => {
+                        visit(name(&relative(entry.path())), Err(Skip::LeavesFolder))?
+                    }
+                    Ok(target) => files.extend(target.is_file().then(|| relative(entry.path()))),
+                }
+            }
+            Ok(entry) => {
+                files.extend((entry.file_type().is_file() && is_html(entry.path())).then(|| relative(entry.path())))
+            }
+            Err(error) if error.depth() == 0 => {
+                return Err(io::Error::from(error)).with_context(|| format!("cannot read {}", folder.display()));
+            }
+            Err(error) => {
+                let cause = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
+                visit(name(&relative(error.path().unwrap_or(&root))), Err(Skip::Unreadable(cause)))?;
+            }
+        }
+    }
+
+    let bar = progress.bar("Reading", files.len());
+    files.par_iter().with_max_len(16).try_for_each(|file| {
+        bar.inc(1);
+        let page = if is_error_page(&root, file) { Err(Skip::ErrorPage) } else { read_page(&root, file) };
+        visit(name(file), page)
+    })
+}
+
+fn read_page(root: &Path, relative: &Path) -> Result<RawPage, Skip> {
+    let read = || {
+        let mut file = File::open(root.join(relative))?;
+        if file.metadata()?.len() > MAX_PAGE_BYTES {
+            return Err(io::Error::other(format!("larger than the limit of {} MB", MAX_PAGE_BYTES / 1_000_000)));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = read().map_err(|error| Skip::Unreadable(error.to_string()))?;
+    let url = Url::parse(&(FOLDER_ROOT.to_owned() + &url_path(relative)))
+        .map_err(|error| Skip::Unreadable(error.to_string()))?;
+    Ok(RawPage { url, bytes, charset: None, category: None })
+}
