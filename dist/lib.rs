@@ -1,9 +1,55 @@
-//! The browser runtime, as `scripts/build-dist` built it from `core/`, `engine-wasm/` and `web/`.
+//! The browser runtime, as `scripts/build-dist` built it.
 
 /// The JS API. The builder puts the bundle's own constants in front of it.
 pub const API: &str = include_str!("runtime/findling.js");
+pub const API_TYPES: &str = include_str!("runtime/findling.d.ts");
 /// The engine, gzipped.
 pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
 /// The `<findling-search>` element.
 pub const ELEMENT: &str = include_str!("runtime/findling-ui.js");
 pub const SEARCH_PAGE: &str = include_str!("runtime/index.html");
+
+macro_rules! stemmers {
+    ($($code:literal $feature:ident,)*) => {
+        /// The gzipped stemmers that are not part of the engine, by language code.
+        pub const STEMMERS: &[(&str, &[u8])] = &[$(($code, include_bytes!(concat!("stemmers/", stringify!($feature), ".wasm.gz")))),*];
+    };
+}
+
+// `scripts/build-dist` builds what this list names.
+stemmers! {
+    "ar" arabic,
+    "az" azerbaijani,
+    "ca" catalan,
+    "cs" czech,
+    "da" danish,
+    "de" german,
+    "el" greek,
+    "eo" esperanto,
+    "es" spanish,
+    "et" estonian,
+    "eu" basque,
+    "fa" persian,
+    "fi" finnish,
+    "fr" french,
+    "ga" irish,
+    "hi" hindi,
+    "hu" hungarian,
+    "hy" armenian,
+    "id" indonesian,
+    "it" italian,
+    "lt" lithuanian,
+    "ne" nepali,
+    "nl" dutch,
+    "no" norwegian,
+    "pl" polish,
+    "pt" portuguese,
+    "ro" romanian,
+    "sr" serbian,
+    "st" sesotho,
+    "sv" swedish,
+    "ta" tamil,
+    "tr" turkish,
+    "uk" ukrainian,
+    "yi" yiddish,
+}

@@ -79,19 +79,35 @@ need_wasm_tools() {
   need_packages web
 }
 
+# Runs a build for the browser. The paths of this machine stay out of the wasm.
+for_wasm() {
+  local flags="--remap-path-prefix=$PWD=." registry
+  cargo fetch --locked --quiet
+  for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do flags+=" --remap-path-prefix=$registry="; done
+  CARGO_TARGET_DIR=$PWD/target/wasm-build RUSTFLAGS=$flags with_wasm_rust "$@"
+}
+
 # Builds the browser runtime into target/web.
 build_runtime() {
   need_wasm_tools
-  # The paths of this machine stay out of the wasm.
-  local flags="--remap-path-prefix=$PWD=." registry
-  for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do flags+=" --remap-path-prefix=$registry="; done
-  CARGO_TARGET_DIR=$PWD/target/wasm-build RUSTFLAGS=$flags with_wasm_rust trunk build --config web/Trunk.toml
+  for_wasm trunk build --config web/Trunk.toml
 }
 
-# A hash of all that the runtime is built from.
-runtime_hash() {
-  git ls-files --cached --others --exclude-standard -- core/src core/Cargo.toml engine-wasm web ':!web/test' ':!web/biome.json' |
-    LC_ALL=C sort -u | while read -r file; do
+# Prints the files that git would track under these paths, each after its name.
+print_sources() {
+  git ls-files --cached --others --exclude-standard -- "$@" | LC_ALL=C sort -u | while read -r file; do
     [[ ! -f $file ]] || { echo "$file" && cat "$file"; }
-  done | git hash-object --stdin
+  done
+}
+
+stemmer_languages() { sed -n 's/^    "[a-z]*" \([a-z]*\),$/\1/p' dist/lib.rs; }
+
+# Hashes of all that the parts of dist/ are built from.
+runtime_hash() {
+  { grep -E '^(frostem|wasm-bindgen) ' Cargo.toml && print_sources core/src engine-wasm web/src web/index.html web/bundle.js web/Trunk.toml; } |
+    git hash-object --stdin
+}
+
+stemmers_hash() {
+  { grep '^frostem ' Cargo.toml && stemmer_languages && print_sources stemmer-wasm; } | git hash-object --stdin
 }

@@ -12,6 +12,9 @@ for (const ending of ["js", "d.ts"]) copyFileSync(staged(`findling-engine.${endi
 writeFileSync(staged("engine.wasm.gz"), gzipSync(readFileSync(staged("findling-engine_bg.wasm")), { level: 9 }));
 for (const name of readdirSync(stage)) if (name.startsWith("findling-engine")) rmSync(staged(name));
 
+const opener = "export function open(options?: OpenOptions): Promise<Index>;";
+writeFileSync(staged("findling.d.ts"), `${readFileSync("src/types.ts", "utf8")}\n${opener}\n`);
+
 const options = { bundle: true, minify: true, format: "esm", target: "es2022", charset: "utf8", outdir: stage };
 await build({ ...options, entryPoints: ["src/findling.ts"] });
 await build({ ...options, entryPoints: ["src/findling-ui.ts"], external: ["./findling.js"], loader: { ".css": "text" } });

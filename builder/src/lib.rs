@@ -4,6 +4,7 @@
 mod build;
 pub mod cli;
 mod corpus;
+mod evaluate;
 mod extract;
 mod index;
 mod options;
@@ -12,8 +13,10 @@ mod progress;
 mod reader;
 mod report;
 mod serve;
+mod settings;
 mod source;
 mod spool;
+mod tune;
 
 pub use build::{BuildOptions, build};
 pub use reader::Bundle;

@@ -28,6 +28,9 @@ pub fn request_from_parameters(parameters: Vec<(String, String)>) -> Result<Requ
             "offset" => request.offset = number()?,
             "filter" => request.filters.push(parse_filter(value)?),
             "sort" => request.sort = Some(parse_sort(value)?),
+            "category" => request.category = Some(value.clone()),
+            "language" => request.language = Some(value.clone()),
+            "sections" => request.sections = number()?,
             "explain" => request.explain = !matches!(value.as_str(), "false" | "0"),
             _ => {}
         }

@@ -3,6 +3,7 @@
 use crate::output::entry::{self, SCRIPT_NAME};
 use anyhow::{Context, Result};
 use findling_core::bundle::Address;
+use findling_core::bundle::head::Site;
 use findling_core::{Index, Request, Results, Stop};
 use positioned_io::ReadAt;
 use std::fs::File;
@@ -17,13 +18,14 @@ pub struct Bundle {
 }
 
 impl Bundle {
+    pub fn is_at(path: &Path) -> bool {
+        path.join(SCRIPT_NAME).is_file()
+    }
+
     /// Opens the bundle in `path`, or in the `findling` folder of the site at `path`.
     pub fn open(path: &Path) -> Result<Self> {
-        let folder = if !path.join(SCRIPT_NAME).exists() && path.join("findling").is_dir() {
-            path.join("findling")
-        } else {
-            path.into()
-        };
+        let folder =
+            if !Self::is_at(path) && path.join("findling").is_dir() { path.join("findling") } else { path.into() };
         let script = folder.join(SCRIPT_NAME);
         let file = File::open(&script)
             .with_context(|| format!("{} holds no bundle: cannot read {SCRIPT_NAME}", folder.display()))?;
@@ -33,11 +35,31 @@ impl Bundle {
         Ok(Self { folder, index })
     }
 
+    pub fn site(&self) -> &Site {
+        self.index.site()
+    }
+
     pub fn search(&mut self, request: &Request) -> Result<Results> {
+        self.run(|index| index.search(request))
+    }
+
+    /// The URLs of all pages, from the directory.
+    pub fn urls(&mut self) -> Result<Vec<String>> {
+        let (mut urls, mut categories) = (Vec::new(), vec![String::new()]);
+        while let Some(path) = categories.pop() {
+            let listing = self.run(|index| index.browse(&path, 0..usize::MAX, "/"))?;
+            urls.extend(listing.pages.into_iter().map(|page| page.url));
+            categories.extend(listing.categories.into_iter().map(|category| category.path));
+        }
+        Ok(urls)
+    }
+
+    /// Repeats `call` until it has all the blocks that it needs.
+    pub(crate) fn run<T>(&mut self, call: impl Fn(&mut Index) -> Result<T, Stop>) -> Result<T> {
         self.index.cache.trim(CACHE_BYTES);
         loop {
-            match self.index.search(request) {
-                Ok(results) => return Ok(results),
+            match call(&mut self.index) {
+                Ok(answer) => return Ok(answer),
                 Err(Stop::Failed(error)) => return Err(error.into()),
                 Err(Stop::Need(addresses)) => {
                     for address in addresses {

@@ -27,7 +27,7 @@ pub enum Skip {
     Unreadable(String),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     pub pages: usize,
     /// Each skipped page's name, in order, with the reason.

@@ -1,10 +1,29 @@
 // Starts the wasm engine from the constants that the builder put in front of this script.
 import initialise, { Engine } from "../generated/engine.js";
 
-/** Where the head block lies, and the head and the gzipped wasm in base64. */
-declare const BUNDLE: { file: string; offset: number; head: string; engine: string };
+/** Where the head block lies; the head; and the gzipped wasm of the engine and of any further stemmers. In base64. */
+declare const BUNDLE: { file: string; offset: number; head: string; engine: string; stemmers: Record<string, string> };
 
-function decode(base64: string): Uint8Array<ArrayBuffer> {
+/** A search as the engine takes it. */
+export interface Request {
+  query: string;
+  root: string;
+  limit: number;
+  offset: number;
+  sections: number;
+  /** Names and values in turn. */
+  filters: string[];
+  sort?: string;
+  descending: boolean;
+  category?: string;
+  language?: string;
+  explain: boolean;
+}
+
+/** See stemmer-wasm/src/lib.rs. */
+type Stemmer = { push(code: number): void; stem(): void; shift(): number };
+
+export function decode(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
@@ -15,7 +34,24 @@ function gunzip(base64: string): Promise<ArrayBuffer> {
   return new Response(new Response(decode(base64)).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
+function stemWith(stemmer: Stemmer | undefined, word: string): string {
+  if (!stemmer) return word;
+  for (const letter of word) stemmer.push(letter.codePointAt(0) ?? 0);
+  stemmer.stem();
+  let stem = "";
+  for (let code = stemmer.shift(); code; code = stemmer.shift()) stem += String.fromCodePoint(code);
+  return stem;
+}
+
+/** The file that holds the head. Its name changes with any change to the site. */
+export const headFile = (): string => BUNDLE.file;
+
 export async function startEngine(): Promise<Engine> {
   await initialise({ module_or_path: await gunzip(BUNDLE.engine) });
-  return new Engine(BUNDLE.file, BUNDLE.offset, decode(BUNDLE.head));
+  const stemmers = new Map<string, Stemmer>();
+  for (const [language, wasm] of Object.entries(BUNDLE.stemmers)) {
+    stemmers.set(language, (await WebAssembly.instantiate(await gunzip(wasm))).instance.exports as Stemmer);
+  }
+  const stem = (language: string, word: string): string => stemWith(stemmers.get(language), word);
+  return new Engine(BUNDLE.file, BUNDLE.offset, decode(BUNDLE.head), stem);
 }

@@ -1,66 +1,71 @@
 // The JS API. It fetches, and the wasm engine computes.
-import type { Engine } from "../generated/engine.js";
-import { startEngine } from "./engine.js";
-import { type Block, Loader } from "./loader.js";
-import type { Index, Results, SearchOptions } from "./types.js";
+import { download } from "./download.js";
+import { headFile, startEngine } from "./engine.js";
+import { Loader } from "./loader.js";
+import { searcher } from "./searcher.js";
+import { checked, storageAt } from "./storage.js";
+import type { Index, OpenOptions } from "./types.js";
 
-export type * from "./types.js";
-
-/** Fetched bytes that the engine keeps between searches. Decoded, they take about three times that. */
-const CACHE_BYTES = 8e6;
-
-interface Answer {
-  results: Results | null;
-  need: Block[];
-  error: string | null;
-}
-
-/** The folder above the bundle: a path if it is on this page's origin, and else a whole URL. */
+/** The folder above the bundle: a path if it is on this page's origin or on disk, and else a whole URL. */
 function siteRoot(folder: URL): string {
   const root = new URL("..", folder);
+  if (root.protocol === "file:") return "/";
   return root.origin === globalThis.location?.origin && !root.pathname.startsWith("//") ? root.pathname : root.href;
 }
 
-function count(name: string, value: number): number {
-  if (!(value >= 0 && (Number.isInteger(value) || value === Infinity))) {
-    throw new RangeError(`${name} must be a whole number, 0 or more, not ${value}`);
-  }
-  return Math.min(value, 2 ** 31);
+/** The index of the bundle that has replaced this script's, if one has. */
+async function successor(options: Required<OpenOptions>): Promise<Index | undefined> {
+  const script = new URL("findling.js", options.bundle);
+  const text = await checked(await fetch(script, { cache: "reload" })).text();
+  const file = /^\/\/ Findling bundle \d+ (\S+)/.exec(text)?.[1];
+  if (!file || file === headFile()) return undefined;
+  // Under a new URL, as a page imports each URL once.
+  script.searchParams.set("head", file);
+  const module: { open: typeof open } = await import(/* @vite-ignore */ /* webpackIgnore: true */ script.href);
+  return module.open(options);
 }
 
-function searchWith(engine: Engine, folder: URL): Index["search"] {
-  const loader = new Loader(folder, (file, offset, bytes) => engine.supply(file, offset, bytes));
-  const root = siteRoot(folder);
-  let underWay = 0;
+async function openAt(folder: URL, root: string): Promise<Index> {
+  const engine = await startEngine();
+  const loader = new Loader(engine, storageAt(folder));
+  const own: Index = {
+    ...searcher(engine, loader, root),
+    async download({ onProgress } = {}) {
+      const { files } = await loader.run<{ files: string[] }>(() => engine.files());
+      await download(folder, files, onProgress);
+    },
+  };
 
-  return async (query, { limit = 10, offset = 0, filters = {}, sort = {}, explain = false }: SearchOptions = {}) => {
-    if (typeof query !== "string") throw new TypeError("the query must be a string");
-    const pairs = Object.entries(filters).flatMap(([name, values]) => [values ?? []].flat().flatMap((value) => [name, `${value}`]));
-    const [[field, order] = [undefined, "asc"], ...further] = Object.entries(sort);
-    if (further.length || (order !== "asc" && order !== "desc")) throw new TypeError('sort must be like { date: "desc" }');
-    const window = [count("limit", limit), count("offset", offset)] as const;
-
-    underWay++;
+  let current = own;
+  // After a redeploy this script may be an old one from a cache, whose files are gone.
+  async function recovering<T>(call: (index: Index) => Promise<T>): Promise<T> {
+    const tried = current;
     try {
-      for (;;) {
-        const answer: Answer = engine.search(query, root, ...window, pairs, field, order === "desc", explain);
-        if (answer.results) return answer.results;
-        if (answer.error) throw new Error(answer.error);
-        await loader.load(answer.need);
-      }
+      return await call(tried);
     } catch (error) {
-      loader.reset();
-      throw error;
-    } finally {
-      if (--underWay === 0) engine.trim(CACHE_BYTES);
+      if (current === own && /data\/\w+\.bin/.test(`${error}`)) {
+        current = (await successor({ bundle: folder, root }).catch(() => undefined)) ?? current;
+      }
+      if (current === tried) throw error;
+      return call(current);
     }
+  }
+  return {
+    ...own,
+    search: (query, options) => recovering((index) => index.search(query, options)),
+    browse: (category, options) => recovering((index) => index.browse(category, options)),
+    download: (options) => recovering((index) => index.download(options)),
   };
 }
 
-let opened: Promise<Index> | undefined;
+const opened = new Map<string, Promise<Index>>();
 
-/** Opens the bundle that this script belongs to. Every call gives the same index. */
-export function open(): Promise<Index> {
-  opened ??= startEngine().then((engine) => ({ search: searchWith(engine, new URL(".", import.meta.url)) }));
-  return opened;
+/** Opens the bundle that this script belongs to. The same options give the same index. */
+export async function open({ bundle, root }: OpenOptions = {}): Promise<Index> {
+  const named = bundle && new URL(`${bundle}`.replace(/\/?$/, "/"), globalThis.location?.href ?? import.meta.url);
+  const folder = named || new URL(".", `${import.meta.url}`);
+  const key = `${folder} ${root}`;
+  const index = opened.get(key) ?? openAt(folder, root?.replace(/\/?$/, "/") ?? siteRoot(folder));
+  opened.set(key, index);
+  return index;
 }

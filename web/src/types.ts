@@ -53,10 +53,27 @@ export interface Listing {
   pages: { url: string; title: string }[];
 }
 
+/** Counted in files. */
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export interface OpenOptions {
+  /** The bundle's folder, for when a bundler has moved the script away from it. */
+  bundle?: string | URL;
+  /** What the URLs of a folder's pages are joined to. The default is the folder above the bundle. */
+  root?: string;
+}
+
 export interface Index {
   /** The languages of the pages, such as `["en", "ru", "zh"]`. */
   readonly languages: string[];
+  /** The names of the site's sort fields. */
+  readonly sorts: string[];
   search(query: string, options?: SearchOptions): Promise<Results>;
   /** Lists a category of the directory, by default the top one. `limit` (50) and `offset` apply to `pages`. */
   browse(category?: string, options?: { limit?: number; offset?: number }): Promise<Listing>;
+  /** Saves the whole bundle in Cache Storage, where a service worker can serve it with no network. */
+  download(options?: { onProgress?: (progress: Progress) => void }): Promise<void>;
 }

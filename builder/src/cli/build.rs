@@ -1,9 +1,9 @@
 //! `findling build`
 
 use super::printable;
+use crate::settings::{parse_base_url, parse_ranking};
 use crate::{BuildOptions, Report, Skip, Source};
-use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use anyhow::Result;
 use findling_core::search::Ranking;
 use indicatif::{DecimalBytes, HumanCount};
 use std::collections::BTreeMap;
@@ -12,7 +12,6 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use url::Url;
 
 /// Index a site and write its search bundle
 #[derive(clap::Args)]
@@ -29,46 +28,32 @@ pub struct Arguments {
     /// Where the folder's pages are published [default: the folder above the bundle]
     #[arg(long, value_name = "URL", value_parser = parse_base_url)]
     base_url: Option<String>,
-    /// The ranking function [default: cosine]
-    #[arg(long, value_name = "NAME", value_parser = ranking_parser())]
+    /// The ranking function: cosine, bm25 or classic [default: cosine]
+    #[arg(long, value_name = "NAME", value_parser = parse_ranking)]
     ranking: Option<Ranking>,
     /// The most files to write. With 1, the whole index is one file beside the entry files
     #[arg(long, value_name = "N")]
     max_files: Option<NonZeroUsize>,
+    #[command(flatten)]
+    settings: super::SettingsArguments,
     /// Print only warnings and errors
     #[arg(long, short)]
     quiet: bool,
-}
-
-fn ranking_parser() -> impl TypedValueParser<Value = Ranking> {
-    PossibleValuesParser::new(["cosine", "bm25", "classic"]).map(|name| match name.as_str() {
-        "bm25" => Ranking::Bm25,
-        "classic" => Ranking::Classic,
-        _ => Ranking::Cosine,
-    })
-}
-
-/// A web address or a path from the host's root, as a folder. It is published, so it has no credentials.
-fn parse_base_url(text: &str) -> Result<String> {
-    let root = Url::parse(crate::source::FOLDER_ROOT)?;
-    let is_path = text.starts_with('/');
-    let url = crate::extract::links::resolve(&root, text)
-        .filter(|url| is_path == (url.origin() == root.origin()) && url.query().is_none());
-    let Some(url) = url else { bail!("give an address such as https://example.org/docs/ or a path such as /docs/") };
-    Ok(format!("{}/", if is_path { url.path() } else { url.as_str() }.trim_end_matches('/')))
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let sources = self.sources.iter().map(|argument| Source::parse(argument)).collect::<Result<Vec<_>>>()?;
         let site_folder = sources[0].folder();
-        let out = self.out.unwrap_or_else(|| site_folder.unwrap_or(Path::new("")).join("findling"));
+        let settings = self.settings.load(site_folder)?;
+        let out =
+            self.out.or(settings.out.clone()).unwrap_or_else(|| site_folder.unwrap_or(Path::new("")).join("findling"));
         let options = BuildOptions {
-            base_url: self.base_url,
-            ranking: self.ranking.unwrap_or_default(),
-            max_files: self.max_files.map(NonZeroUsize::get),
+            base_url: self.base_url.or(settings.base_url),
+            ranking: self.ranking.unwrap_or(settings.ranking),
+            max_files: self.max_files.map(NonZeroUsize::get).or(settings.max_files),
             show_progress: !self.quiet,
-            ..BuildOptions::default()
+            ..settings
         };
         let report = build_and_tell(&sources, &out, &options)?;
         if !self.quiet {

@@ -1,12 +1,15 @@
 //! The command line: a thin layer over the library, with one file for each command.
 
 mod build;
+mod eval;
 mod search;
 mod serve;
 
+use crate::{BuildOptions, settings};
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use std::io;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// A search engine for static sites and offline use.
@@ -22,6 +25,21 @@ enum Command {
     Build(build::Arguments),
     Search(search::Arguments),
     Serve(serve::Arguments),
+    Eval(eval::Arguments),
+}
+
+#[derive(clap::Args)]
+struct SettingsArguments {
+    /// The settings file [default: findling.toml here or in the source folder, if there is one]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl SettingsArguments {
+    fn load(&self, site_folder: Option<&Path>) -> anyhow::Result<BuildOptions> {
+        settings::find(self.config.as_deref(), site_folder)
+            .map_or_else(|| Ok(BuildOptions::default()), |path| settings::load(&path))
+    }
 }
 
 /// Exits with 0 when done, 1 on failure and 2 on wrong usage.
@@ -40,6 +58,7 @@ pub fn run() -> ExitCode {
         Command::Build(arguments) => arguments.run(),
         Command::Search(arguments) => arguments.run(),
         Command::Serve(arguments) => arguments.run(),
+        Command::Eval(arguments) => arguments.run(),
     };
     match outcome {
         // The reader of our output, such as `head`, has all that it wants.

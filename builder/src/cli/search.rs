@@ -37,16 +37,24 @@ pub struct Arguments {
     /// Order by a sort field instead of by score
     #[arg(long, value_name = "FIELD[:desc]", value_parser = parse_sort)]
     sort: Option<Sort>,
+    /// Keep only pages in this category of the directory
+    #[arg(long, value_name = "PATH")]
+    category: Option<String>,
+    /// Keep only pages in this language
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Self { bundle, query, json, explain, limit, offset, filters, sort } = self;
+        let Self { bundle, query, json, explain, limit, offset, filters, sort, category, language } = self;
         let results = Bundle::open(&bundle)?.search(&Request {
             limit,
             offset,
             filters,
             sort,
+            category,
+            language,
             explain,
             ..Request::new(&query)
         })?;

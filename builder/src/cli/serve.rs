@@ -16,6 +16,8 @@ pub struct Arguments {
     /// The port on 127.0.0.1. With 0, any that is free [default: 8321 if it is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    #[command(flatten)]
+    settings: super::SettingsArguments,
 }
 
 impl Arguments {
@@ -27,7 +29,7 @@ impl Arguments {
         };
         let bundle =
             tempfile::Builder::new().prefix("findling-").tempdir().context("cannot make a temporary folder")?;
-        let options = BuildOptions { show_progress: true, ..BuildOptions::default() };
+        let options = BuildOptions { show_progress: true, base_url: None, ..self.settings.load(source.folder())? };
         build_and_tell(std::slice::from_ref(&source), bundle.path(), &options)?;
         let address = listener.local_addr()?;
         println!(

@@ -8,7 +8,7 @@ mod selection;
 mod titles;
 
 use crate::build::BuildOptions;
-use crate::extract::{self, Content, Fields};
+use crate::extract::{self, Content, Fields, Rules};
 use crate::progress::Progress;
 use crate::report::{Report, Skip};
 use crate::source::{FOLDER_ROOT, RawPage, Source};
@@ -27,15 +27,16 @@ pub struct Corpus {
     /// For each page, the texts of the links to it, each with how many pages use it.
     pub anchor_texts: Vec<Vec<(Box<str>, u32)>>,
     boilerplate: Boilerplate,
+    spool: Spool,
 }
 
 /// What stays in memory of a page.
 pub struct Page {
     url: String,
     pub title: String,
-    /// The part of the title that is not the site's name or a chapter's number.
-    pub own_title: Range<usize>,
+    without_site_name: Range<usize>,
     pub lang: Box<str>,
+    pub category: Option<Box<str>>,
     pub fields: Fields,
     first_heading: Box<str>,
     canonical: Option<Box<str>>,
@@ -49,6 +50,16 @@ impl Page {
     /// As the bundle has it: relative for a folder's page.
     pub fn url(&self) -> &str {
         self.url.strip_prefix(FOLDER_ROOT).unwrap_or(&self.url)
+    }
+
+    /// The title without the site's name, or the URL of a page that has none.
+    pub fn short_title(&self) -> &str {
+        if self.title.is_empty() { self.url() } else { &self.title[self.without_site_name.clone()] }
+    }
+
+    /// The title as it is indexed: without a chapter's number either.
+    pub fn own_title(&self) -> &str {
+        titles::without_chapter_number(&self.title[self.without_site_name.clone()])
     }
 
     /// For messages.
@@ -76,19 +87,19 @@ impl Corpus {
     pub fn read(
         sources: &[Source],
         options: &BuildOptions,
-        spool: &Spool,
+        spool: Spool,
         progress: Progress,
         report: &mut Report,
     ) -> Result<Self> {
         let harvest = Mutex::new(Harvest::default());
         for source in sources {
-            source.read(progress, &|name, raw| add(&harvest, spool, name, raw))?;
+            source.read(progress, &|name, raw| add(&harvest, &options.rules, &spool, name, raw))?;
         }
         let Harvest { mut pages, mut aliases, mut skipped, mut warnings } =
             harvest.into_inner().expect("no reader panicked");
         pages.sort_unstable_by(|a, b| (&a.url, a.text_hash).cmp(&(&b.url, b.text_hash)));
         aliases.sort_unstable();
-        let mounts = locator::find_mounts(&pages, options.base_url.as_deref(), spool)?;
+        let mounts = locator::find_mounts(&pages, options.base_url.as_deref(), &spool)?;
         selection::select(&mut pages, &mut aliases, &mounts, &mut skipped);
 
         skipped.retain(|(_, reason)| *reason != Skip::OwnOutput);
@@ -107,24 +118,31 @@ impl Corpus {
         (report.pages, report.skipped, report.warnings) = (pages.len(), skipped, warnings);
 
         titles::settle(&mut pages);
-        let boilerplate = Boilerplate::find(&pages, spool)?;
-        let graph = graph::Graph::read(&pages, &locator::Locator::new(&pages, &aliases, &mounts), &boilerplate, spool)?;
-        Ok(Self { pageranks: pagerank::pagerank(&graph.targets), anchor_texts: graph.anchor_texts, pages, boilerplate })
+        let boilerplate = Boilerplate::find(&pages, &spool)?;
+        let graph =
+            graph::Graph::read(&pages, &locator::Locator::new(&pages, &aliases, &mounts), &boilerplate, &spool)?;
+        Ok(Self {
+            pageranks: pagerank::pagerank(&graph.targets),
+            anchor_texts: graph.anchor_texts,
+            pages,
+            boilerplate,
+            spool,
+        })
     }
 
     /// A page's content, without what repeats across the site.
-    pub fn content(&self, page: &Page, spool: &Spool) -> Result<Content> {
-        let mut content = spool.load(&page.content)?;
+    pub fn content(&self, page: &Page) -> Result<Content> {
+        let mut content = self.spool.load(&page.content)?;
         self.boilerplate.remove(page, &mut content);
         Ok(content)
     }
 }
 
-fn add(harvest: &Mutex<Harvest>, spool: &Spool, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
+fn add(harvest: &Mutex<Harvest>, rules: &Rules, spool: &Spool, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
     let lock = || harvest.lock().expect("no reader panicked");
-    let (url, page) = match raw.map(|raw| (extract::extract(&raw), raw.url)) {
-        Ok((Ok(page), url)) => (url, page),
-        Ok((Err((reason, target)), url)) => {
+    let (url, category, page) = match raw.map(|raw| (extract::extract(&raw, rules), raw.url, raw.category)) {
+        Ok((Ok(page), url, category)) => (url, category, page),
+        Ok((Err((reason, target)), url, _)) => {
             let mut harvest = lock();
             harvest.aliases.extend(target.map(|target| (url.into(), target.into())));
             harvest.skipped.push((name, reason));
@@ -142,8 +160,9 @@ fn add(harvest: &Mutex<Harvest>, spool: &Spool, name: String, raw: Result<RawPag
         canonical: page.canonical.map(|canonical: Url| canonical.as_str().into()),
         url: url.into(),
         title: page.title,
-        own_title: 0..0,
+        without_site_name: 0..0,
         lang: page.lang.into(),
+        category: category.map(String::into_boxed_str),
         fields: page.fields,
         has_marked_body: page.has_marked_body,
         content: stored[0].clone(),

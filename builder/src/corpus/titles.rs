@@ -11,7 +11,7 @@ pub fn settle(pages: &mut [Page]) {
     for site in pages.chunk_by_mut(|a, b| a.origin() == b.origin()) {
         replace_shared_titles(site);
         let own = own_parts(site);
-        site.iter_mut().zip(own).for_each(|(page, own)| page.own_title = own);
+        site.iter_mut().zip(own).for_each(|(page, own)| page.without_site_name = own);
     }
 }
 
@@ -55,18 +55,18 @@ fn own_parts(site: &[Page]) -> Vec<Range<usize>> {
             .unwrap_or(title.len());
         let start =
             cuts(title).map(|cut| cut.end).filter(|&at| at < end && is_common(starts[&title[..at]])).max().unwrap_or(0);
-        start + chapter_number(&title[start..end])..end
+        start..end
     };
     titles().map(own_part).collect()
 }
 
-/// The length of a leading `3.2. ` or `F.1. `.
-fn chapter_number(title: &str) -> usize {
-    let Some((number, _)) = title.split_once(". ") else { return 0 };
+/// Drops a leading `3.2. ` or `F.1. `.
+pub fn without_chapter_number(title: &str) -> &str {
+    let Some((number, rest)) = title.split_once(". ") else { return title };
     let is_level =
         |level: &str| level.len() <= 3 && !level.is_empty() && level.bytes().all(|byte| byte.is_ascii_digit());
     let mut levels = number.split('.');
     let first = levels.next().unwrap_or_default();
     let is_appendix = first.len() == 1 && number.len() > 1;
-    if (is_level(first) || is_appendix) && levels.all(is_level) { number.len() + 2 } else { 0 }
+    if (is_level(first) || is_appendix) && levels.all(is_level) { rest } else { title }
 }

@@ -225,7 +225,7 @@ impl<'a> Walker<'a> {
 
     fn zone_inside(&self, node: NodeRef<'a, Node>, element: &Element, attributes: &Attributes) -> Zone {
         let Context { zone, in_article, role, .. } = self.context;
-        if zone == Zone::Ignored || attributes.is_ignored {
+        if zone == Zone::Ignored || attributes.is_ignored || self.metadata.excluded.contains(&node.id()) {
             Zone::Ignored
         } else if self.metadata.main.contains(&node.id()) {
             Zone::Main

@@ -2,11 +2,16 @@
 
 use super::elements::{self, attribute, owner_attribute};
 use super::metadata::Metadata;
-use super::{Fields, text};
+use super::{FieldRule, Fields, text};
 use scraper::{ElementRef, Html};
 
 /// Adds to `meta`, and returns the filters and sorts, and the title if a field named so sets it.
-pub fn read(html: &Html, metadata: &Metadata, meta: &mut Vec<(String, String)>) -> (Fields, Option<String>) {
+pub fn read(
+    html: &Html,
+    metadata: &Metadata,
+    rules: &[FieldRule],
+    meta: &mut Vec<(String, String)>,
+) -> (Fields, Option<String>) {
     let mut fields = Fields::default();
     for element in metadata.field_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?)) {
         if std::iter::once(*element).chain(element.ancestors()).filter_map(ElementRef::wrap).any(hides_fields) {
@@ -20,6 +25,21 @@ pub fn read(html: &Html, metadata: &Metadata, meta: &mut Vec<(String, String)>) 
                 _ => continue,
             };
             values.extend(captures(element, list).filter(|(name, value)| !name.is_empty() && !value.is_empty()));
+        }
+    }
+    for rule in rules {
+        for element in html.select(&rule.selector) {
+            // A machine-readable value beats the text that shows it.
+            let own = ["content", "datetime"].into_iter().find_map(|name| attribute(element.value(), name));
+            let value = match &rule.attribute {
+                Some(name) => text::line(attribute(element.value(), name)),
+                None => own.map_or_else(|| visible_text(element), |value| text::line([value])),
+            };
+            let lists = [(true, &mut *meta), (rule.is_filter, &mut fields.filters), (rule.is_sort, &mut fields.sorts)];
+            lists
+                .into_iter()
+                .filter(|(wanted, _)| *wanted && !value.is_empty())
+                .for_each(|(_, list)| list.push((rule.name.clone(), value.clone())));
         }
     }
     // The first value of a name stands.

@@ -1,9 +1,10 @@
 //! What a page says about itself, and where its main content is.
 
 use super::elements::{self, attribute};
-use super::{Skipped, links, text};
+use super::{Rules, Skipped, links, rules, text};
 use crate::report::Skip;
 use ego_tree::NodeId;
+use foldhash::HashSet;
 use html5ever::{local_name, ns};
 use scraper::{ElementRef, Html};
 use url::Url;
@@ -17,7 +18,8 @@ pub struct Metadata {
     pub base: Url,
     pub canonical: Option<Url>,
     /// The elements that hold the main content, if the page tells.
-    pub main: Vec<NodeId>,
+    pub main: HashSet<NodeId>,
+    pub excluded: HashSet<NodeId>,
     pub has_marked_body: bool,
     /// The elements that carry a `meta`, `filter` or `sort` attribute.
     pub field_elements: Vec<NodeId>,
@@ -27,7 +29,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(html: &Html, url: &Url) -> Self {
+    pub fn read(html: &Html, url: &Url, rules: &Rules) -> Self {
         let (mut title, mut base, mut canonical, mut refresh) = (None, None, None, None);
         let (mut main, mut marked, mut field_elements) = (Vec::new(), Vec::new(), Vec::new());
         let (mut is_noindex, mut is_ours) = (false, false);
@@ -67,6 +69,8 @@ impl Metadata {
             }
         }
         let base = base.and_then(|href| links::resolve(url, href)).unwrap_or_else(|| url.clone());
+        let has_marked_body = !marked.is_empty();
+        let candidates = [HashSet::from_iter(marked), rules::matches(html, &rules.content), HashSet::from_iter(main)];
         let root = html.root_element().value();
         Self {
             title: title.unwrap_or_default(),
@@ -79,8 +83,9 @@ impl Metadata {
             // A page that refreshes to itself is still a page.
             redirect: refresh.and_then(|href| links::resolve(&base, href)).filter(|target| target != url),
             base,
-            has_marked_body: !marked.is_empty(),
-            main: if marked.is_empty() { main } else { marked },
+            has_marked_body,
+            main: candidates.into_iter().find(|found| !found.is_empty()).unwrap_or_default(),
+            excluded: rules::matches(html, &rules.exclude),
             field_elements,
             is_noindex,
             is_ours,

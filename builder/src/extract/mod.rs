@@ -6,6 +6,7 @@ mod fields;
 pub mod links;
 mod metadata;
 mod parse;
+mod rules;
 mod text;
 
 use crate::report::Skip;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 pub use metadata::GENERATOR;
+pub use rules::{FieldRule, Rules};
 
 /// A page's text and structure.
 #[derive(Default, Serialize, Deserialize)]
@@ -110,15 +112,15 @@ impl Content {
     }
 }
 
-pub fn extract(raw: &RawPage) -> Result<Page, Skipped> {
+pub fn extract(raw: &RawPage, rules: &Rules) -> Result<Page, Skipped> {
     let (html, warning) =
         parse::parse(&raw.bytes, raw.charset.as_deref()).map_err(|cause| (Skip::Unreadable(cause), None))?;
-    let metadata = Metadata::read(&html, &raw.url);
+    let metadata = Metadata::read(&html, &raw.url, rules);
     if let Some(skipped) = metadata.reason_to_skip() {
         return Err(skipped);
     }
     let mut walked = content::walk(&html, &metadata);
-    let (fields, own_title) = fields::read(&html, &metadata, &mut walked.content.meta);
+    let (fields, own_title) = fields::read(&html, &metadata, &rules.fields, &mut walked.content.meta);
     let title = own_title.unwrap_or(metadata.title);
     if title.is_empty() && walked.content.text.is_empty() {
         return Err((Skip::Empty, None));

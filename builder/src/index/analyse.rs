@@ -1,6 +1,6 @@
 //! Goes through one page: hands each token to the inverter, and the text to the passage cutter.
 
-use super::chinese::Segmenter;
+use super::chinese::{Segmenter, Words};
 use super::invert::{Field, FieldSizes, Inverter, Occurrence};
 use super::passages::Cutter;
 use crate::corpus::Page;
@@ -12,13 +12,13 @@ use findling_core::text::{Analyzer, Kind, Language, Token, tokenize};
 pub struct PageAnalyser<'a> {
     analyzer: &'a Analyzer,
     pub inverter: Inverter<'a>,
-    segmenter: Segmenter,
+    segmenter: Segmenter<'a>,
     tokens: Vec<Token>,
 }
 
 impl<'a> PageAnalyser<'a> {
-    pub fn new(analyzer: &'a Analyzer) -> Self {
-        Self { analyzer, inverter: Inverter::new(analyzer), segmenter: Segmenter::default(), tokens: Vec::new() }
+    pub fn new(analyzer: &'a Analyzer, words: &'a Words) -> Self {
+        Self { analyzer, inverter: Inverter::new(analyzer), segmenter: Segmenter::new(words), tokens: Vec::new() }
     }
 
     pub fn analyse(
@@ -32,7 +32,7 @@ impl<'a> PageAnalyser<'a> {
         let language = Language::of_page(&page.lang);
         self.inverter.start_page(language);
 
-        let title = &page.title[page.own_title.clone()];
+        let title = page.own_title();
         let (_, title_slots) = self.scan(title);
         self.add(title, |token, occurrence| Occurrence {
             field: Field::Title,

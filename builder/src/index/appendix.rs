@@ -1,9 +1,10 @@
-//! The table rows that are not terms: filters, sites, sort orders and PageRank.
+//! The table rows that are not terms: filters, sites, languages, sort orders and PageRank.
 
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Page};
 use findling_core::bundle::table::Row;
 use findling_core::bundle::{keys, postings};
 use findling_core::search::site_name;
+use findling_core::text::primary_subtag;
 use percent_encoding::percent_decode_str;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -43,9 +44,24 @@ pub fn filters(corpus: &Corpus) -> Vec<Row> {
 pub fn rows(corpus: &Corpus) -> Vec<Row> {
     let pageranks = keys::write_column(corpus.pageranks.iter().map(|&pagerank| (pagerank as f32).to_bits()));
     let mut rows = sites(corpus);
+    rows.extend(languages(corpus));
     rows.extend(sorts(corpus));
     rows.push(Row { key: vec![keys::PAGERANK], bits: pageranks, ..Row::default() });
     rows
+}
+
+/// The language that a page names, without its region, if it is a language's code at all.
+pub fn language_of(page: &Page) -> Option<&str> {
+    Some(primary_subtag(&page.lang))
+        .filter(|code| matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase()))
+}
+
+fn languages(corpus: &Corpus) -> Vec<Row> {
+    let mut sets = PageSets::default();
+    for (number, page) in corpus.pages.iter().enumerate() {
+        language_of(page).into_iter().for_each(|code| sets.add(keys::key(keys::LANGUAGE, code.as_bytes()), "", number));
+    }
+    sets.rows()
 }
 
 /// What `site:` can name: each folder of a page's URL, its host, and the domains above that host.

@@ -4,13 +4,63 @@
 //! Every character and every pair of characters is indexed, so any run can be found. jieba decides
 //! how much each occurrence counts: 天发 in 明天发布 is there, but it is no word.
 
-use findling_core::text::{Analyzer, Kind, Token};
+use findling_core::text::{Analyzer, Kind, Token, tokenize};
 use hanconv::RawDictionary;
 use jieba_rs::Jieba;
-use std::sync::LazyLock;
+use pinyin::ToPinyin;
+use std::sync::OnceLock;
 
-/// Loaded only when a site has Chinese.
-static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
+/// jieba with the owner's words. It is loaded only when a site has Chinese.
+pub struct Words {
+    jieba: OnceLock<Jieba>,
+    own: Vec<String>,
+}
+
+impl Words {
+    pub fn new(own: &[String], analyzer: &Analyzer) -> Self {
+        Self {
+            jieba: OnceLock::new(),
+            own: own.iter().map(|word| word.chars().map(|c| analyzer.simplify(c)).collect()).collect(),
+        }
+    }
+
+    fn jieba(&self) -> &Jieba {
+        self.jieba.get_or_init(|| {
+            let mut jieba = Jieba::new();
+            for word in &self.own {
+                jieba.add_word(word, None, None);
+            }
+            jieba
+        })
+    }
+
+    pub fn is_word(&self, pair: [char; 2]) -> bool {
+        self.jieba().has_word(&String::from_iter(pair))
+    }
+}
+
+/// A character's pinyin, without the tone.
+pub fn syllable(c: char) -> Option<&'static str> {
+    c.to_pinyin().map(|sound| sound.plain())
+}
+
+/// Whether it is among the 6,763 characters of GB 2312, whose two bytes are both above 0xA0.
+pub fn is_in_common_use(c: char) -> bool {
+    matches!(*encoding_rs::GBK.encode(c.encode_utf8(&mut [0; 4])).0, [0xB0..=0xF7, 0xA1..=0xFE])
+}
+
+/// Sorts titles as a reader would: whatever their case and accents, numbers by size, Chinese by pinyin.
+pub fn sort_key(title: &str, analyzer: &Analyzer) -> String {
+    let (mut key, mut form, mut tokens) = (String::new(), String::new(), Vec::new());
+    tokenize(title, &mut tokens);
+    for token in tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Identifier | Kind::Char)) {
+        analyzer.fold(token.text(title), &mut form);
+        let digits = form.bytes().take_while(u8::is_ascii_digit).count();
+        key.extend(std::iter::repeat_n('0', if digits > 0 { 12usize.saturating_sub(digits) } else { 0 }));
+        key.extend([form.chars().next().filter(|&c| is_han(c)).and_then(syllable).unwrap_or(&form), " "]);
+    }
+    key
+}
 
 /// Traditional characters in order, each with its Simplified one.
 pub fn simplified_pairs() -> Vec<(char, char)> {
@@ -28,15 +78,18 @@ fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..)
 }
 
-#[derive(Default)]
-pub struct Segmenter {
+pub struct Segmenter<'a> {
+    words: &'a Words,
     run: String,
     /// For each slot of the text, whether a word starts there. One more entry marks the end.
     starts_word: Vec<bool>,
     is_han: Vec<bool>,
 }
 
-impl Segmenter {
+impl<'a> Segmenter<'a> {
+    pub fn new(words: &'a Words) -> Self {
+        Self { words, run: String::new(), starts_word: Vec::new(), is_han: Vec::new() }
+    }
     /// Finds the words in a text that has these tokens and this many slots.
     pub fn segment(&mut self, text: &str, tokens: &[Token], slots: u32, analyzer: &Analyzer) {
         self.starts_word.clear();
@@ -64,7 +117,7 @@ impl Segmenter {
         if self.run.is_empty() {
             return;
         }
-        for word in JIEBA.cut(&self.run, true) {
+        for word in self.words.jieba().cut(&self.run, true) {
             self.starts_word[first_slot + word.start + 1..first_slot + word.end].fill(false);
         }
         self.run.clear();

@@ -2,14 +2,14 @@
 //! but it repeats the site.
 
 use crate::corpus::{Corpus, sample};
-use crate::spool::Spool;
+
 use anyhow::Result;
 
-pub fn build(corpus: &Corpus, spool: &Spool) -> Result<Vec<u8>> {
+pub fn build(corpus: &Corpus) -> Result<Vec<u8>> {
     let size = findling_core::p("dict", 0.0) as usize;
     let mut dictionary = Vec::new();
     for page in sample(&corpus.pages, size / 200) {
-        let content = corpus.content(page, spool)?;
+        let content = corpus.content(page)?;
         let text = content.text.as_bytes();
         dictionary.extend(text[text.len() / 2..].iter().take(200));
     }

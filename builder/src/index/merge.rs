@@ -20,6 +20,7 @@ pub struct Term {
     /// The most frequent first.
     pub forms: Vec<String>,
     pub wordness: f32,
+    pub pages: usize,
     pub postings: Stored,
     pub positions: Positions,
 }
@@ -118,5 +119,5 @@ fn encode(mut parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<T
     } else {
         Positions::Block(spool.put(&lexicon::seal_list(key.as_bytes(), &positions))?)
     };
-    Ok(Term { key, forms, wordness, postings: spool.put(&postings)?, positions })
+    Ok(Term { key, forms, wordness, pages: records.len(), postings: spool.put(&postings)?, positions })
 }

@@ -2,13 +2,16 @@
 
 mod analyse;
 mod appendix;
+mod catalogue;
 mod chinese;
 mod dictionary;
+mod glossary;
 mod invert;
 mod merge;
 mod passages;
 mod prefixes;
 mod tables;
+mod vocabulary;
 mod weights;
 
 use crate::build::BuildOptions;
@@ -18,9 +21,11 @@ use crate::spool::{Spool, Stored};
 use analyse::PageAnalyser;
 use anyhow::Result;
 use findling_core::bundle::head::{Directories, Site};
+use findling_core::bundle::table::Row;
 use findling_core::text::{Analyzer, Language};
 use invert::{FieldSizes, Run};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Small pages of one batch share blocks, so its size is fixed: the bytes of a bundle must not
@@ -39,12 +44,11 @@ pub struct Index {
 
 pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool, progress: Progress) -> Result<Index> {
     let t = std::time::Instant::now(); // TUNING
-    let mut languages: Vec<Language> = corpus.pages.iter().map(|page| Language::of_page(&page.lang)).collect();
-    languages.sort_unstable();
-    languages.dedup();
+    let languages = distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)));
     let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
-    let dictionary = dictionary::build(corpus, spool)?;
-    let Analysed { runs, sizes, passages } = analyse_all(corpus, &analyzer, &dictionary, spool, progress)?;
+    let words = chinese::Words::new(&options.dictionary, &analyzer);
+    let dictionary = dictionary::build(corpus)?;
+    let Analysed { runs, sizes, passages } = analyse_all(corpus, &analyzer, &words, &dictionary, spool, progress)?;
     if std::env::var("T").is_ok() {
         eprintln!(" analysed {:?}", t.elapsed());
     } // TUNING
@@ -55,26 +59,47 @@ pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool, progress: P
         eprintln!(" merged {:?} {} terms", t.elapsed(), terms.len());
     } // TUNING
     let forms = tables::sorted_forms(&terms);
-    let filters = appendix::filters(corpus);
+    let mut special = appendix::filters(corpus);
     let site = Site {
         pages: corpus.pages.len().try_into()?,
         base_url: options.base_url.clone(),
         ranking: options.ranking,
         weights: options.weights,
         weight_scale: weigher.scale(),
-        has_filters: !filters.is_empty(),
-        languages: analyzer.languages,
+        has_filters: !special.is_empty(),
+        has_glossary: !options.glossary.is_empty(),
+        stemmers: analyzer.languages.clone(),
+        languages: names(corpus.pages.iter().filter_map(appendix::language_of)),
+        sorts: names(corpus.pages.iter().flat_map(|page| &page.fields.sorts).map(|(name, _)| name.as_str())),
     };
+    special.extend(glossary::rows(&options.glossary, &analyzer));
+    let appendix_parts: [&(dyn Fn() -> Vec<Row> + Sync); 4] = [
+        &|| appendix::rows(corpus),
+        &|| catalogue::rows(corpus, &analyzer),
+        &|| vocabulary::words(&terms, &forms),
+        &|| vocabulary::sounds(&terms, &words),
+    ];
+    let mut appendix: Vec<Row> = appendix_parts.par_iter().flat_map(|rows| rows()).collect();
+    appendix.sort_unstable_by(|a, b| a.key.cmp(&b.key));
     let blocks = Directories {
-        lexicon: tables::lexicon(filters, &terms, &forms, spool)?,
+        lexicon: tables::lexicon(special, &terms, &forms, spool)?,
         positions: tables::positions(&terms),
         prefixes: prefixes::merge_wide_prefixes(&terms, &forms, corpus.pages.len(), spool)?,
-        appendix: tables::seal(&appendix::rows(corpus), spool)?,
+        appendix: tables::seal(&appendix, spool)?,
         passages,
     };
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
     Ok(Index { site, simplified, dictionary, blocks })
+}
+
+fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// Names for the head, which must stay small whatever the pages say.
+fn names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    distinct(names).into_iter().take(100).map(String::from).collect()
 }
 
 struct Analysed {
@@ -87,6 +112,7 @@ struct Analysed {
 fn analyse_all(
     corpus: &Corpus,
     analyzer: &Analyzer,
+    words: &chinese::Words,
     dictionary: &[u8],
     spool: &Spool,
     progress: Progress,
@@ -94,13 +120,13 @@ fn analyse_all(
     let bar = progress.bar("Indexing", corpus.pages.len());
     let next_batch = AtomicUsize::new(0);
     let work = |_| -> Result<_> {
-        let mut analyser = PageAnalyser::new(analyzer);
+        let mut analyser = PageAnalyser::new(analyzer, words);
         let (mut runs, mut batches) = (Vec::new(), Vec::new());
         loop {
             let first = next_batch.fetch_add(PAGES_PER_BATCH, Ordering::Relaxed);
             let (mut sizes, mut passages) = (Vec::new(), Vec::new());
             for (number, page) in corpus.pages.iter().enumerate().skip(first).take(PAGES_PER_BATCH) {
-                let content = corpus.content(page, spool)?;
+                let content = corpus.content(page)?;
                 sizes.push(analyser.analyse(
                     number as u32,
                     page,

@@ -4,18 +4,23 @@
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use findling_core::bundle::{Address, FORMAT_VERSION, FileName};
+use findling_core::text::Language;
 
 pub const SCRIPT_NAME: &str = "findling.js";
 /// How both of the bundle's scripts start.
 pub const MARKER: &str = "// Findling ";
 
-pub fn script(address: Address, head: &[u8]) -> String {
+pub fn script(address: Address, head: &[u8], languages: &[Language]) -> String {
+    let stemmers =
+        findling_dist::STEMMERS.iter().filter(|(code, _)| languages.iter().any(|language| language.code() == *code));
+    let stemmers: String =
+        stemmers.map(|(code, wasm)| format!("{code}:\"{}\",", BASE64_STANDARD.encode(wasm))).collect();
     let Address { offset, length, .. } = address;
     let file = address.file.path();
     let (head, engine) = (BASE64_STANDARD.encode(head), BASE64_STANDARD.encode(findling_dist::ENGINE));
     format!(
         "{MARKER}bundle {FORMAT_VERSION} {file} {offset} {length}\n\
-         const BUNDLE={{file:\"{file}\",offset:{offset},head:\"{head}\",engine:\"{engine}\"}};\n{}",
+         const BUNDLE={{file:\"{file}\",offset:{offset},head:\"{head}\",engine:\"{engine}\",stemmers:{{{stemmers}}}}};\n{}",
         findling_dist::API
     )
 }

@@ -61,7 +61,8 @@ pub fn write(
             [&roots.passages, &roots.lexicon, &roots.positions, &roots.prefixes].map(|r| r.encode(&blob, b"").len())
         );
     } // TUNING
+    let stemmers = site.stemmers.clone();
     let head = head::seal(site, &simplified, &dictionary, &roots, &blob);
     let address = blob.finish(&head)?;
-    folder.publish(&entry::script(address, &head), report)
+    folder.publish(&entry::script(address, &head, &stemmers), report)
 }

@@ -8,6 +8,7 @@ use super::cache::Cache;
 use super::sorted_keys::SortedKeys;
 use crate::gamma::BitReader;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// A block, and the key that it is filed under.
 pub struct Link {
@@ -56,18 +57,33 @@ impl Directory {
         let mut links = Vec::new();
         let mut is_complete = true;
         for index in self.keys.count_up_to(first).saturating_sub(1)..self.keys.count_up_to(last) {
-            let link = Link { key: self.keys.get(index).to_vec(), address: self.children[index] };
+            let link = self.link(index);
             if self.height == 0 {
                 links.push(link);
                 continue;
             }
-            let read = |block: Block| Self::read(block, link.address.file).filter(|node| node.height < self.height);
-            match cache.get(&link, read).and_then(|node| node.between(cache, first, last)) {
+            match self.node(cache, &link).and_then(|node| node.between(cache, first, last)) {
                 Some(below) => links.extend(below),
                 None => is_complete = false,
             }
         }
         is_complete.then_some(links)
+    }
+
+    fn link(&self, index: usize) -> Link {
+        Link { key: self.keys.get(index).to_vec(), address: self.children[index] }
+    }
+
+    fn node(&self, cache: &mut Cache, link: &Link) -> Option<Arc<Self>> {
+        cache.get(link, |block: Block| Self::read(block, link.address.file).filter(|node| node.height < self.height))
+    }
+
+    /// Adds the addresses of all its nodes and blocks.
+    pub fn collect_addresses(&self, cache: &mut Cache, addresses: &mut Vec<Address>) {
+        addresses.extend_from_slice(&self.children);
+        for index in (0..self.children.len()).filter(|_| self.height > 0) {
+            self.node(cache, &self.link(index)).iter().for_each(|node| node.collect_addresses(cache, addresses));
+        }
     }
 
     /// The block filed under exactly `key`, if any. The outer `None` is as for [`Self::between`].

@@ -23,7 +23,12 @@ pub struct Site {
     /// Turns a stored weight into a true share of a cosine.
     pub weight_scale: f32,
     pub has_filters: bool,
-    pub languages: Vec<Language>,
+    pub has_glossary: bool,
+    /// The languages by which words are stemmed.
+    pub stemmers: Vec<Language>,
+    /// The languages that pages name, and their sort fields.
+    pub languages: Vec<String>,
+    pub sorts: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +60,11 @@ pub struct Head {
 }
 
 impl Head {
+    /// In the order of [`Directories`].
+    pub fn directories(&self) -> [&Directory; 5] {
+        let Lexicon { table, positions, prefixes } = &self.lexicon;
+        [&table.0, positions, prefixes, &self.appendix.0, &self.passages.directory]
+    }
     pub fn read(address: Address, bytes: &[u8]) -> Option<Self> {
         let block = Block::open(KEY, bytes)?;
         let plain = block.plain(&[])?;
@@ -62,7 +72,7 @@ impl Head {
             decode(&plain).filter(|plain: &Plain| plain.version == FORMAT_VERSION)?;
         let roots: Directories<&[u8]> = decode(block.bits)?;
         let directory = |root| Directory::read(Block::open(KEY, root)?, address.file);
-        let mut analyzer = Analyzer { languages: site.languages.clone(), simplified: Vec::new() };
+        let mut analyzer = Analyzer { languages: site.stemmers.clone(), simplified: Vec::new() };
         let mut traditional = 0u32;
         for pair in simplified.chunks_exact(2) {
             traditional = traditional.checked_add(pair[0])?;

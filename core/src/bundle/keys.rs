@@ -3,14 +3,30 @@
 
 use super::sorted_keys::MAX_KEY_BYTES;
 
-/// In the lexicon: the pages that have a value of a filter. The plain bytes are `name\0value`.
+// In the lexicon, as every search of a site that has them needs them:
+
+/// The pages that have a value of a filter. The plain bytes are `name\0value`.
 pub const FILTER: u8 = 1;
-/// In the appendix: the pages under a host or a folder.
-pub const SITE: u8 = 2;
-/// In the appendix: each page's rank by a sort field, as a number column. 0 means it has none.
-pub const SORT: u8 = 3;
-/// In the appendix: the bits of each page's PageRank, as a number column.
-pub const PAGERANK: u8 = 4;
+/// A glossary term's stems, with spaces between. The plain bytes are its equivalents, one a line.
+pub const GLOSSARY: u8 = 2;
+
+// In the appendix:
+
+/// The pages under a host or a folder.
+pub const SITE: u8 = 3;
+/// The pages in a language.
+pub const LANGUAGE: u8 = 4;
+/// Each page's rank by a sort field, as a number column. 0 means that it has none.
+pub const SORT: u8 = 5;
+/// The bits of each page's PageRank, as a number column.
+pub const PAGERANK: u8 = 6;
+/// See [`super::catalogue`].
+pub const CATEGORY: u8 = 7;
+pub const LISTING: u8 = 8;
+/// See [`super::vocabulary`].
+pub const WORDS: u8 = 9;
+pub const SYLLABLES: u8 = 10;
+pub const PARTNERS: u8 = 11;
 
 /// The key for `name` among the entries of one `kind`. A name that is too long is cut.
 pub fn key(kind: u8, name: &[u8]) -> Vec<u8> {

@@ -4,7 +4,7 @@
 //! of frequent terms, which most searches do without, and the merged postings of *wide* prefixes,
 //! whose terms would be too many to fetch.
 
-use super::block::{Block, decode};
+use super::block::Block;
 use super::cache::Cache;
 use super::directory::{Directory, Link};
 use super::postings::{self, Posting, round_weight};
@@ -46,7 +46,7 @@ pub struct Term {
 
 impl Term {
     fn read(entry: Entry) -> Option<Self> {
-        let info: Info = decode(entry.plain())?;
+        let info: Info = entry.decode()?;
         let key = entry.key();
         let apply = |edits: &[Edit]| -> Vec<Vec<u8>> {
             edits
@@ -161,7 +161,7 @@ pub use writer::{TermRow, seal_list};
 
 #[cfg(not(target_arch = "wasm32"))]
 mod writer {
-    use super::super::{block::encode, sorted_keys::shared_length, table::Row};
+    use super::super::{sorted_keys::shared_length, table::Row};
     use super::{Block, Edit, Info};
 
     /// A term that is to be written.
@@ -188,7 +188,7 @@ mod writer {
                 inline_positions: self.inline_positions.len() as u32,
                 wordness: (self.wordness * 15.0).round() as u8,
             };
-            Row { key: self.key.into(), plain: encode(&info), bits: [self.postings, self.inline_positions].concat() }
+            Row { bits: [self.postings, self.inline_positions].concat(), ..Row::with(self.key.into(), &info) }
         }
     }
 

@@ -3,6 +3,7 @@
 
 mod block;
 mod cache;
+pub mod catalogue;
 pub mod directory;
 pub mod head;
 pub mod keys;
@@ -12,6 +13,7 @@ pub mod positions;
 pub mod postings;
 mod sorted_keys;
 pub mod table;
+pub mod vocabulary;
 
 pub use block::{Address, Block, FileName};
 pub use cache::Cache;

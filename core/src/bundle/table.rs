@@ -57,6 +57,11 @@ impl Entry {
         self.part(0)
     }
 
+    /// The plain bytes as what [`Row::with`] was given.
+    pub fn decode<'a, T: Deserialize<'a>>(&'a self) -> Option<T> {
+        decode(self.plain())
+    }
+
     pub fn bits(&self) -> &[u8] {
         self.part(1)
     }
@@ -110,6 +115,10 @@ mod writer {
     }
 
     impl Row {
+        pub fn with(key: Vec<u8>, value: &impl serde::Serialize) -> Self {
+            Self { key, plain: encode(value), bits: Vec::new() }
+        }
+
         /// About how many bytes it adds to a leaf.
         pub fn size(&self) -> usize {
             3 + self.key.len() / 4 + self.plain.len() / 3 + self.bits.len()

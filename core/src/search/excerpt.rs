@@ -2,7 +2,7 @@
 
 use super::score::Evidence;
 use crate::bundle::head::Head;
-use crate::bundle::passages::Passage;
+use crate::bundle::passages::{Passage, Section};
 use crate::text::{Class, Kind, Language, class, stem, tokenize};
 
 /// Lengths in columns, where a Chinese character takes two.
@@ -12,8 +12,16 @@ const SHORT_LEAD: usize = 40;
 
 pub(super) struct Excerpt {
     pub html: String,
-    /// Where in the passage the match begins.
-    pub first_mark: usize,
+    pub section: Section,
+    /// How much of the query it shows. 0 when it has no mark.
+    pub value: f32,
+}
+
+/// A passage with its matches, from which excerpts can be cut.
+pub(super) struct Excerpts<'a> {
+    passage: &'a Passage,
+    evidence: &'a [Evidence<'a>],
+    marks: Vec<Mark>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,15 +33,28 @@ struct Mark {
     clause: usize,
 }
 
-pub(super) fn cut(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Excerpt {
+impl<'a> Excerpts<'a> {
+    pub fn new(head: &Head, passage: &'a Passage, evidence: &'a [Evidence]) -> Self {
+        Self { passage, evidence, marks: find_marks(head, passage, evidence) }
+    }
+
+    /// The best excerpt outside the sections that are `shown` already.
+    pub fn best(&self, shown: &[Section]) -> Excerpt {
+        let passage = self.passage;
+        let (value, first_mark) = best_start(passage, &self.marks, self.evidence, shown);
+        let section = section_at(passage, first_mark).cloned().unwrap_or_default();
+        let start =
+            start_before(&passage.text, first_mark, (section.start as usize).max(after_title(passage)).min(first_mark));
+        Excerpt { html: to_html(passage, &self.marks, start, end_after(&passage.text, start)), section, value }
+    }
+}
+
+fn section_at(passage: &Passage, at: usize) -> Option<&Section> {
+    passage.sections.iter().rfind(|section| section.start as usize <= at)
+}
+
+fn to_html(passage: &Passage, marks: &[Mark], start: usize, end: usize) -> String {
     let text = passage.text.as_str();
-    let marks = find_marks(head, passage, evidence);
-    let first_mark = best_start(passage, &marks, evidence).unwrap_or_else(|| after_title(passage));
-    let section_start =
-        passage.sections.iter().map(|section| section.start as usize).rfind(|&start| start <= first_mark);
-    let floor = section_start.unwrap_or(0).max(after_title(passage).min(first_mark));
-    let start = start_before(text, first_mark, floor);
-    let end = end_after(text, start);
 
     let mut html = String::new();
     if if start == 0 { passage.is_cut[0] } else { !starts_sentence(text, start) } {
@@ -68,7 +89,7 @@ pub(super) fn cut(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Exce
     } {
         html.push('…');
     }
-    Excerpt { html, first_mark }
+    html
 }
 
 /// The tokens of the passage that match a clause, in the order of their ends.
@@ -84,12 +105,14 @@ fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Vec<Mark
         let mut term = None;
         for (clause, lookups) in lookups.iter().enumerate() {
             let is_match = lookups.iter().any(|lookup| {
-                // Stemming is slow, and English and Russian stems keep the start of the word.
-                let may_share_stem =
-                    passage.language != Language::DEFAULT || form.bytes().take(1).eq(lookup.form.bytes().take(1));
+                // Stemming is slow, and a stem keeps the start of its word unless it drops a prefix.
+                let may_share_stem = || {
+                    form.chars().next() == lookup.form.chars().next()
+                        || lookup.stems.iter().any(|stem| drops_prefix(passage.language, &form, stem))
+                };
                 form == lookup.form
                     || lookup.is_prefix && form.starts_with(&lookup.form)
-                    || may_share_stem
+                    || may_share_stem()
                         && !matches!(token.kind, Kind::Char | Kind::Pair)
                         && lookup.stems.contains(term.get_or_insert_with(|| stem(text, &form, passage.language)))
             });
@@ -117,12 +140,23 @@ fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Vec<Mark
         .collect()
 }
 
-/// The start of the mark from which an excerpt shows most of the query, closest together.
-fn best_start(passage: &Passage, marks: &[Mark], evidence: &[Evidence]) -> Option<usize> {
-    let mut best = (0.0, None);
+fn drops_prefix(language: Language, form: &str, stem: &str) -> bool {
+    language != Language::DEFAULT && form.as_bytes().windows(stem.len().max(1)).any(|part| part == stem.as_bytes())
+}
+
+/// The start of the mark from which an excerpt shows most of the query, closest together, with
+/// that excerpt's value.
+fn best_start(passage: &Passage, marks: &[Mark], evidence: &[Evidence], shown: &[Section]) -> (f32, usize) {
+    let mut best = (0.0, after_title(passage));
     let mut seen = vec![usize::MAX; evidence.len()];
     let title_end = after_title(passage);
     for (index, first) in marks.iter().enumerate() {
+        let section = section_at(passage, first.start);
+        if section.is_some_and(|section| {
+            shown.iter().any(|other| other.heading == section.heading && other.anchor == section.anchor)
+        }) {
+            continue;
+        }
         let reach = advance(&passage.text, first.start, LENGTH - SHORT_LEAD);
         let mut value = 0.0;
         for mark in marks[index..].iter().take_while(|mark| mark.end <= reach) {
@@ -131,7 +165,7 @@ fn best_start(passage: &Passage, marks: &[Mark], evidence: &[Evidence]) -> Optio
                     * (1.0 + 1.0 / (2 + mark.position.abs_diff(first.position)) as f32);
             }
         }
-        let in_heading = passage.sections.iter().any(|section| {
+        let in_heading = section.is_some_and(|section| {
             let line = passage.text.get(section.start as usize..first.end);
             line.is_some_and(|line| section.heading.starts_with(line))
         });
@@ -144,10 +178,10 @@ fn best_start(passage: &Passage, marks: &[Mark], evidence: &[Evidence]) -> Optio
             1.0
         };
         if value > best.0 {
-            best = (value, Some(first.start));
+            best = (value, first.start);
         }
     }
-    best.1
+    best
 }
 
 /// Where the text goes on after a first line that repeats the title, or 0.

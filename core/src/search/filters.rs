@@ -1,4 +1,5 @@
-//! Narrows and orders results by what is not text: filters and their facets, `site:` and sort fields.
+//! Narrows and orders results by what is not text: filters and their facets, `site:`,
+//! category, language and sort fields.
 
 use super::query::Query;
 use super::request::{Map, Request};
@@ -15,6 +16,8 @@ pub(super) struct Filters<'a> {
     values: Vec<Entry>,
     /// The pages of each `site:`, and whether they are excluded.
     sites: Vec<(Vec<u32>, bool)>,
+    /// The pages of the chosen category and language.
+    scopes: Vec<Vec<u32>>,
     sort_column: Option<Entry>,
 }
 
@@ -33,28 +36,42 @@ impl<'a> Filters<'a> {
     pub fn look_up(head: &Head, cache: &mut Cache, query: &Query, request: &'a Request) -> Self {
         let values =
             if head.site.has_filters { head.lexicon.table.with_prefix(cache, &[keys::FILTER]) } else { Vec::new() };
-        let mut sites = Vec::new();
-        for (place, is_excluded) in &query.sites {
-            let entry = head.appendix.get(cache, &keys::key(keys::SITE, site_name(place).as_bytes()));
-            sites.push((entry.map(|entry| postings::read_pages(entry.bits())).unwrap_or_default(), *is_excluded));
-        }
+        let mut pages = |kind: u8, name: &str| {
+            let entry = head.appendix.get(cache, &keys::key(kind, name.as_bytes()));
+            entry.map(|entry| postings::read_pages(entry.bits())).unwrap_or_default()
+        };
+        let sites = query
+            .sites
+            .iter()
+            .map(|(place, is_excluded)| (pages(keys::SITE, &site_name(place)), *is_excluded))
+            .collect();
+        let scopes = [(keys::CATEGORY, &request.category), (keys::LANGUAGE, &request.language)];
+        let scopes = scopes
+            .iter()
+            .filter_map(|(kind, name)| Some(pages(*kind, name.as_ref().filter(|name| !name.is_empty())?)))
+            .collect();
         let sort_column = request
             .sort
             .as_ref()
             .and_then(|sort| head.appendix.get(cache, &keys::key(keys::SORT, sort.field.as_bytes())));
-        Self { request, values, sites, sort_column }
+        Self { request, values, sites, scopes, sort_column }
     }
 
     /// Whether there is something to list even without words.
     pub fn is_set(&self) -> bool {
-        !(self.request.filters.is_empty() && self.sites.is_empty() && self.request.sort.is_none())
+        !(self.request.filters.is_empty()
+            && self.sites.is_empty()
+            && self.scopes.is_empty()
+            && self.request.sort.is_none())
     }
 
-    /// Whether a page is in one of the named sites and in none of the excluded ones.
-    pub fn is_in_site(&self, page: u32) -> bool {
+    /// Whether a page is in the scopes, in one of the named sites and in none of the excluded ones.
+    pub fn is_in_scope(&self, page: u32) -> bool {
         let holds =
             |excluded: bool| self.sites.iter().any(|site| site.1 == excluded && site.0.binary_search(&page).is_ok());
-        !holds(true) && (holds(false) || self.sites.iter().all(|site| site.1))
+        self.scopes.iter().all(|pages| pages.binary_search(&page).is_ok())
+            && !holds(true)
+            && (holds(false) || self.sites.iter().all(|site| site.1))
     }
 
     /// Keeps the pages that pass the filters, and counts the facets. A filter's own choice is left

@@ -1,38 +1,67 @@
-//! Makes a hit from a ranked page: picks its best passage, and fills in what the reader sees.
+//! Makes a hit from a ranked page: picks its best passages, and fills in what the reader sees.
 
-use super::excerpt;
+use super::excerpt::Excerpts;
 use super::lookup::Matches;
 use super::proximity;
-use super::request::{Hit, Map, Request};
+use super::request::{Hit, Map, Request, Spot};
 use super::score::Scorer;
 use crate::bundle::Cache;
 use crate::bundle::head::Head;
+use crate::bundle::passages::Section;
 use crate::bundle::postings::Place;
 
-/// `None` while the passage is still to be fetched.
-pub(super) fn make(head: &Head, cache: &mut Cache, request: &Request, scorer: &Scorer, page: u32) -> Option<Hit> {
-    let (block, index) = head.passages.get(cache, page, best_passage(scorer, page))?;
-    let passage = &block[index];
-    let (factors, score) = scorer.assess(page);
-    let excerpt = excerpt::cut(head, passage, &scorer.evidence);
+/// A further section is shown only if it has this much of the first one's match.
+const MIN_SHARE_OF_BEST: f32 = 0.6;
 
-    let is_absolute = passage.url.starts_with("http://") || passage.url.starts_with("https://");
-    let root = if is_absolute { "" } else { head.site.base_url.as_deref().unwrap_or(&request.root_url) };
-    let mut url = [root, &passage.url].concat();
+pub(super) fn page_url(head: &Head, root_url: &str, stored: &str) -> String {
+    let is_absolute = stored.starts_with("http://") || stored.starts_with("https://");
+    [if is_absolute { "" } else { head.site.base_url.as_deref().unwrap_or(root_url) }, stored].concat()
+}
+
+/// `None` while a passage is still to be fetched.
+pub(super) fn make(head: &Head, cache: &mut Cache, request: &Request, scorer: &Scorer, page: u32) -> Option<Hit> {
+    let numbers = best_passages(scorer, page, request.sections.saturating_add(1));
+    let blocks: Vec<_> = numbers.iter().map(|&number| head.passages.get(cache, page, number)).collect();
+    let (block, index) = blocks[0].as_ref()?;
+    let first = &block[*index];
+    let url = page_url(head, &request.root_url, &first.url);
+
+    let mut spots = Vec::new();
+    let mut shown: Vec<Section> = Vec::new();
+    let mut best_value = None;
+    for (block, index) in blocks.iter().flatten() {
+        let excerpts = Excerpts::new(head, &block[*index], &scorer.evidence);
+        while spots.len() <= request.sections {
+            let excerpt = excerpts.best(&shown);
+            if best_value.is_some_and(|best| excerpt.value <= best * MIN_SHARE_OF_BEST) {
+                break;
+            }
+            best_value.get_or_insert(excerpt.value);
+            let Section { heading, anchor, .. } = &excerpt.section;
+            spots.push(Spot {
+                url: if anchor.is_empty() { url.clone() } else { [&url, "#", anchor].concat() },
+                excerpt: excerpt.html,
+                section: Some(heading.clone()).filter(|heading| !heading.is_empty()),
+            });
+            shown.push(excerpt.section);
+        }
+    }
+
+    let (factors, score) = scorer.assess(page);
+    let mut best = spots.remove(0);
     // When the title holds the whole query, the page is the answer and not a part of it.
-    let section = passage.sections.iter().rfind(|section| section.start as usize <= excerpt.first_mark);
-    let section = section.filter(|section| !section.heading.is_empty() && factors.title_coverage < 0.99);
-    if let Some(section) = section.filter(|section| !section.anchor.is_empty()) {
-        url.extend(["#", &section.anchor]);
+    if factors.title_coverage > 0.99 {
+        (best.url, best.section) = (url, None);
     }
     let explain = || Map(scorer.explain(&factors).iter().map(|&(name, value)| (name.into(), rounded(value))).collect());
     Some(Hit {
-        url,
-        title: passage.title.clone(),
-        excerpt: excerpt.html,
-        section: section.map(|section| section.heading.clone()),
+        url: best.url,
+        title: first.title.clone(),
+        excerpt: best.excerpt,
+        section: best.section,
         score: rounded(score),
-        meta: Map(passage.meta.clone()),
+        meta: Map(first.meta.clone()),
+        more: (request.sections > 0).then_some(spots),
         explain: request.explain.then(explain),
     })
 }
@@ -42,8 +71,9 @@ fn rounded(value: f32) -> f64 {
     libm::floor(f64::from(value) * 1e8 + 0.5) / 1e8
 }
 
-/// The passage that holds most of the query, with extra for a heading and for words side by side.
-fn best_passage(scorer: &Scorer, page: u32) -> u32 {
+/// From one to `count` passages that hold most of the query, with extra for a heading and for
+/// words side by side.
+fn best_passages(scorer: &Scorer, page: u32, count: usize) -> Vec<u32> {
     let mut totals: Vec<f32> = vec![0.0];
     let mut add = |passage: u32, amount: f32| {
         let passage = (passage as usize).min(u16::MAX.into());
@@ -77,5 +107,14 @@ fn best_passage(scorer: &Scorer, page: u32) -> u32 {
             },
         );
     }
-    (0..totals.len()).fold(0, |best, passage| if totals[passage] > totals[best] { passage } else { best }) as u32
+    let mut chosen = Vec::new();
+    while chosen.len() < count {
+        let best =
+            (0..totals.len()).fold(0, |best, passage| if totals[passage] > totals[best] { passage } else { best });
+        if std::mem::take(&mut totals[best]) == 0.0 && !chosen.is_empty() {
+            break;
+        }
+        chosen.push(best as u32);
+    }
+    chosen
 }

@@ -1,6 +1,5 @@
 //! One token of a query, and what the lexicon has for it.
 
-use super::query::Query;
 use crate::bundle::head::Head;
 use crate::bundle::lexicon::{self, Completions, Term};
 use crate::bundle::passages::POSITIONS_PER_PASSAGE;
@@ -84,7 +83,7 @@ impl Lookup {
     /// Fetches the postings, and positions too unless they take more than `positions_budget` bytes.
     pub fn fetch(&mut self, head: &Head, cache: &mut Cache, positions_budget: u32) {
         // A word typed without its accents may stem differently than it does on the page.
-        if head.site.languages != [Language::DEFAULT] {
+        if head.site.stemmers != [Language::DEFAULT] {
             for alias in head.lexicon.term(cache, self.form.as_bytes()).map(|term| term.aliases).unwrap_or_default() {
                 self.stems.extend(String::from_utf8(alias).ok().filter(|alias| !self.stems.contains(alias)));
             }
@@ -111,8 +110,8 @@ impl Lookup {
     }
 
     /// Whether the reader may still be typing it. Any run of Chinese is found as it is.
-    pub fn is_at_end_of(&self, query: &Query) -> bool {
-        self.token.end == query.text.len() && !matches!(self.token.kind, Kind::Char | Kind::Pair)
+    pub fn is_at_end_of(&self, text: &str) -> bool {
+        self.token.end == text.len() && !matches!(self.token.kind, Kind::Char | Kind::Pair)
     }
 
     /// Whether any page holds it.
@@ -136,6 +135,11 @@ impl Lookup {
 
     pub fn wordness(&self) -> f32 {
         self.terms.first().map_or(0.0, |term| term.wordness)
+    }
+
+    /// Whether a Chinese character is a word by itself, and not seldom.
+    pub fn is_common_word(&self) -> bool {
+        self.wordness() > crate::p("cw", 0.3)
     }
 
     fn form_in(&self, term: &Term) -> Option<usize> {

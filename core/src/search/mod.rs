@@ -3,8 +3,11 @@
 //! It does no I/O. When it lacks blocks it stops and names them; the caller supplies them and
 //! searches again. A search from a cold start stops twice: for postings, and for passages.
 
+mod browse;
+mod correction;
 mod excerpt;
 mod filters;
+mod glossary;
 mod hit;
 mod lookup;
 mod plan;
@@ -15,17 +18,20 @@ mod request;
 mod score;
 mod span;
 
+pub use browse::Listing;
 pub use filters::site_name;
+pub use glossary::is_glossary_unit;
 pub use ranking::{Ranking, Weights};
-pub use request::{Hit, Map, Request, Results, Sort};
+pub use request::{Hit, Map, Request, Results, Sort, Spot};
 
 use crate::Error;
-use crate::bundle::head::Head;
+use crate::bundle::head::{Head, Site};
 use crate::bundle::{Address, Cache};
 use filters::Filters;
 use plan::Plan;
 use query::Query;
 use score::{Ranked, Scorer};
+use std::ops::Range;
 
 const MAX_QUERY_CHARS: usize = 2000;
 
@@ -49,19 +55,47 @@ impl Index {
         Ok(Self { head, cache: Cache::default() })
     }
 
+    pub fn site(&self) -> &Site {
+        &self.head.site
+    }
+
+    /// Where the blocks of each part of the bundle lie.
+    pub fn blocks(&mut self) -> Result<Vec<Vec<Address>>, Stop> {
+        let mut parts = Vec::new();
+        for directory in self.head.directories() {
+            let mut addresses = Vec::new();
+            directory.collect_addresses(&mut self.cache, &mut addresses);
+            parts.push(addresses);
+        }
+        self.cache.ready().map(|()| parts)
+    }
+
+    /// Lists the category at `path`, with the `wanted` ones of its own pages.
+    pub fn browse(&mut self, path: &str, wanted: Range<usize>, root_url: &str) -> Result<Listing, Stop> {
+        browse::browse(&self.head, &mut self.cache, path, wanted, root_url)
+    }
+
     pub fn search(&mut self, request: &Request) -> Result<Results, Stop> {
         let Self { head, cache } = self;
         if request.query.chars().nth(MAX_QUERY_CHARS).is_some() {
             return Err(Stop::Failed(Error::QueryTooLong));
         }
-        let query = Query::parse(&request.query);
-        let plan = Plan::look_up(head, cache, &query);
+        let mut query = Query::parse(&request.query);
+        let mut plan = Plan::look_up(head, cache, &query);
         let filters = Filters::look_up(head, cache, &query, request);
         let pageranks = ranking::look_up_pageranks(head, cache, request.explain);
         cache.ready()?;
 
+        let correction = correction::correct(cache, &query, &plan);
+        cache.ready()?;
+        if let Some(corrected) = &correction {
+            query = Query::parse(corrected);
+            plan = Plan::look_up(head, cache, &query);
+            cache.ready()?;
+        }
+
         let restrictions = plan.restrictions();
-        let allows = |page| filters.is_in_site(page) && restrictions.allow(page);
+        let allows = |page| filters.is_in_scope(page) && restrictions.allow(page);
         let mut scorer = Scorer::new(&head.site, &plan, pageranks);
         let is_browsing = query.groups.is_empty();
         let mut ranked = if is_browsing {
@@ -80,6 +114,6 @@ impl Index {
             hits.extend(hit::make(head, cache, request, &scorer, page));
         }
         cache.ready()?;
-        Ok(Results { total: ranked.len() as u32, hits, correction: None, facets })
+        Ok(Results { total: ranked.len() as u32, hits, correction, facets })
     }
 }

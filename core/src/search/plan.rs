@@ -4,6 +4,7 @@
 //! characters. Each clause covers some slots, and clauses overlap. `maxDelay` has two slots and
 //! three clauses, and a page covers it with `maxdelay`, or with both `max` and `delay`.
 
+use super::glossary;
 use super::lookup::{Lookup, Matches};
 use super::query::{Item, Query};
 use super::span::Span;
@@ -14,6 +15,8 @@ use std::ops::Range;
 
 /// Up to this many words, stop words may be the point: `if let`, `create table as`.
 const SHORT_QUERY_WORDS: usize = 4;
+/// Past this many words, not counting stop words, a query is a sentence.
+const LONG_QUERY_WORDS: usize = 6;
 /// Positions beyond these sizes are not fetched for proximity. Such common terms stand near anything.
 const POSITIONS_PER_TERM: u32 = 16_000;
 const POSITIONS_PER_QUERY: u32 = 48_000;
@@ -38,14 +41,25 @@ pub(super) struct Clause {
 
 pub(super) enum Subject {
     Token(Lookup),
+    /// The sides of an `OR`.
     AnyOf(Vec<Span>),
+    /// What the glossary has for the text in the clause's slots.
+    Equivalents(Vec<Span>),
 }
 
 impl Clause {
+    pub fn token(&self) -> Option<&Lookup> {
+        if let Subject::Token(lookup) = &self.subject { Some(lookup) } else { None }
+    }
+
+    pub fn is_equivalent(&self) -> bool {
+        matches!(self.subject, Subject::Equivalents(_))
+    }
+
     pub fn lookups(&self) -> Vec<&Lookup> {
         match &self.subject {
             Subject::Token(lookup) => vec![lookup],
-            Subject::AnyOf(spans) => spans.iter().flat_map(|span| &span.steps).collect(),
+            Subject::AnyOf(spans) | Subject::Equivalents(spans) => spans.iter().flat_map(|span| &span.steps).collect(),
         }
     }
 
@@ -53,7 +67,7 @@ impl Clause {
     pub fn contains(&self, other: &Self) -> bool {
         let is_wider =
             self.slots.len() > other.slots.len() || (self.kind, other.kind) == (Kind::Identifier, Kind::Part);
-        is_wider && self.slots.start <= other.slots.start && other.slots.end <= self.slots.end
+        is_wider && !self.is_equivalent() && self.slots.start <= other.slots.start && other.slots.end <= self.slots.end
     }
 }
 
@@ -62,7 +76,12 @@ impl<'a> Plan<'a> {
         let mut plan = Self { head, clauses: Vec::new(), slots: 0, required: Vec::new(), excluded: Vec::new() };
         let mut position = 0;
         for group in &query.groups {
-            let mut spans = || group.iter().map(|item| Span::look_up(head, cache, query, item, true)).collect();
+            let mut spans = || {
+                group
+                    .iter()
+                    .map(|item| Span::look_up(head, cache, &query.text, item.range.clone(), item.in_title, true))
+                    .collect()
+            };
             if group.iter().all(Item::is_strict) {
                 plan.required.push(spans());
             }
@@ -75,7 +94,15 @@ impl<'a> Plan<'a> {
                 position += 1;
             }
         }
-        plan.excluded.extend(query.excluded.iter().map(|item| Span::look_up(head, cache, query, item, false)));
+        plan.excluded.extend(
+            query
+                .excluded
+                .iter()
+                .map(|item| Span::look_up(head, cache, &query.text, item.range.clone(), item.in_title, false)),
+        );
+        if head.site.has_glossary {
+            plan.clauses.extend(glossary::clauses(head, cache, &plan.clauses));
+        }
         plan.settle_stop_words();
 
         let steps = plan.steps() as u32;
@@ -92,7 +119,7 @@ impl<'a> Plan<'a> {
     fn add_tokens(&mut self, query: &Query, item: &Item, first_position: u32) -> u32 {
         let (first_slot, mut positions) = (self.slots, 0);
         for mut lookup in Lookup::tokens(self.head, &query.text, item.range.clone()) {
-            lookup.is_prefix = lookup.is_at_end_of(query);
+            lookup.is_prefix = lookup.is_at_end_of(&query.text);
             let token = lookup.token;
             let start = first_slot + token.slot as usize;
             let slots = start..start + token.slots as usize;
@@ -120,6 +147,29 @@ impl<'a> Plan<'a> {
         self.clauses.retain(|clause| !(clause.is_stop_word && (clause.kind != Kind::Word || is_long)));
     }
 
+    /// Whether it reads like a sentence. A Chinese word is about two steps.
+    pub fn is_long(&self) -> bool {
+        let halves = self
+            .clauses
+            .iter()
+            .filter(|clause| clause.step.is_some())
+            .map(|clause| if clause.kind == Kind::Pair { 1 } else { 2 });
+        halves.sum::<usize>() > 2 * crate::p("long", LONG_QUERY_WORDS as f32) as usize
+    }
+
+    /// The tokens within these bytes of the query.
+    pub fn lookups_in(&self, range: Range<usize>) -> Vec<&Lookup> {
+        let typed = self.clauses.iter().filter(|clause| !clause.is_equivalent()).flat_map(Clause::lookups);
+        typed.filter(|lookup| range.contains(&lookup.token.start)).collect()
+    }
+
+    pub fn is_in_glossary(&self, lookup: &Lookup) -> bool {
+        let own = self.clauses.iter().find(|clause| clause.token().is_some_and(|token| std::ptr::eq(token, lookup)));
+        own.is_some_and(|own| {
+            self.clauses.iter().any(|clause| clause.is_equivalent() && clause.slots.contains(&own.slots.start))
+        })
+    }
+
     fn steps(&self) -> usize {
         self.clauses.iter().filter(|clause| clause.step.is_some()).count()
     }
@@ -127,7 +177,7 @@ impl<'a> Plan<'a> {
     pub fn matches(&self, clause: &Clause) -> Matches {
         match &clause.subject {
             Subject::Token(lookup) => lookup.matches(self.head, clause.step.is_some() && self.steps() > 1),
-            Subject::AnyOf(spans) => self.any_of(spans),
+            Subject::AnyOf(spans) | Subject::Equivalents(spans) => self.any_of(spans),
         }
     }
 

@@ -68,10 +68,6 @@ impl Query {
         }
         Self { text, ..query }
     }
-
-    pub fn slice(&self, range: Range<usize>) -> &str {
-        self.text.get(range).unwrap_or_default()
-    }
 }
 
 struct Reader<'a> {

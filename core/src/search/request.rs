@@ -10,6 +10,11 @@ pub struct Request {
     /// Names and values. A page needs one of the values given for each name.
     pub filters: Vec<(String, String)>,
     pub sort: Option<Sort>,
+    /// Keeps the pages in this category or below it.
+    pub category: Option<String>,
+    pub language: Option<String>,
+    /// How many further sections each hit may have.
+    pub sections: usize,
     pub explain: bool,
     /// The URL of the site's root, ending in `/`, for a bundle that was built without one.
     pub root_url: String,
@@ -23,6 +28,9 @@ impl Request {
             offset: 0,
             filters: Vec::new(),
             sort: None,
+            category: None,
+            language: None,
+            sections: 0,
             explain: false,
             root_url: "/".into(),
         }
@@ -55,9 +63,20 @@ pub struct Hit {
     pub section: Option<String>,
     pub score: f64,
     pub meta: Map<String>,
+    /// The next best sections, if the request asked for any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more: Option<Vec<Spot>>,
     /// The factors of the score.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explain: Option<Map<f64>>,
+}
+
+/// A further section of a hit's page.
+#[derive(Debug, Serialize)]
+pub struct Spot {
+    pub url: String,
+    pub excerpt: String,
+    pub section: Option<String>,
 }
 
 /// Pairs that serialise as an object. A real map would add kilobytes to the engine.

@@ -1,7 +1,7 @@
 //! Scores every page that a clause matches, and puts the pages in order.
 
-use super::lookup::Matches;
-use super::plan::{Clause, Plan, Subject};
+use super::lookup::{Lookup, Matches};
+use super::plan::{Clause, Plan};
 use super::proximity;
 use super::ranking::Ranking;
 use crate::bundle::head::Site;
@@ -53,6 +53,8 @@ pub(super) struct Factors {
 #[derive(Clone, Copy, Default)]
 struct SlotMatch {
     covered: f32,
+    /// By the text that was typed, and not through the glossary.
+    is_direct: bool,
     /// How much of the title, or of a heading, the slot makes up.
     title_share: f32,
     heading_share: f32,
@@ -76,7 +78,7 @@ impl<'a> Scorer<'a> {
         let mut slots = vec![(0.0, false); plan.slots];
         for clause in &plan.clauses {
             let matches = plan.matches(clause);
-            let whole_word_pages = if let Subject::Token(lookup) = &clause.subject { lookup.pages() } else { None };
+            let whole_word_pages = clause.token().and_then(Lookup::pages);
             let idf = site.ranking.idf(whole_word_pages.unwrap_or(matches.postings.len()), site.pages);
             let is_known = !matches.postings.is_empty();
             if matches!(clause.kind, Kind::Word | Kind::Part | Kind::Char) {
@@ -177,6 +179,7 @@ impl<'a> Scorer<'a> {
             let share = 2.0 / (f32::from(posting.line.max(2)) * clause.slots.len() as f32);
             for slot in &mut slots[clause.slots.clone()] {
                 slot.covered = slot.covered.max(covered);
+                slot.is_direct |= !clause.is_equivalent();
                 if posting.place == Place::Title {
                     slot.title_share = slot.title_share.max(share);
                 } else if posting.place == Place::Heading
@@ -190,7 +193,7 @@ impl<'a> Scorer<'a> {
         let (mut title_share, mut heading_share, mut heading_coverage) = (0.0, 0.0, 0.0);
         for (slot, &(weight, is_needed)) in slots.iter().zip(&self.slots) {
             factors.coverage += weight * slot.covered;
-            factors.is_complete &= !is_needed || slot.covered > 0.0;
+            factors.is_complete &= !is_needed || slot.is_direct;
             title_share += slot.title_share;
             heading_share += slot.heading_share;
             factors.title_coverage += if slot.title_share > 0.0 { weight } else { 0.0 };
@@ -249,7 +252,7 @@ impl<'a> Scorer<'a> {
 
 /// How much a clause counts beside its rarity. Overlapping clauses share the weight of their text.
 fn emphasis(plan: &Plan, clause: &Clause) -> f32 {
-    let Subject::Token(lookup) = &clause.subject else { return 1.0 };
+    let Some(lookup) = clause.token() else { return if clause.is_equivalent() { 0.5 } else { 1.0 } };
     let is_known_whole =
         |other: &Clause| other.contains(clause) && other.lookups().iter().all(|lookup| lookup.is_known());
     match clause.kind {

@@ -1,11 +1,12 @@
 //! Text that a page must hold as a whole: a phrase, an exclusion, or one side of an `OR`.
 
 use super::lookup::{Lookup, Matches};
-use super::query::{Item, Query};
+
 use crate::bundle::Cache;
 use crate::bundle::head::Head;
 use crate::bundle::postings::Place;
 use crate::text::Kind;
+use std::ops::Range;
 
 pub(super) struct Span {
     pub steps: Vec<Lookup>,
@@ -15,15 +16,22 @@ pub(super) struct Span {
 }
 
 impl Span {
-    pub fn look_up(head: &Head, cache: &mut Cache, query: &Query, item: &Item, may_be_unfinished: bool) -> Self {
-        let mut lookups = Lookup::tokens(head, &query.text, item.range.clone());
+    pub fn look_up(
+        head: &Head,
+        cache: &mut Cache,
+        text: &str,
+        range: Range<usize>,
+        in_title: bool,
+        may_be_unfinished: bool,
+    ) -> Self {
+        let mut lookups = Lookup::tokens(head, text, range);
         let joined = lookups.pop_if(|last| last.token.kind == Kind::Compound && last.token.slot == 0);
         lookups.retain(|lookup| lookup.is_step);
-        let mut span = Self { steps: lookups, joined, in_title: item.in_title };
+        let mut span = Self { steps: lookups, joined, in_title };
         let positions_budget = if span.steps.len() > 1 { u32::MAX } else { 0 };
         for step in &mut span.steps {
             // Merged prefixes have no positions, so only a lone word can be left open.
-            step.is_prefix = may_be_unfinished && positions_budget == 0 && step.is_at_end_of(query);
+            step.is_prefix = may_be_unfinished && positions_budget == 0 && step.is_at_end_of(text);
             step.fetch(head, cache, positions_budget);
         }
         span.joined.iter_mut().for_each(|joined| joined.fetch(head, cache, 0));

@@ -13,25 +13,36 @@ impl Language {
     /// Stems Latin words as English and Cyrillic ones as Russian. Both stemmers are in the engine.
     pub const DEFAULT: Self = Self(*b"en");
 
-    /// The language for a page's `lang`, such as `pt-BR`.
-    pub fn of_page(_tag: &str) -> Self {
-        Self::DEFAULT
+    /// The language for a page's `lang`, in small letters.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn of_page(tag: &str) -> Self {
+        match *primary_subtag(tag).as_bytes() {
+            [b'n', b'b' | b'n'] => Self(*b"no"),
+            [a, b] if [a, b] != *b"ru" && Algorithm::from_name(primary_subtag(tag)).is_ok() => Self([a, b]),
+            _ => Self::DEFAULT,
+        }
     }
 
     pub fn code(&self) -> &str {
         str::from_utf8(&self.0).unwrap_or_default()
     }
 
-    fn script(self) -> Script {
+    fn is_written_in(self, script: Script) -> bool {
         match &self.0 {
-            b"sr" | b"uk" => Script::Cyrillic,
-            b"ar" | b"el" | b"fa" | b"hi" | b"hy" | b"ne" | b"ta" | b"yi" => Script::Other,
-            _ => Script::Latin,
+            b"sr" => script != Script::Other,
+            b"uk" => script == Script::Cyrillic,
+            b"ar" | b"el" | b"fa" | b"hi" | b"hy" | b"ne" | b"ta" | b"yi" => script == Script::Other,
+            _ => script == Script::Latin,
         }
     }
 }
 
-#[derive(PartialEq)]
+/// `pt` for `pt-br`.
+pub fn primary_subtag(tag: &str) -> &str {
+    tag.split(['-', '_']).next().unwrap_or(tag)
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum Script {
     Latin,
     Cyrillic,
@@ -54,7 +65,7 @@ fn script(form: &str) -> Option<Script> {
 /// The term for `token`, whose form is `form`, on a page in `language`.
 pub fn stem(token: &str, form: &str, language: Language) -> String {
     let stem = match script(form) {
-        Some(script) if language != Language::DEFAULT && script == language.script() => {
+        Some(script) if language != Language::DEFAULT && language.is_written_in(script) => {
             stem_accented(token, form, language)
         }
         Some(Script::Latin) => Some(Stemmer::new(Algorithm::English).stem(form).into_owned()),

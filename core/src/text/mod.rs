@@ -12,6 +12,6 @@ mod tokens;
 
 pub use chars::{Class, class};
 pub use fold::Analyzer;
-pub use language::{Language, stem};
+pub use language::{Language, primary_subtag, stem};
 pub use stop_words::is_stop_word;
 pub use tokens::{Kind, Token, tokenize};

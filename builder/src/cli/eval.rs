@@ -1,0 +1,81 @@
+//! `findling eval`
+
+use super::printable;
+use crate::build::ReadSite;
+use crate::evaluate::{self, Judgment, Outcome};
+use crate::settings::named_weights;
+use crate::{BuildOptions, Bundle, Source, tune};
+use anyhow::{Result, ensure};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+/// Measure how well the search finds the right pages, and fit its weights
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  findling eval public judgments.csv\n  findling eval public judgments.csv --tune")]
+pub struct Arguments {
+    /// A site, as for `build`, or a bundle
+    source: PathBuf,
+    /// A CSV or TSV file. Each row is a query and its right pages
+    judgments: PathBuf,
+    /// Fit the weights to two thirds of the queries, and try them on the rest
+    #[arg(long)]
+    tune: bool,
+    #[command(flatten)]
+    settings: super::SettingsArguments,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let judgments = evaluate::read_judgments(&self.judgments)?;
+        if Bundle::is_at(&self.source) {
+            ensure!(!self.tune, "--tune rebuilds the index: name the site's folder instead of its bundle");
+            return report(&mut Bundle::open(&self.source)?, &judgments);
+        }
+        let source = Source::parse(self.source.as_os_str())?;
+        let options = BuildOptions { show_progress: true, max_files: Some(1), ..self.settings.load(source.folder())? };
+        let site = ReadSite::read(&[source], &options)?;
+        let folder = tempfile::tempdir()?;
+        site.write(folder.path(), &options)?;
+        report(&mut Bundle::open(folder.path())?, &judgments)?;
+        if self.tune { print_tuned(tune::tune(&site, &options, &judgments)?) } else { Ok(()) }
+    }
+}
+
+fn report(bundle: &mut Bundle, judgments: &[Judgment]) -> Result<()> {
+    evaluate::check_pages(bundle, judgments)?;
+    let outcomes = evaluate::evaluate(bundle, judgments)?;
+    let mut misses: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.first_right != Some(1)).collect();
+    misses.sort_by(|a, b| a.ndcg.total_cmp(&b.ndcg));
+    let mut out = io::stdout().lock();
+    for Outcome { judgment, first_right, top_url, .. } in &misses {
+        let place = first_right.map_or("not in the first ten".into(), |place| format!("at place {place}"));
+        let wanted = judgment.pages.keys().take(3).map(|page| format!("/{page}")).collect::<Vec<_>>().join(", ");
+        let line =
+            format!("Miss: {}: {wanted} {place}; first is {}", judgment.query, top_url.as_deref().unwrap_or("nothing"));
+        writeln!(out, "{}", printable(&line))?;
+    }
+    let right = outcomes.len() - misses.len();
+    Ok(writeln!(
+        out,
+        "nDCG@10 {:.3} on {} queries; {right} have a right page first",
+        evaluate::mean(&outcomes),
+        outcomes.len()
+    )?)
+}
+
+fn print_tuned(mut tuned: tune::Tuned) -> Result<()> {
+    let mut out = io::stdout().lock();
+    let ([fitted_before, fitted_after], [before, after]) = (tuned.fitted_scores, tuned.held_out_scores);
+    writeln!(out, "\nFitted queries:  nDCG@10 {fitted_before:.3} → {fitted_after:.3}")?;
+    writeln!(out, "Held out ({} queries): nDCG@10 {before:.3} → {after:.3} ({:+.3})", tuned.held_out, after - before)?;
+    let advice = if after > before {
+        "Put this in findling.toml:"
+    } else {
+        "They gain nothing on the held-out queries, so keep what you have. The fitted weights:"
+    };
+    writeln!(out, "\n{advice}\n\n[weights]")?;
+    for (name, weight) in named_weights(&mut tuned.weights) {
+        writeln!(out, "{name} = {weight:?}")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! The site's words as spelling correction needs them, in the appendix.
+//!
+//! Each word is filed twice by its length: under its first letter, and under its second for when
+//! the slip is in the first. Chinese is corrected by sound, so it has tables of its own.
+
+use super::keys;
+use serde::{Deserialize, Serialize};
+
+/// The words filed under one key, one a line, each with a digit in front: the higher, the more
+/// pages have it.
+pub fn words(plain: &[u8]) -> impl Iterator<Item = (&str, u8)> {
+    plain.split(|&byte| byte == b'\n').filter_map(|line| Some((str::from_utf8(line.get(1..)?).ok()?, line[0])))
+}
+
+pub fn push_word(plain: &mut Vec<u8>, word: &str, pages: usize) {
+    plain.push(commonness(pages));
+    plain.extend(word.bytes().chain([b'\n']));
+}
+
+pub fn commonness(pages: usize) -> u8 {
+    b'0' + pages.max(1).ilog2() as u8
+}
+
+/// The key for words of `length` letters that have `letter` at `place` 0 or 1.
+pub fn words_key(place: u8, letter: char, length: usize) -> Vec<u8> {
+    keys::key(keys::WORDS, &[&[place], letter.encode_utf8(&mut [0; 4]).as_bytes(), &[length.min(255) as u8]].concat())
+}
+
+/// An entry under [`syllables_key`] is a number column: the syllable of each of this many characters.
+pub const CHARS_PER_ENTRY: u32 = 256;
+
+pub fn syllables_key(c: char) -> Vec<u8> {
+    keys::key(keys::SYLLABLES, &(c as u32 / CHARS_PER_ENTRY).to_be_bytes())
+}
+
+/// A character that makes a word with the one that it is filed under.
+#[derive(Serialize, Deserialize)]
+pub struct Partner<'a> {
+    pub partner: &'a str,
+    pub comes_first: bool,
+    pub syllable: u32,
+    pub commonness: u8,
+    /// Characters of the same sound that make another real word in its place. They are no slips.
+    pub rivals: &'a str,
+}
+
+/// The entry is a `Vec<Partner>`.
+pub fn partners_key(c: char) -> Vec<u8> {
+    keys::key(keys::PARTNERS, c.encode_utf8(&mut [0; 4]).as_bytes())
+}

@@ -1,0 +1,87 @@
+//! Mends the words of a query that no page has. A word that any page has is never touched, nor is
+//! a number, a phrase or an exclusion.
+
+mod layout;
+mod sound;
+mod typo;
+
+use super::lookup::Lookup;
+use super::plan::Plan;
+use super::query::Query;
+use crate::bundle::Cache;
+use crate::text::Kind;
+use std::ops::Range;
+
+/// A query with more unknown words than this is about something else, not mistyped.
+const MAX_CORRECTIONS: usize = 4;
+
+/// Bytes of the query, and what to put in their place.
+type Edit = (Range<usize>, String);
+
+/// The corrected query, if there is something to correct.
+pub(super) fn correct(cache: &mut Cache, query: &Query, plan: &Plan) -> Option<String> {
+    let head = plan.head;
+    let mut edits: Vec<Edit> = Vec::new();
+    let mut tries = 0;
+    for item in query.groups.iter().flatten().filter(|item| !item.is_phrase) {
+        let lookups = plan.lookups_in(item.range.clone());
+        let is_understood = |lookup: &Lookup| {
+            let holds =
+                |whole: &&Lookup| whole.token.start <= lookup.token.start && lookup.token.end <= whole.token.end;
+            lookups.iter().any(|whole| holds(whole) && whole.is_known()) || plan.is_in_glossary(lookup)
+        };
+        let is_word = |lookup: &Lookup| matches!(lookup.token.kind, Kind::Word | Kind::Identifier);
+        let unknown: Vec<&Lookup> =
+            lookups.iter().copied().filter(|lookup| is_word(lookup) && !is_understood(lookup)).collect();
+        edits.extend(sound::correct(head, cache, plan, &lookups));
+        if unknown.is_empty() {
+            continue;
+        }
+        if let Some(retyped) = layout::correct(head, cache, query, item.range.clone()) {
+            edits.push((item.range.clone(), retyped));
+            continue;
+        }
+        for word in unknown {
+            tries += 1;
+            if tries > MAX_CORRECTIONS {
+                break;
+            }
+            let is_unknown_part = |part: &&&Lookup| {
+                part.token.kind == Kind::Part && part.token.position == word.token.position && !part.is_known()
+            };
+            let unknown_parts: Vec<_> = lookups.iter().filter(is_unknown_part).take(MAX_CORRECTIONS).collect();
+            // In a long question, or in a name made of known words, an unknown word is often just that.
+            let is_doubtful = plan.is_long() || word.token.kind == Kind::Identifier && unknown_parts.is_empty();
+            let mut mend = |lookup: &Lookup| {
+                Some((lookup.token.start..lookup.token.end, typo::correct(head, cache, &lookup.form, is_doubtful)?))
+            };
+            match mend(word) {
+                Some(edit) => edits.push(edit),
+                None => edits
+                    .extend(unknown_parts.into_iter().filter_map(|part| mend(part)).map(|edit| with_hump(query, edit))),
+            }
+        }
+    }
+    apply(&query.text, edits)
+}
+
+/// A part keeps its capital, or it would melt into the part before it.
+fn with_hump(query: &Query, (range, mut word): Edit) -> Edit {
+    if let Some(first) = word.get_mut(..1).filter(|_| query.text.as_bytes()[range.start].is_ascii_uppercase()) {
+        first.make_ascii_uppercase();
+    }
+    (range, word)
+}
+
+fn apply(text: &str, mut edits: Vec<Edit>) -> Option<String> {
+    let mut corrected = String::new();
+    let mut done = 0;
+    while let Some(first) = (0..edits.len()).min_by_key(|&index| edits[index].0.start) {
+        let (range, replacement) = edits.swap_remove(first);
+        if let Some(between) = text.get(done..range.start) {
+            corrected.extend([between, &replacement]);
+            done = range.end;
+        }
+    }
+    (done > 0).then(|| corrected + text.get(done..).unwrap_or_default())
+}

@@ -1,0 +1,81 @@
+export interface SearchOptions {
+  /** How many hits to return. The default is 10. */
+  limit?: number;
+  /** How many hits to pass over first. */
+  offset?: number;
+  /** A page needs one of the values given for each name: `{ topic: ["Brewing", "History"] }`. */
+  filters?: Record<string, string | string[]>;
+  /** Orders by a sort field instead of by score: `{ date: "desc" }`. */
+  sort?: Record<string, "asc" | "desc">;
+  /** Keeps the pages in this category of the directory, or below it. */
+  category?: string;
+  /** Keeps the pages in this language, one of `index.languages`. */
+  language?: string;
+  /** How many further matching sections to give in each hit's `more`. Each may cost a request. */
+  sections?: number;
+  /** Adds the factors of the score to each hit. */
+  explain?: boolean;
+}
+
+/** A place on a page that matches. */
+export interface Place {
+  url: string;
+  /** Escaped HTML whose only tag is `<mark>`. All other strings are plain text. */
+  excerpt: string;
+  /** The heading above the excerpt, or null when the hit is the page as a whole. */
+  section: string | null;
+}
+
+export interface Hit extends Place {
+  title: string;
+  /** The next best sections of the page, if `sections` asked for them. */
+  more?: Place[];
+  score: number;
+  meta: Record<string, string>;
+  explain?: Record<string, number>;
+}
+
+export interface Results {
+  total: number;
+  hits: Hit[];
+  /** The query that was searched instead of the one given, or null. */
+  correction: string | null;
+  /** For each filter, how many results each of its values would give. */
+  facets: Record<string, Record<string, number>>;
+}
+
+/** One level of the directory. Both lists are in alphabetical order. */
+export interface Listing {
+  /** `path` is the parent's, a slash and a name. `pages` counts all levels below. */
+  categories: { path: string; title: string; pages: number }[];
+  /** How many pages lie at this very level. */
+  total: number;
+  pages: { url: string; title: string }[];
+}
+
+/** Counted in files. */
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export interface OpenOptions {
+  /** The bundle's folder, for when a bundler has moved the script away from it. */
+  bundle?: string | URL;
+  /** What the URLs of a folder's pages are joined to. The default is the folder above the bundle. */
+  root?: string;
+}
+
+export interface Index {
+  /** The languages of the pages, such as `["en", "ru", "zh"]`. */
+  readonly languages: string[];
+  /** The names of the site's sort fields. */
+  readonly sorts: string[];
+  search(query: string, options?: SearchOptions): Promise<Results>;
+  /** Lists a category of the directory, by default the top one. `limit` (50) and `offset` apply to `pages`. */
+  browse(category?: string, options?: { limit?: number; offset?: number }): Promise<Listing>;
+  /** Saves the whole bundle in Cache Storage, where a service worker can serve it with no network. */
+  download(options?: { onProgress?: (progress: Progress) => void }): Promise<void>;
+}
+
+export function open(options?: OpenOptions): Promise<Index>;
