@@ -67,7 +67,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// At least 57 bits from the current position on, at the top of the word.
-    #[inline]
+    #[inline(always)]
     fn peek(&self) -> u64 {
         let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
         let word = rest.first_chunk().copied().unwrap_or_else(|| {
@@ -78,14 +78,14 @@ impl<'a> BitReader<'a> {
         u64::from_be_bytes(word) << (self.at % 8)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self, width: u32) -> u32 {
         let value = (self.peek() >> 32 >> (32 - width)) as u32;
         self.at += width as usize;
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn gamma(&mut self) -> u32 {
         let word = self.peek();
         let zeros = word.leading_zeros().min(31);
@@ -97,7 +97,7 @@ impl<'a> BitReader<'a> {
         (word >> (63 - 2 * zeros)) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn split_gamma(&mut self, low: u32) -> u32 {
         (self.gamma() - 1) << low | self.bits(low)
     }

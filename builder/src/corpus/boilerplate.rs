@@ -98,12 +98,18 @@ fn verdicts(paragraphs: &[Rated]) -> Vec<bool> {
         || paragraphs.iter().filter(|(paragraph, spread)| *spread == Spread::Own && paragraph.role != Role::Links);
     let own_shapes: HashSet<u32> =
         own().filter(|(paragraph, _)| !paragraph.is_main).map(|(paragraph, _)| paragraph.shape).collect();
-    let has_own_prose = own().any(|(paragraph, _)| paragraph.role == Role::Prose);
-    let is_template_text = |&(paragraph, spread): &Rated| {
-        spread == Spread::Template && has_own_prose && !own_shapes.contains(&paragraph.shape)
+    // So is text that stands between two of the page's own paragraphs.
+    let is_own_prose = |&(paragraph, spread): &Rated| spread == Spread::Own && paragraph.role == Role::Prose;
+    let own_prose = paragraphs.iter().position(is_own_prose).zip(paragraphs.iter().rposition(is_own_prose));
+    let is_template_text = |index: usize, &(paragraph, spread): &Rated| {
+        let is_at_edge = own_prose.is_some_and(|(first, last)| index < first || last < index);
+        spread == Spread::Template && is_at_edge && !own_shapes.contains(&paragraph.shape)
     };
-    let mut goes: Vec<bool> =
-        paragraphs.iter().map(|rated| is_template_link(rated) || is_template_text(rated)).collect();
+    let mut goes: Vec<bool> = paragraphs
+        .iter()
+        .enumerate()
+        .map(|(index, rated)| is_template_link(rated) || is_template_text(index, rated))
+        .collect();
 
     let mut remove_runs = |together: &dyn Fn(&Rated, &Rated) -> bool, is_furniture: &dyn Fn(&[Rated]) -> bool| {
         let mut at = 0;

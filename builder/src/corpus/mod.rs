@@ -153,6 +153,7 @@ fn add(harvest: &Mutex<Harvest>, rules: &Rules, spool: &Spool, name: String, raw
             return Ok(());
         }
     };
+
     let stored = spool.put_all(&[postcard::to_allocvec(&page.content)?, postcard::to_allocvec(&page.links)?])?;
     let kept = Page {
         text_hash: xxh3_64_with_seed(page.content.text.as_bytes(), xxh3_64(page.title.as_bytes())),

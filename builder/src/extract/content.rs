@@ -72,6 +72,8 @@ struct Walker<'a> {
     nearest_id: Option<&'a str>,
     heading_id: Option<&'a str>,
     link_bytes: usize,
+    starts_row: bool,
+    in_teaser: bool,
     lists: u32,
     /// By `href`: the order of its first use, and its texts with their paragraphs.
     links: HashMap<&'a str, (usize, Vec<(Range<usize>, usize)>)>,
@@ -100,6 +102,8 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
         nearest_id: None,
         heading_id: None,
         link_bytes: 0,
+        starts_row: false,
+        in_teaser: false,
         lists: 0,
         links: HashMap::default(),
     };
@@ -175,7 +179,8 @@ impl<'a> Walker<'a> {
         inner.in_article |= inner.zone == Zone::Main || elements::is_article(element);
         inner.is_emphasis |= elements::is_emphasis(element);
         let href = attributes.href.filter(|_| matches!(element.name.local, local_name!("a") | local_name!("area")));
-        inner.is_link |= href.is_some();
+        // A heading's link to itself leaves it a heading.
+        inner.is_link |= href.is_some_and(|href| !href.starts_with('#') || outer.role == Role::Prose);
 
         if elements::is_block(element) {
             inner.look = xxh32(attributes.class.as_bytes(), xxh32(element.name.local.as_bytes(), 0));
@@ -196,6 +201,7 @@ impl<'a> Walker<'a> {
         }
         if elements::is_block(element) {
             self.end_paragraph();
+            self.starts_row |= element.name.local == local_name!("tr");
         }
         // Two links in a row are two items of a menu, and a raised link is a footnote's number.
         let previous_is = |name| {
@@ -285,6 +291,14 @@ impl<'a> Walker<'a> {
         let Some(range) = self.buffer.end_paragraph() else { return };
         let Context { mut role, shape, list, zone, .. } = self.context;
         let text = &self.buffer.text[range.start as usize..];
+        // A heading that links to another page is that page's name. The first often links to its own.
+        let is_links = link_bytes * 4 >= text.len() * 3;
+        if role == Role::Heading {
+            self.in_teaser = is_links && !self.first_heading.is_empty();
+        }
+        if is_links && !(role == Role::Heading && self.first_heading.is_empty()) {
+            role = Role::Links;
+        }
         if role == Role::Heading || role == Role::Term && self.heading_id.is_some() {
             if role == Role::Heading && self.first_heading.is_empty() {
                 self.first_heading = text::line([text]);
@@ -295,9 +309,12 @@ impl<'a> Walker<'a> {
             };
             self.section = self.content.sections.len() as u32;
             self.content.sections.push(Section { heading, anchor: self.heading_id.take().unwrap_or_default().into() });
-        } else if role == Role::Prose && link_bytes * 4 >= text.len() * 3 {
-            role = Role::Links;
+        } else if role == Role::Prose && self.starts_row {
+            role = Role::RowLabel;
+        } else if role == Role::Prose && self.in_teaser {
+            role = Role::Teaser;
         }
+        self.starts_row = false;
         self.content.paragraphs.push(Paragraph {
             range,
             role,

@@ -52,6 +52,10 @@ pub enum Role {
     Heading,
     /// What a definition or a `<details>` is about.
     Term,
+    /// Text under a heading that links to another page, which it sums up.
+    Teaser,
+    /// The start of a table row, which often names what the row is about.
+    RowLabel,
 }
 
 /// A stretch of text that does not count as the rest does.

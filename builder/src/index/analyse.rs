@@ -71,11 +71,14 @@ impl<'a> PageAnalyser<'a> {
     fn add_paragraph(&mut self, text: &str, paragraph: &Paragraph, first_position: u32, styles: &[Style]) {
         // In `connect(host, port)` or `timeout (integer)`, the name comes before the bracket.
         let name_end = match paragraph.role {
-            Role::Heading | Role::Term => text.find('(').filter(|&at| at > 0).unwrap_or(text.len()),
-            Role::Prose | Role::Links => 0,
+            Role::Heading | Role::Term | Role::RowLabel => text.find('(').filter(|&at| at > 0).unwrap_or(text.len()),
+            Role::Prose | Role::Links | Role::Teaser => 0,
         };
         let name_slots =
             self.tokens.iter().take_while(|token| token.end <= name_end).map(|token| token.slot + token.slots).max();
+        let name_slots =
+            name_slots.filter(|&slots| paragraph.role != Role::RowLabel || slots <= p("rowmax", 8.0) as u32);
+
         let styles = &styles[styles.partition_point(|style| style.range.end <= paragraph.range.start)..];
         let styles = &styles[..styles.partition_point(|style| style.range.start < paragraph.range.end)];
         self.add(text, |token, mut occurrence| {
@@ -90,11 +93,14 @@ impl<'a> PageAnalyser<'a> {
             }
             if let Some(slots) = name_slots.filter(|_| token.end <= name_end) {
                 (occurrence.field, occurrence.line) = (Field::Heading, line(token, slots));
+                occurrence.count *= (token.slots as f32 / slots as f32).powf(p("hshare", 0.0))
+                    * if paragraph.role == Role::RowLabel { p("row", 1.0) } else { 1.0 };
             } else if paragraph.role == Role::Links {
                 occurrence.count *= p("linktext", 0.5);
-            } else if token.position == 0 {
-                occurrence.count *= p("lead", 1.0);
+            } else if paragraph.role == Role::Teaser {
+                occurrence.count *= p("teaser", 0.4);
             }
+
             occurrence
         });
     }
@@ -107,7 +113,7 @@ impl<'a> PageAnalyser<'a> {
             let count = match token.kind {
                 Kind::Word | Kind::Identifier | Kind::Compound => 1.0,
                 Kind::Part => p("dpart", 0.5),
-                Kind::Char => p("dchar", 0.6) + (1.0 - p("dchar", 0.6)) * wordness,
+                Kind::Char => 1.0,
                 Kind::Pair => p("dpair", 0.4) + (1.0 - p("dpair", 0.4)) * wordness,
             };
             let mut occurrence = place(

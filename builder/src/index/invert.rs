@@ -192,7 +192,7 @@ impl<'a> Inverter<'a> {
         term.wordness += (occurrence.wordness * 100.0) as u64;
         here.frequencies[occurrence.field as usize] += occurrence.count;
         if matches!(occurrence.field, Field::Emphasis | Field::Heading) {
-            here.frequencies[Field::Body as usize] += occurrence.count;
+            here.frequencies[Field::Body as usize] += occurrence.count.max(0.5);
         }
 
         let (place, votes) = match occurrence.field {

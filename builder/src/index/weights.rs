@@ -7,7 +7,7 @@ use crate::corpus::Corpus;
 use crate::spool::Spool;
 use anyhow::Result;
 use findling_core::p;
-use findling_core::search::Ranking;
+use findling_core::search::{Ranking, power};
 
 const BM25_K1: f32 = 1.2;
 const BM25_B: f32 = 0.7;
@@ -61,7 +61,7 @@ impl Weigher {
         };
         let (pages, scale) = match ranking {
             Ranking::Cosine => {
-                let slopes = [p("sb", 0.4), p("se", 0.4), p("sh", 0.4), p("st", 0.4), p("sa", 0.4)];
+                let slopes = [p("sb", 0.4), p("se", 0.4), p("sh", 0.4), p("st", 0.25), p("sa", 0.25)];
                 let (pages, pivot) = pivoted(|sizes| sizes.norms, slopes, field_weights);
                 (pages, 1.0 / pivot)
             }
@@ -89,7 +89,7 @@ impl Weigher {
             record.frequencies().iter().zip(factors).map(|(&tf, factor)| damp(tf) * factor).sum()
         };
         let weight = match self.ranking {
-            Ranking::Cosine => sum(damped).powf(p("sat", 1.0)),
+            Ranking::Cosine => power(sum(damped), p("sat", 0.85)),
             Ranking::Bm25 => {
                 let frequency = sum(|frequency| frequency);
                 frequency * (BM25_K1 + 1.0) / (frequency + BM25_K1)

@@ -73,7 +73,7 @@ impl Cache {
     }
 
     /// Stops the search if a read since the last call came to nothing.
-    pub(crate) fn ready(&mut self) -> Result<(), Stop> {
+    pub fn ready(&mut self) -> Result<(), Stop> {
         let wanted = std::mem::take(&mut self.wanted);
         match self.damaged.take() {
             Some(file) => Err(Stop::Failed(Error::Damaged(file))),

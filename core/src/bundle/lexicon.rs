@@ -130,18 +130,24 @@ pub fn completion_factor(prefix: &[u8], forms: &[impl AsRef<[u8]>]) -> f32 {
 
 /// Merges `other`, with its weights times `factor`, into `merged`. A page in both keeps the
 /// posting that weighs more.
-pub fn merge(merged: &mut Vec<Posting>, other: &[Posting], factor: f32) {
+pub fn merge(merged: &mut Vec<Posting>, mut other: Vec<Posting>, factor: f32) {
+    for posting in other.iter_mut().filter(|_| factor != 1.0) {
+        posting.weight = round_weight(posting.weight * factor);
+    }
+    if merged.is_empty() || other.is_empty() {
+        return merged.append(&mut other);
+    }
     let mut out = Vec::with_capacity(merged.len() + other.len());
     let mut rest = merged.as_slice();
-    for posting in other {
-        let mut posting = Posting { weight: round_weight(posting.weight * factor), ..*posting };
-        let before = rest.iter().take_while(|old| old.page < posting.page).count();
-        out.extend_from_slice(&rest[..before]);
-        rest = &rest[before..];
-        if let [old, after @ ..] = rest
-            && old.page == posting.page
+    for mut posting in other {
+        while let [old, after @ ..] = rest
+            && old.page <= posting.page
         {
-            posting = stronger(*old, posting);
+            if old.page == posting.page {
+                posting = stronger(*old, posting)
+            } else {
+                out.push(*old)
+            }
             rest = after;
         }
         out.push(posting);

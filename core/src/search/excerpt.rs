@@ -1,6 +1,6 @@
 //! Cuts an excerpt from a passage, as it was written, and marks the query in it.
 
-use super::score::Evidence;
+use super::evidence::Evidence;
 use crate::bundle::head::Head;
 use crate::bundle::passages::{Passage, Section};
 use crate::text::{Class, Kind, Language, class, stem, tokenize};
@@ -112,6 +112,7 @@ fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Vec<Mark
                 };
                 form == lookup.form
                     || lookup.is_prefix && form.starts_with(&lookup.form)
+                    || !lookup.family.is_empty() && form.starts_with(&lookup.family)
                     || may_share_stem()
                         && !matches!(token.kind, Kind::Char | Kind::Pair)
                         && lookup.stems.contains(term.get_or_insert_with(|| stem(text, &form, passage.language)))

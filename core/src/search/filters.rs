@@ -2,8 +2,8 @@
 //! category, language and sort fields.
 
 use super::query::Query;
+use super::rank::{Ranked, smallest};
 use super::request::{Map, Request};
-use super::score::Ranked;
 use crate::Error;
 use crate::bundle::head::Head;
 use crate::bundle::table::Entry;
@@ -124,19 +124,23 @@ impl<'a> Filters<'a> {
         Map(facets)
     }
 
-    /// The pages, best first or by the sort field. Pages without that field come last.
-    pub fn order(&self, ranked: &[Ranked]) -> Result<Vec<u32>, Error> {
-        let sorted = |mut keys: Vec<u64>| -> Vec<u32> {
-            keys.sort_unstable();
-            keys.iter().map(|&key| key as u32).collect()
-        };
-        let pages = sorted(ranked.iter().map(|entry| entry.0).collect());
+    /// The first `count` pages, by score or by the sort field. Pages without that field come last.
+    pub fn first(&self, ranked: &[Ranked], count: usize) -> Result<Vec<u32>, Error> {
+        let sorted =
+            |keys: Vec<u64>, count| -> Vec<u32> { smallest(&keys, count).iter().map(|&key| key as u32).collect() };
+        let pages = sorted(
+            ranked.iter().map(|entry| entry.0).collect(),
+            if self.request.sort.is_some() { usize::MAX } else { count },
+        );
         let Some(sort) = &self.request.sort else { return Ok(pages) };
         let column = self.sort_column.as_ref().ok_or_else(|| Error::UnknownSort(sort.field.clone()))?;
         let key = |(place, &page): (usize, &u32)| {
             let rank = keys::read_column(column.bits(), page);
             u64::from(if sort.descending { !rank } else { rank.wrapping_sub(1) }) << 32 | place as u64
         };
-        Ok(sorted(pages.iter().enumerate().map(key).collect()).iter().map(|&place| pages[place as usize]).collect())
+        Ok(sorted(pages.iter().enumerate().map(key).collect(), count)
+            .iter()
+            .map(|&place| pages[place as usize])
+            .collect())
     }
 }

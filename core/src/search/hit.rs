@@ -1,8 +1,10 @@
 //! Makes a hit from a ranked page: picks its best passages, and fills in what the reader sees.
 
+use super::evidence::Case;
 use super::excerpt::Excerpts;
 use super::lookup::Matches;
 use super::proximity;
+use super::rank::Ranks;
 use super::request::{Hit, Map, Request, Spot};
 use super::score::Scorer;
 use crate::bundle::Cache;
@@ -19,8 +21,15 @@ pub(super) fn page_url(head: &Head, root_url: &str, stored: &str) -> String {
 }
 
 /// `None` while a passage is still to be fetched.
-pub(super) fn make(head: &Head, cache: &mut Cache, request: &Request, scorer: &Scorer, page: u32) -> Option<Hit> {
-    let numbers = best_passages(scorer, page, request.sections.saturating_add(1));
+pub(super) fn make(
+    head: &Head,
+    cache: &mut Cache,
+    request: &Request,
+    scorer: &Scorer,
+    ranks: &Ranks,
+    page: u32,
+) -> Option<Hit> {
+    let numbers = best_passages(&scorer.case, page, request.sections.saturating_add(1));
     let blocks: Vec<_> = numbers.iter().map(|&number| head.passages.get(cache, page, number)).collect();
     let (block, index) = blocks[0].as_ref()?;
     let first = &block[*index];
@@ -30,7 +39,7 @@ pub(super) fn make(head: &Head, cache: &mut Cache, request: &Request, scorer: &S
     let mut shown: Vec<Section> = Vec::new();
     let mut best_value = None;
     for (block, index) in blocks.iter().flatten() {
-        let excerpts = Excerpts::new(head, &block[*index], &scorer.evidence);
+        let excerpts = Excerpts::new(head, &block[*index], &scorer.case.evidence);
         while spots.len() <= request.sections {
             let excerpt = excerpts.best(&shown);
             if best_value.is_some_and(|best| excerpt.value <= best * MIN_SHARE_OF_BEST) {
@@ -47,19 +56,21 @@ pub(super) fn make(head: &Head, cache: &mut Cache, request: &Request, scorer: &S
         }
     }
 
-    let (factors, score) = scorer.assess(page);
+    let factors = scorer.factors_of(page);
+    let partial = ranks.partial_factor(&factors);
     let mut best = spots.remove(0);
     // When the title holds the whole query, the page is the answer and not a part of it.
     if factors.title_coverage > 0.99 {
         (best.url, best.section) = (url, None);
     }
-    let explain = || Map(scorer.explain(&factors).iter().map(|&(name, value)| (name.into(), rounded(value))).collect());
+    let explain =
+        || Map(scorer.explain(&factors, partial).iter().map(|&(name, value)| (name.into(), rounded(value))).collect());
     Some(Hit {
         url: best.url,
         title: first.title.clone(),
         excerpt: best.excerpt,
         section: best.section,
-        score: rounded(score),
+        score: rounded(scorer.score(&factors) * partial),
         meta: Map(first.meta.clone()),
         more: (request.sections > 0).then_some(spots),
         explain: request.explain.then(explain),
@@ -73,14 +84,14 @@ fn rounded(value: f32) -> f64 {
 
 /// From one to `count` passages that hold most of the query, with extra for a heading and for
 /// words side by side.
-fn best_passages(scorer: &Scorer, page: u32, count: usize) -> Vec<u32> {
+fn best_passages(case: &Case, page: u32, count: usize) -> Vec<u32> {
     let mut totals: Vec<f32> = vec![0.0];
     let mut add = |passage: u32, amount: f32| {
         let passage = (passage as usize).min(u16::MAX.into());
         totals.resize(totals.len().max(passage + 1), 0.0);
         totals[passage] += amount;
     };
-    for item in &scorer.evidence {
+    for item in &case.evidence {
         let Some(posting) = item.matches.on(page) else { continue };
         add(posting.passage, item.importance * if posting.place == Place::Body { 1.01 } else { 1.6 });
         let mut last = posting.passage;
@@ -90,8 +101,8 @@ fn best_passages(scorer: &Scorer, page: u32, count: usize) -> Vec<u32> {
             }
         }
     }
-    for &(first, second, distance) in &scorer.neighbours {
-        let (first, second) = (&scorer.evidence[first], &scorer.evidence[second]);
+    for &(first, second, distance) in &case.neighbours {
+        let (first, second) = (&case.evidence[first], &case.evidence[second]);
         let (mut passage, mut best) = (0, 0.0);
         proximity::for_each_miss(
             first.matches.spots_on(page),

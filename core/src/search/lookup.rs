@@ -9,6 +9,8 @@ use crate::text::{Kind, Language, Token, tokenize};
 use std::ops::Range;
 use std::sync::Arc;
 
+const FAMILY_LETTERS: usize = 6;
+
 pub(super) struct Lookup {
     /// Its bytes count from the start of the text that [`Lookup::tokens`] was given.
     pub token: Token,
@@ -20,6 +22,9 @@ pub(super) struct Lookup {
     pub is_step: bool,
     terms: Vec<Term>,
     completions: Option<Completions>,
+    /// The start that its relatives share, if they count.
+    pub family: String,
+    relatives: Option<Completions>,
     /// Positions that lie outside the lexicon, by term.
     outside_positions: Vec<(Vec<u8>, Arc<Vec<u8>>)>,
 }
@@ -74,10 +79,21 @@ impl Lookup {
                 is_step,
                 terms,
                 completions: None,
+                relatives: None,
+                family: String::new(),
                 outside_positions,
             });
         }
         lookups
+    }
+
+    /// Russian makes nouns, verbs and adjectives from one root in more ways than its stemmer undoes:
+    /// масштаб, масштабирование, масштабировать. So words that start alike count for half.
+    pub fn widen_to_relatives(&mut self) {
+        let start = self.stems.first().and_then(|stem| stem.get(..2 * FAMILY_LETTERS));
+        if let Some(start) = start.filter(|start| start.chars().all(|c| matches!(c, 'а'..='я'))) {
+            self.family = start.into();
+        }
     }
 
     /// Fetches the postings, and positions too unless they take more than `positions_budget` bytes.
@@ -95,6 +111,9 @@ impl Lookup {
         self.terms.extend(keys.iter().filter_map(|key| head.lexicon.term(cache, key)).filter(|term| term.pages() > 0));
         if self.is_prefix {
             self.completions = head.lexicon.completions(cache, self.form.as_bytes());
+        }
+        if !self.family.is_empty() {
+            self.relatives = head.lexicon.completions(cache, self.family.as_bytes());
         }
         // Only now is it known whose positions an unfinished word needs, so they cost a round trip.
         if let (true, Some(Completions::Terms(terms))) = (self.terms.is_empty(), &self.completions) {
@@ -148,49 +167,64 @@ impl Lookup {
 
     pub fn matches(&self, head: &Head, with_positions: bool) -> Matches {
         let mut matches = Matches::default();
-        // Positions that leave out the main term would reward the pages that lack it.
-        let mut has_positions = with_positions;
-        let mut add = |merged: &mut Vec<Posting>, term: &Term, mut list: Vec<Posting>, is_main: bool| {
-            let outside = self.outside_positions.iter().find(|(key, _)| key == term.key());
-            let bytes = outside.map_or(term.inline_positions(), |(_, bytes)| bytes);
-            has_positions &= !(is_main && bytes.is_empty());
-            if has_positions {
-                positions::read(bytes, &list, &mut matches.spots);
-            }
-            if merged.is_empty() { std::mem::swap(merged, &mut list) } else { lexicon::merge(merged, &list, 1.0) }
-        };
-
+        let mut spots = with_positions.then(Vec::new);
         let other_form = 1.0 / (1.0 + head.site.weights.exact_form);
         for term in &self.terms {
-            let mut list = postings::read(term.postings());
+            let mut list = self.read(term, &mut spots);
             let typed = self.form_in(term);
-            list.iter_mut()
-                .filter(|posting| Some(posting.form.into()) != typed)
-                .for_each(|posting| posting.weight *= other_form);
-            add(&mut matches.postings, term, list, true);
+            for posting in list.iter_mut().filter(|posting| Some(posting.form.into()) != typed) {
+                posting.weight *= other_form;
+            }
+            lexicon::merge(&mut matches.postings, list, 1.0);
         }
+        // The positions of a finished word are enough.
+        let mut none = None;
+        let completed =
+            self.merged(&self.completions, &self.form, if self.terms.is_empty() { &mut spots } else { &mut none });
+        // A word that the site has is probably finished.
+        lexicon::merge(&mut matches.postings, completed, if self.is_written() { crate::p("compl", 0.25) } else { 1.0 });
+        lexicon::merge(
+            &mut matches.postings,
+            self.merged(&self.relatives, &self.family, &mut None),
+            crate::p("kinw", 0.6),
+        );
 
-        let mut completed = Vec::new();
-        match &self.completions {
-            Some(Completions::Merged(bytes)) => completed = postings::read(bytes),
+        matches.spots = spots.unwrap_or_default();
+        if !matches.spots.is_sorted() {
+            matches.spots.sort_unstable();
+        }
+        matches
+    }
+
+    /// The postings of the other terms that start with `prefix`.
+    fn merged(&self, completions: &Option<Completions>, prefix: &str, spots: &mut Option<Vec<u64>>) -> Vec<Posting> {
+        let mut merged = Vec::new();
+        match completions {
+            Some(Completions::Merged(bytes)) => merged = postings::read(bytes),
             Some(Completions::Terms(terms)) => {
                 for term in terms.iter().filter(|term| !self.stems.iter().any(|stem| stem.as_bytes() == term.key())) {
-                    let factor = lexicon::completion_factor(self.form.as_bytes(), &term.forms);
-                    let mut list = postings::read(term.postings());
-                    list.iter_mut()
-                        .for_each(|posting| posting.weight = postings::round_weight(posting.weight * factor));
-                    add(&mut completed, term, list, self.terms.is_empty());
+                    lexicon::merge(
+                        &mut merged,
+                        self.read(term, spots),
+                        lexicon::completion_factor(prefix.as_bytes(), &term.forms),
+                    );
                 }
             }
             None => {}
         }
-        // A word that the site has is probably finished.
-        lexicon::merge(&mut matches.postings, &completed, if self.is_written() { crate::p("compl", 0.4) } else { 1.0 });
+        merged
+    }
 
-        if !has_positions {
-            matches.spots.clear();
+    /// Decodes a term's postings, and adds its positions to `spots`. If those were not fetched, it
+    /// drops them all: the others alone would reward the pages that lack this term.
+    fn read(&self, term: &Term, spots: &mut Option<Vec<u64>>) -> Vec<Posting> {
+        let list = postings::read(term.postings());
+        let outside = self.outside_positions.iter().find(|(key, _)| key == term.key());
+        match (outside.map_or(term.inline_positions(), |(_, bytes)| bytes), &mut *spots) {
+            ([], _) => *spots = None,
+            (bytes, Some(spots)) => positions::read(bytes, &list, spots),
+            _ => {}
         }
-        matches.spots.sort_unstable();
-        matches
+        list
     }
 }

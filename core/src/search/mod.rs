@@ -5,6 +5,7 @@
 
 mod browse;
 mod correction;
+mod evidence;
 mod excerpt;
 mod filters;
 mod glossary;
@@ -13,6 +14,7 @@ mod lookup;
 mod plan;
 mod proximity;
 mod query;
+mod rank;
 mod ranking;
 mod request;
 mod score;
@@ -21,16 +23,18 @@ mod span;
 pub use browse::Listing;
 pub use filters::site_name;
 pub use glossary::is_glossary_unit;
-pub use ranking::{Ranking, Weights};
+pub use ranking::{Ranking, Weights, power};
 pub use request::{Hit, Map, Request, Results, Sort, Spot};
 
 use crate::Error;
 use crate::bundle::head::{Head, Site};
 use crate::bundle::{Address, Cache};
+use evidence::Case;
 use filters::Filters;
 use plan::Plan;
 use query::Query;
-use score::{Ranked, Scorer};
+use rank::Ranks;
+use score::Scorer;
 use std::ops::Range;
 
 const MAX_QUERY_CHARS: usize = 2000;
@@ -44,7 +48,7 @@ pub enum Stop {
 }
 
 pub struct Index {
-    head: Head,
+    pub head: Head,
     pub cache: Cache,
 }
 
@@ -96,24 +100,29 @@ impl Index {
 
         let restrictions = plan.restrictions();
         let allows = |page| filters.is_in_scope(page) && restrictions.allow(page);
-        let mut scorer = Scorer::new(&head.site, &plan, pageranks);
-        let is_browsing = query.groups.is_empty();
-        let mut ranked = if is_browsing {
-            (0..head.site.pages).filter(|&page| allows(page)).map(|page| Ranked::new(page, true, 0.0)).collect()
+        let scorer = Scorer { site: &head.site, case: Case::new(&plan), pageranks };
+        let has_words = !query.groups.is_empty();
+        let mut ranks = if has_words {
+            rank::rank(&scorer, &allows)
         } else {
-            scorer.rank(&allows)
+            // An empty query finds nothing, but its facets tell what there is to choose from.
+            Ranks::unscored(
+                (0..if filters.is_set() || head.site.has_filters { head.site.pages } else { 0 })
+                    .filter(|&page| allows(page)),
+            )
         };
-        let facets = filters.apply(&mut ranked, head.site.pages);
-        // An empty query finds nothing, but its facets tell what there is to choose from.
-        if is_browsing && !filters.is_set() {
-            ranked.clear();
+        let facets = filters.apply(&mut ranks.results, head.site.pages);
+        if !has_words && !filters.is_set() {
+            ranks.results.clear();
         }
 
         let mut hits = Vec::new();
-        for &page in filters.order(&ranked).map_err(Stop::Failed)?.iter().skip(request.offset).take(request.limit) {
-            hits.extend(hit::make(head, cache, request, &scorer, page));
+        let pages =
+            filters.first(&ranks.results, request.offset.saturating_add(request.limit)).map_err(Stop::Failed)?;
+        for &page in pages.iter().skip(request.offset) {
+            hits.extend(hit::make(head, cache, request, &scorer, &ranks, page));
         }
         cache.ready()?;
-        Ok(Results { total: ranked.len() as u32, hits, correction, facets })
+        Ok(Results { total: ranks.results.len() as u32, hits, correction, facets })
     }
 }

@@ -120,6 +120,7 @@ impl<'a> Plan<'a> {
         let (first_slot, mut positions) = (self.slots, 0);
         for mut lookup in Lookup::tokens(self.head, &query.text, item.range.clone()) {
             lookup.is_prefix = lookup.is_at_end_of(&query.text);
+            lookup.widen_to_relatives();
             let token = lookup.token;
             let start = first_slot + token.slot as usize;
             let slots = start..start + token.slots as usize;
@@ -144,7 +145,9 @@ impl<'a> Plan<'a> {
             self.clauses.iter_mut().for_each(|clause| clause.is_stop_word = false);
         }
         let is_long = self.steps() > SHORT_QUERY_WORDS;
-        self.clauses.retain(|clause| !(clause.is_stop_word && (clause.kind != Kind::Word || is_long)));
+        self.clauses.retain(|clause| {
+            !(clause.is_stop_word && (clause.kind == Kind::Char || clause.kind != Kind::Pair && is_long))
+        });
     }
 
     /// Whether it reads like a sentence. A Chinese word is about two steps.
@@ -155,6 +158,20 @@ impl<'a> Plan<'a> {
             .filter(|clause| clause.step.is_some())
             .map(|clause| if clause.kind == Kind::Pair { 1 } else { 2 });
         halves.sum::<usize>() > 2 * crate::p("long", LONG_QUERY_WORDS as f32) as usize
+    }
+
+    /// How many words, identifiers and runs of Chinese it has, without stop words.
+    pub fn things(&self) -> usize {
+        let mut things = 0;
+        let mut run_end = None;
+        for clause in
+            self.clauses.iter().filter(|clause| clause.step.is_some() || matches!(clause.subject, Subject::AnyOf(_)))
+        {
+            let is_pair = clause.kind == Kind::Pair;
+            things += usize::from(if is_pair { run_end != Some(clause.slots.start + 1) } else { !clause.is_stop_word });
+            run_end = is_pair.then_some(clause.slots.end);
+        }
+        things
     }
 
     /// The tokens within these bytes of the query.
@@ -183,7 +200,7 @@ impl<'a> Plan<'a> {
 
     fn any_of(&self, spans: &[Span]) -> Matches {
         let mut matches = Matches::default();
-        spans.iter().for_each(|span| lexicon::merge(&mut matches.postings, &span.matches(self.head).postings, 1.0));
+        spans.iter().for_each(|span| lexicon::merge(&mut matches.postings, span.matches(self.head).postings, 1.0));
         matches
     }
 

@@ -23,7 +23,7 @@ impl Ranking {
         match self {
             Self::Classic => libm::logf(1.0 + pages / holding),
             Self::Cosine | Self::Bm25 => {
-                libm::logf(1.0 + (pages - holding + 0.5).max(0.5) / (holding + 0.5) + crate::p("idf0", 0.1))
+                libm::logf(1.0 + (pages - holding + 0.5).max(0.5) / (holding + 0.5) + crate::p("idf0", 0.5))
             }
         }
     }
@@ -57,13 +57,13 @@ impl Default for Weights {
     fn default() -> Self {
         use crate::p;
         Self {
-            title: p("title", 0.7),
+            title: p("title", 1.3),
             heading: p("heading", 0.5),
             emphasis: p("emphasis", 0.1),
             anchor_text: p("anchor", 0.4),
-            pagerank: p("pagerank", 0.07),
+            pagerank: p("pagerank", 0.08),
             coverage: p("coverage", 0.7),
-            exact_title: p("exact_title", 1.0),
+            exact_title: p("exact_title", 0.8),
             exact_heading: p("exact_heading", 0.4),
             proximity: p("proximity", 0.5),
             exact_form: p("exact_form", 0.15),
@@ -74,8 +74,13 @@ impl Default for Weights {
 impl Weights {
     /// What PageRank multiplies a score by. It is 1 for an average page.
     pub fn prior(&self, pagerank: f32, pages: u32) -> f32 {
-        libm::powf(pagerank * pages as f32, self.pagerank)
+        power(pagerank * pages as f32, self.pagerank)
     }
+}
+
+/// libm gives the same bits in wasm as natively. Its `powf` is more exact, and three times the code.
+pub fn power(base: f32, exponent: f32) -> f32 {
+    if exponent == 0.0 { 1.0 } else { libm::expf(exponent * libm::logf(base)) }
 }
 
 /// The prior is in the postings, so PageRank itself is fetched only to add it or to show it.

@@ -69,7 +69,7 @@ impl Span {
         if let Some(joined) = &self.joined {
             let mut joined = joined.matches(head, false).postings;
             joined.retain(|posting| !self.in_title || posting.place == Place::Title);
-            crate::bundle::lexicon::merge(&mut all.postings, &joined, 1.0);
+            crate::bundle::lexicon::merge(&mut all.postings, joined, 1.0);
         }
         all
     }

@@ -69,10 +69,29 @@ pub fn stem(token: &str, form: &str, language: Language) -> String {
             stem_accented(token, form, language)
         }
         Some(Script::Latin) => Some(Stemmer::new(Algorithm::English).stem(form).into_owned()),
-        Some(Script::Cyrillic) => Some(Stemmer::new(Algorithm::Russian).stem(form).into_owned()),
+        Some(Script::Cyrillic) => Some(stem_russian(form)),
         _ => None,
     };
     stem.filter(|stem| !stem.is_empty()).unwrap_or_else(|| form.into())
+}
+
+/// Snowball leaves the vowel that comes and goes in рисунок and рисунка, ячеек and ячейка, or
+/// узел and узла. It is dropped from every stem that could have one, so all forms agree.
+fn stem_russian(form: &str) -> String {
+    let stemmer = Stemmer::new(Algorithm::Russian);
+    let mut stem = stemmer.stem(form).into_owned();
+    if crate::p("twice", 0.0) > 0.0 && stem.len() >= 2 * crate::p("twice", 0.0) as usize {
+        stem = stemmer.stem(&stem).into_owned();
+    }
+    let mut letters = stem.chars();
+    if let (Some(last @ ('к' | 'ц' | 'л')), Some('о' | 'е' | 'ь' | 'й')) = (letters.next_back(), letters.next_back())
+        && letters.as_str().len() >= 4
+        && crate::p("fleet", 1.0) > 0.0
+    {
+        stem.truncate(letters.as_str().len());
+        stem.push(last);
+    }
+    stem
 }
 
 /// Most stemmers know endings by their accents, so those come off only afterwards.
