@@ -8,6 +8,7 @@ pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
 /// The `<findling-search>` element.
 pub const ELEMENT: &str = include_str!("runtime/findling-ui.js");
 pub const SEARCH_PAGE: &str = include_str!("runtime/index.html");
+pub const PAGE_SCRIPT: &str = include_str!("runtime/findling-page.js");
 
 macro_rules! stemmers {
     ($($code:literal $feature:ident,)*) => {

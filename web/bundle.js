@@ -17,4 +17,14 @@ writeFileSync(staged("findling.d.ts"), `${readFileSync("src/types.ts", "utf8")}\
 
 const options = { bundle: true, minify: true, format: "esm", target: "es2022", charset: "utf8", outdir: stage };
 await build({ ...options, entryPoints: ["src/findling.ts"] });
-await build({ ...options, entryPoints: ["src/findling-ui.ts"], external: ["./findling.js"], loader: { ".css": "text" } });
+
+/** Makes an imported style sheet its minified text. */
+const cssAsText = {
+  name: "css-as-text",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ entryPoints: [path], bundle: true, minify: true, write: false });
+      return { contents: outputFiles[0].text, loader: "text" };
+    }),
+};
+await build({ ...options, entryPoints: ["src/findling-ui.ts", "src/findling-page.ts"], plugins: [cssAsText] });

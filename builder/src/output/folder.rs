@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_128;
 
 const ELEMENT_NAME: &str = "findling-ui.js";
+const PAGE_SCRIPT_NAME: &str = "findling-page.js";
 /// The second is for a folder that has an index page of its own.
 const PAGE_NAMES: [&str; 2] = ["index.html", "findling.html"];
 /// A file is written under this name and then renamed.
@@ -54,7 +55,8 @@ impl OutputFolder {
         let page_mark = format!(r#"<meta name="generator" content="{GENERATOR}""#);
         let page_name = PAGE_NAMES.into_iter().find(|name| is_free_or_ours(&path.join(name), &page_mark));
         folder.page_name = page_name.unwrap_or(PAGE_NAMES[1]);
-        for (name, mark) in [(SCRIPT_NAME, MARKER), (ELEMENT_NAME, MARKER), (folder.page_name, &page_mark)] {
+        let scripts = [SCRIPT_NAME, ELEMENT_NAME, PAGE_SCRIPT_NAME].map(|name| (name, MARKER));
+        for (name, mark) in scripts.into_iter().chain([(folder.page_name, page_mark.as_str())]) {
             if !is_free_or_ours(&path.join(name), mark) {
                 bail!(
                     "{} was not written by Findling: move it away or choose another --out",
@@ -97,6 +99,7 @@ impl OutputFolder {
     /// Switches to the new bundle by writing its entry script, and then clears away the old one.
     pub fn publish(mut self, script: &str, report: &mut Report) -> Result<()> {
         self.write(ELEMENT_NAME, format!("{MARKER}search element\n{}", findling_dist::ELEMENT).as_bytes())?;
+        self.write(PAGE_SCRIPT_NAME, format!("{MARKER}search page\n{}", findling_dist::PAGE_SCRIPT).as_bytes())?;
         self.write(self.page_name, findling_dist::SEARCH_PAGE.as_bytes())?;
         self.write(SCRIPT_NAME, script.as_bytes())?;
         self.remove_old_files().with_context(|| format!("cannot clear the old bundle from {}", self.path.display()))?;

@@ -16,7 +16,7 @@ pub use folder::OutputFolder;
 
 /// Cloudflare Pages takes 20,000 files for a whole site.
 const MAX_DEFAULT_FILES: usize = 4500;
-const ENTRY_FILES: usize = 3;
+const ENTRY_FILES: usize = 4;
 
 /// What each directory's root may add to the head. Past these sizes, one more round trip for some
 /// searches is cheaper than a longer download for all.

@@ -1,0 +1,5 @@
+// The entry file of the search page.
+import { start } from "./page/start.js";
+import { openBundle } from "./ui/bundle.js";
+
+start(openBundle);
