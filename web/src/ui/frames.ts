@@ -79,6 +79,6 @@ export function dialogFrame(panel: Panel, t: Translate): Frame {
 
   const keys = /Mac|iP/.test(navigator.platform) ? "⌘ K" : "Ctrl K";
   const attributes = { class: "field", "aria-haspopup": "dialog", click: open };
-  const trigger = button(attributes, icon("search"), h("span", {}, t("search")), shortcutHint(keys));
+  const trigger = button(attributes, icon("search"), h("span", { class: "prompt" }, t("search")), shortcutHint(keys));
   return { nodes: [trigger, dialog], open, close, isOpen: () => dialog.open };
 }
