@@ -46,6 +46,7 @@ test("the directory is browsed level by level, and limits a search", async (t) =
 test("the URL holds the state, so that Back and shared links work", async (t) => {
   const page = await shop.visit(t, "findling/");
   await input(page).pressSequentially("blend");
+  await settled(page);
   await page.getByRole("button", { name: "Black 8" }).click();
   await page.getByLabel("Sort by").selectOption("date:desc");
   assert.equal(new URL(page.url()).search, "?q=blend&filter.colour=Black&sort=date%3Adesc");

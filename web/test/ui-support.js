@@ -36,7 +36,7 @@ export function buildShop() {
       `<nav><a href="#descaling">Descaling with vinegar</a></nav>
       <h2 id="copper">Copper</h2><p>Polish keeps copper bright.</p>${filler("metal")}
       <p id="far">A well-made samovar, they say, outlives its owner.</p>${filler("spouts")}
-      <h2 id="descaling">Descaling with vinegar</h2><p>Boil it twice, and polish the lid.</p>${filler("lids")}`,
+      <h2 id="descaling">Descaling with vinegar</h2><p>Boil it twice, and polish it bright.</p>${filler("lids")}`,
     ),
     "guide/a <b>.html": html(`Trap ${escaped}`, `<p data-findling-filter="kind">${escaped}</p><p>Trap ${escaped}</p>`),
     "zh/long.html": html("茶具", `${filler("杯子")}<p id="far">我们用紫砂壶泡乌龙茶。</p>${filler("盘子")}`, {

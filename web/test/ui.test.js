@@ -32,12 +32,12 @@ test("the element is at most 12 KB, and loads the engine on first focus", async 
 
 test("a hit has its title, path, sections and marked excerpts", async (t) => {
   const page = await shop.visit(t);
-  await input(page).pressSequentially("polish");
+  await input(page).pressSequentially("polish bright");
   assert.equal(await announced(page), "1 result");
   assert.deepEqual(await titles(page), ["Kettles"]);
   assert.equal(await page.locator(".path").textContent(), "shop › guide › kettles");
   assert.deepEqual((await page.locator(".section").allTextContents()).sort(), ["Copper", "Descaling with vinegar"]);
-  assert.deepEqual((await page.locator("a mark").allTextContents()).sort(), ["Polish", "polish"]);
+  assert.deepEqual((await page.locator("a mark").allTextContents()).sort(), ["Polish", "bright", "bright", "polish"]);
 
   await search(page, "samovra ");
   assert.equal(await announced(page), "1 result · Showing results for “samovar”");

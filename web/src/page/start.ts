@@ -3,16 +3,13 @@ import type { Index } from "../types.js";
 import { h, styleSheet } from "../ui/dom.js";
 import { isComposing, isShortcut, moveFocus } from "../ui/keys.js";
 import { LABELS, labelLanguage, translator } from "../ui/labels.js";
-import { Panel } from "../ui/panel.js";
+import { PAUSE_MS, Panel } from "../ui/panel.js";
 import { loadResults, SECTIONS } from "../ui/results.js";
 import type { Batch, Context } from "../ui/state.js";
 import { addressOf, readAddress } from "./address.js";
 import { categoryMenu, loadDirectory } from "./directory.js";
 import { chooseLanguage, PAGE_LABELS } from "./labels.js";
 import css from "./page.css";
-
-/** Safari throws when the history is written more than 100 times in 10 seconds. */
-const ADDRESS_PAUSE_MS = 120;
 
 let lang = navigator.language;
 const t = translator(LABELS, () => lang);
@@ -42,9 +39,9 @@ export function start(open: () => Promise<Index>): void {
     },
     onChange: (changes) => {
       const address = addressOf(panel.state);
+      // Not on each repeat of a held key: Safari throws when the history is written too often.
       clearTimeout(pending);
-      if (isTyping && changes.query)
-        pending = setTimeout(() => history.replaceState(null, "", address), ADDRESS_PAUSE_MS);
+      if (isTyping && changes.query) pending = setTimeout(() => history.replaceState(null, "", address), PAUSE_MS);
       else if (address !== location.href) history.pushState(null, "", address);
       isTyping = Boolean(changes.query);
       relabel();

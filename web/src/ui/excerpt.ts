@@ -47,6 +47,17 @@ export function headingMarker(query: string, places: Place[]): (text: string) =>
   };
 }
 
+/** Cuts what stands more than `columns` before the first mark, so that a clipped excerpt still shows it. */
+export function withShortLead({ text, marks }: Marked, columns: number): Marked {
+  const isWide = (at: number) => text.charAt(at) >= "\u2e80";
+  const first = marks[0]?.[0] ?? 0;
+  let from = first;
+  for (let used = 0; from > 0 && used < columns; from--) used += isWide(from) ? 2 : 1;
+  if (from === 0) return { text, marks };
+  while (from < first && text[from - 1] !== " " && !/\p{sc=Han}/u.test(text.charAt(from))) from++;
+  return { text: `…${text.slice(from)}`, marks: marks.map(([start, end]) => [start - from + 1, end - from + 1]) };
+}
+
 export function showMarked({ text, marks }: Marked): Child[] {
   const parts = marks.flatMap(([start, end], number) => [
     text.slice(marks[number - 1]?.[1] ?? 0, start),

@@ -1,8 +1,11 @@
 // Shows one hit: the page, and under it its further sections.
 import type { Hit, Place } from "../types.js";
 import { type Child, h, icon, safeUrl } from "./dom.js";
-import { headingMarker, readExcerpt, showMarked } from "./excerpt.js";
+import { headingMarker, readExcerpt, showMarked, withShortLead } from "./excerpt.js";
 import { withTextFragment } from "./text-fragment.js";
+
+/** Columns before the first mark, in the few lines of a page and in the one line of a section. */
+const LEAD = { page: 64, section: 18 };
 
 function decoded(part: string): string {
   try {
@@ -19,7 +22,7 @@ export function pathOf(address: string): string {
   const folder = url.protocol === "file:" ? new URL(".", location.href).pathname : "/";
   const path = url.pathname.slice(url.pathname.startsWith(folder) ? folder.length : 0);
   const parts = path.replace(/(^|\/)index\.html?$|\.html?$/, "").split("/");
-  return [url.host !== location.host && url.host, ...parts.map(decoded)].filter(Boolean).join(" › ") || url.host;
+  return [url.host !== location.host && url.host, ...parts.map(decoded)].filter(Boolean).join(" › ") || "/";
 }
 
 /** A line of a site's text, which may run the other way than the interface. */
@@ -33,19 +36,21 @@ export function row(href: string | undefined, symbol: SVGElement, ...lines: Chil
 }
 
 export function showHit(hit: Hit, query: string): HTMLElement {
-  const more = hit.more ?? [];
+  // Rows that no heading tells apart would only look like repeats.
+  const seen = new Set([null, hit.title, hit.section]);
+  const more = hit.more?.filter(({ section }) => !seen.has(section) && seen.add(section)) ?? [];
   const mark = headingMarker(query, [hit, ...more]);
-  const show = (place: Place, symbol: SVGElement, ...above: Child[]) => {
+  const show = (place: Place, kind: keyof typeof LEAD, ...above: Child[]) => {
     const [url, excerpt] = [safeUrl(place.url), readExcerpt(place)];
     return row(
       url && withTextFragment(url, excerpt),
-      symbol,
+      icon(kind),
       ...above,
       place.section && place.section !== hit.title && line("section", ...showMarked(mark(place.section))),
-      excerpt.text && line("excerpt", ...showMarked(excerpt)),
+      excerpt.text && line("excerpt", ...showMarked(withShortLead(excerpt, LEAD[kind]))),
     );
   };
   const title = line("title", ...showMarked(mark(hit.title || pathOf(hit.url))));
   const top = h("span", { class: "top" }, title, " ", line("path", pathOf(hit.url)));
-  return h("li", {}, show(hit, icon("page"), top), ...more.map((place) => show(place, icon("section"))));
+  return h("li", {}, show(hit, "page", top), ...more.map((place) => show(place, "section")));
 }

@@ -5,7 +5,7 @@ import type { Translate } from "./labels.js";
 import { type Batch, BLANK, type Context, type State } from "./state.js";
 
 /** Keys that come closer together than this make one search. */
-const PAUSE_MS = 50;
+export const PAUSE_MS = 50;
 
 export interface PanelOptions {
   open: () => Promise<Index>;
@@ -139,7 +139,7 @@ export class Panel {
     // While another state is being answered, this list is on its way out.
     const click = () => this.output.ariaBusy === "true" || this.#ask(list.children.length, 0, append);
     const more = button({ class: "action more", click }, this.#options.t("more"));
-    const bar = h("div", { class: "bar" }, heading, !remedy && h("p", {}, summary), ...menus);
+    const bar = h("div", { class: "bar" }, heading, !remedy && h("p", { dir: "auto" }, summary), ...menus);
     const body = remedy ? notice(icon("search"), summary, remedy) : items.length > 0 && list;
     this.#draw(summary, bar, ...above, body, items.length < total && more);
   }
@@ -166,5 +166,5 @@ export class Panel {
 }
 
 function notice(symbol: SVGElement, headline: string, ...details: Child[]): HTMLElement {
-  return h("div", { class: "notice" }, symbol, h("strong", {}, headline), ...details);
+  return h("div", { class: "notice" }, symbol, h("strong", {}, h("bdi", {}, headline)), ...details);
 }

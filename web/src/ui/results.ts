@@ -27,10 +27,10 @@ export async function loadResults(context: Context, offset: number, sections: nu
   await new Promise((resume) => setTimeout(resume));
 
   const query = state.query.trim();
-  const found = [t("count", total), correction && t("correction", correction)].filter(Boolean).join(" · ");
+  const found = [t("count", total), correction && t("correction", correction.trim())].filter(Boolean).join(" · ");
   const remedy = state.filters.length
     ? button({ class: "action", click: () => change({ filters: [] }) }, t("reset"))
-    : h("p", {}, t("advice"));
+    : h("p", { dir: "auto" }, t("advice"));
   return {
     summary: total ? found : t(query ? "empty" : "nothing", query),
     menus: [languageMenu(context), total > 0 && sortMenu(context)],
