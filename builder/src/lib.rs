@@ -4,6 +4,7 @@
 mod build;
 pub mod cli;
 mod corpus;
+mod crawl;
 mod evaluate;
 mod extract;
 mod index;
@@ -19,6 +20,7 @@ mod spool;
 mod tune;
 
 pub use build::{BuildOptions, build};
+pub use crawl::{Crawl, CrawlOptions};
 pub use reader::Bundle;
 pub use report::{Report, Skip};
-pub use source::Source;
+pub use source::{Source, SourceOptions};

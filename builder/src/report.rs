@@ -19,6 +19,10 @@ pub enum Skip {
     NoMarkedBody,
     #[error("link that leaves the folder")]
     LeavesFolder,
+    #[error("forbidden by robots.txt")]
+    Forbidden,
+    #[error("fetched with credentials; --publish-private lets it in")]
+    Private,
     /// The search page of an earlier build. Nobody needs to hear of it.
     #[error("written by Findling")]
     OwnOutput,

@@ -19,7 +19,7 @@ use std::time::Instant;
     after_help = "Examples:\n  findling build public\n  findling build https://example.org/docs/ --out site/findling"
 )]
 pub struct Arguments {
-    /// A folder of HTML pages, or the URL of a site to crawl
+    /// A folder of HTML pages, a crawl store, or the URL of a site to crawl
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<OsString>,
     /// Where to write the bundle [default: findling/ in the source folder, or else here]
@@ -39,11 +39,13 @@ pub struct Arguments {
     /// Print only warnings and errors
     #[arg(long, short)]
     quiet: bool,
+    #[command(flatten)]
+    source_options: crate::SourceOptions,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let sources = self.sources.iter().map(|argument| Source::parse(argument)).collect::<Result<Vec<_>>>()?;
+        let sources = Source::parse_all(&self.sources, &self.source_options)?;
         let site_folder = sources[0].folder();
         let settings = self.settings.load(site_folder)?;
         let out =

@@ -31,7 +31,7 @@ impl Arguments {
             ensure!(!self.tune, "--tune rebuilds the index: name the site's folder instead of its bundle");
             return report(&mut Bundle::open(&self.source)?, &judgments);
         }
-        let source = Source::parse(self.source.as_os_str())?;
+        let source = Source::parse(self.source.as_os_str(), &Default::default())?;
         let options = BuildOptions { show_progress: true, max_files: Some(1), ..self.settings.load(source.folder())? };
         let site = ReadSite::read(&[source], &options)?;
         let folder = tempfile::tempdir()?;

@@ -1,9 +1,11 @@
 //! The command line: a thin layer over the library, with one file for each command.
 
 mod build;
+mod crawl;
 mod eval;
 mod search;
 mod serve;
+mod status;
 
 use crate::{BuildOptions, settings};
 use clap::error::ErrorKind;
@@ -23,6 +25,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Build(build::Arguments),
+    Crawl(crawl::Arguments),
+    Status(status::Arguments),
     Search(search::Arguments),
     Serve(serve::Arguments),
     Eval(eval::Arguments),
@@ -56,6 +60,8 @@ pub fn run() -> ExitCode {
     };
     let outcome = match cli.command {
         Command::Build(arguments) => arguments.run(),
+        Command::Crawl(arguments) => arguments.run(),
+        Command::Status(arguments) => arguments.run(),
         Command::Search(arguments) => arguments.run(),
         Command::Serve(arguments) => arguments.run(),
         Command::Eval(arguments) => arguments.run(),

@@ -11,18 +11,20 @@ const USUAL_PORT: u16 = 8321;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  findling serve public")]
 pub struct Arguments {
-    /// A folder of HTML pages, or the URL of a site to crawl
+    /// A folder of HTML pages, a crawl store, or the URL of a site to crawl
     source: OsString,
     /// The port on 127.0.0.1. With 0, any that is free [default: 8321 if it is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     #[command(flatten)]
     settings: super::SettingsArguments,
+    #[command(flatten)]
+    source_options: crate::SourceOptions,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let source = Source::parse(&self.source)?;
+        let source = Source::parse(&self.source, &self.source_options)?;
         let listener = match self.port {
             Some(port) => serve::listen(port)?,
             None => serve::listen(USUAL_PORT).or_else(|_| serve::listen(0))?,

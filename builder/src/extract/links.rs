@@ -1,11 +1,22 @@
 //! The rules for links, which the crawler and the builder share.
 
+use encoding_rs::{Encoding, UTF_8};
 use url::Url;
+
+/// The name by which robots rules address Findling.
+pub const AGENT: &str = "findling";
 
 /// Where `href` leads from a page whose base URL is `base`: a web address without fragment or
 /// credentials, or `None` for any other kind of link.
 pub fn resolve(base: &Url, href: &str) -> Option<Url> {
-    let mut url = base.join(href).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    resolve_in(base, href, UTF_8)
+}
+
+/// The same for a page in any encoding, which is the one that a browser writes a link's query in.
+pub fn resolve_in(base: &Url, href: &str, encoding: &'static Encoding) -> Option<Url> {
+    let encode: &dyn Fn(&str) -> std::borrow::Cow<'_, [u8]> = &|query| encoding.encode(query).0;
+    let parser = Url::options().base_url(Some(base)).encoding_override((encoding != UTF_8).then_some(encode));
+    let mut url = parser.parse(href).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
     url.set_fragment(None);
     url.set_username("").and(url.set_password(None)).ok()?;
     Some(url)
@@ -16,9 +27,27 @@ pub fn lists(list: &str, word: &str) -> bool {
     list.split(|c: char| c == ',' || c == ';' || c.is_whitespace()).any(|item| item.eq_ignore_ascii_case(word))
 }
 
+/// Whether robots directives hold `what`, which is `noindex` or `nofollow`.
+pub fn forbids(directives: &str, what: &str) -> bool {
+    // In `max-image-preview: none`, the last word is no directive.
+    let mut plain = directives.split([',', ';']).map(|item| (item, item.contains(':')));
+    plain.any(|(item, has_value)| lists(item, what) || (!has_value && lists(item, "none")))
+}
+
+/// The same for an `X-Robots-Tag`, in which `name:` makes what follows hold for one crawler only.
+pub fn header_forbids(header: &str, what: &str) -> bool {
+    let mut is_for_us = true;
+    header.split(',').any(|item| {
+        let is_agent = |name: &str| !name.contains(' ') && !name.starts_with("max-") && name != "unavailable_after";
+        let named = item.split_once(':').filter(|(name, _)| is_agent(&name.trim().to_ascii_lowercase()));
+        is_for_us = named.map_or(is_for_us, |(name, _)| addresses_us(name));
+        is_for_us && forbids(named.map_or(item, |(_, directive)| directive), what)
+    })
+}
+
 /// Whether a `<meta>` of this name holds directives for Findling.
 pub fn addresses_us(name: &str) -> bool {
-    ["robots", "findling"].iter().any(|ours| name.trim().eq_ignore_ascii_case(ours))
+    ["robots", AGENT].iter().any(|ours| name.trim().eq_ignore_ascii_case(ours))
 }
 
 /// The address in the `content` of `<meta http-equiv="refresh">`, if it is followed so soon that

@@ -1,12 +1,16 @@
 //! Where pages come from. Every kind of source yields the same [`RawPage`].
 
 mod folder;
+mod store;
 
 pub use folder::{is_public, url_path};
 
+use crate::crawl::store::{Store, is_store};
+use crate::crawl::{Crawl, CrawlOptions, is_url};
 use crate::progress::Progress;
 use crate::report::Skip;
 use anyhow::{Context, Result, bail};
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::PathBuf;
 use url::Url;
@@ -17,9 +21,29 @@ pub const MAX_PAGE_BYTES: u64 = 50_000_000;
 /// A folder's pages get URLs under this root while their links are resolved. It never enters a bundle.
 pub const FOLDER_ROOT: &str = "https://folder.invalid/";
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Source {
     Folder(PathBuf),
+    /// The folder of a crawl store.
+    Store {
+        path: PathBuf,
+        publishes_private: bool,
+    },
+    /// Live sites, crawled anew for each build.
+    Sites {
+        crawl: Box<Crawl>,
+        publishes_private: bool,
+    },
+}
+
+/// How to read sources that are crawled.
+#[derive(Clone, Default, clap::Args)]
+pub struct SourceOptions {
+    /// Let pages that were fetched with credentials into the bundle, where anyone can read them
+    #[arg(long)]
+    pub publish_private: bool,
+    #[command(flatten)]
+    pub crawl: CrawlOptions,
 }
 
 /// A page as it was stored or served.
@@ -38,24 +62,57 @@ pub type Visitor<'a> = dyn Fn(String, Result<RawPage, Skip>) -> Result<()> + Syn
 
 impl Source {
     /// Tells the kind of source that a command-line argument names.
-    pub fn parse(argument: &std::ffi::OsStr) -> Result<Self> {
+    pub fn parse(argument: &OsStr, options: &SourceOptions) -> Result<Self> {
+        let publishes_private = options.publish_private;
+        if let Some(url) = argument.to_str().filter(|text| is_url(text)) {
+            let crawl = Crawl { urls: vec![url.into()], options: options.crawl.clone(), ..Crawl::default() };
+            return Ok(Self::Sites { crawl: Box::new(crawl), publishes_private });
+        }
         let path = PathBuf::from(argument);
         let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         if !metadata.is_dir() {
             bail!("{} is not a folder: name the folder that holds the site's HTML pages", path.display());
         }
-        Ok(Self::Folder(path))
+        Ok(if is_store(&path) { Self::Store { path, publishes_private } } else { Self::Folder(path) })
+    }
+
+    /// The same for several. All URLs make one crawl, so that their sites are fetched side by side.
+    pub fn parse_all(arguments: &[OsString], options: &SourceOptions) -> Result<Vec<Self>> {
+        let mut sources = Vec::new();
+        for argument in arguments {
+            let source = Self::parse(argument, options)?;
+            match (source, sources.iter_mut().find(|source| matches!(source, Self::Sites { .. }))) {
+                (Self::Sites { crawl: more, .. }, Some(Self::Sites { crawl, .. })) => crawl.urls.extend(more.urls),
+                (source, _) => sources.push(source),
+            }
+        }
+        Ok(sources)
     }
 
     pub fn folder(&self) -> Option<&std::path::Path> {
         match self {
             Self::Folder(path) => Some(path),
+            Self::Store { .. } | Self::Sites { .. } => None,
         }
     }
 
     pub(crate) fn read(&self, progress: Progress, visit: &Visitor) -> Result<()> {
         match self {
             Self::Folder(root) => folder::read(root, progress, visit),
+            Self::Store { path, publishes_private } => {
+                let store = Store::open(path)?;
+                store::read(&store, *publishes_private, progress, visit).map_err(|error| store.explain(error))
+            }
+            Self::Sites { crawl, publishes_private } => {
+                let (store, summary) = crawl.run_once(progress)?;
+                if let Some(limit) = summary.limit {
+                    visit(
+                        format!("{} more URLs", summary.waiting),
+                        Err(Skip::Unreadable(format!("past the limit of {limit}"))),
+                    )?;
+                }
+                store::read(&store, *publishes_private, progress, visit)
+            }
         }
     }
 }
@@ -63,7 +120,8 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Folder(path) => path.display().fmt(f),
+            Self::Folder(path) | Self::Store { path, .. } => path.display().fmt(f),
+            Self::Sites { crawl, .. } => crawl.name().fmt(f),
         }
     }
 }

@@ -1,0 +1,78 @@
+//! `findling crawl`
+
+use super::printable;
+use crate::crawl::{Crawl, CrawlOptions, Revisit};
+use crate::progress::Progress;
+use anyhow::Result;
+use indicatif::HumanCount;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// Fetch live sites into a store, or bring a store up to date
+#[derive(clap::Args)]
+#[command(after_help = "The store remembers seeds, patterns and limits, but no credentials.\n\n\
+    Examples:\n  findling crawl https://example.org/docs/ --store crawl\n  \
+    findling crawl --seeds sites.csv --store crawl\n  findling crawl --store crawl && findling build crawl")]
+pub struct Arguments {
+    /// Where to start. The crawl stays on each URL's site and in its folder
+    #[arg(value_name = "URL")]
+    urls: Vec<String>,
+    /// The folder that keeps the crawl
+    #[arg(long, value_name = "DIR")]
+    store: PathBuf,
+    /// A file with a URL on each line, and perhaps its category
+    #[arg(long, value_name = "FILE")]
+    seeds: Vec<PathBuf>,
+    /// The category of the URLs given here, as in Science/Physics
+    #[arg(long, value_name = "NAME", requires = "urls")]
+    category: Option<String>,
+    /// Forget a seed, and leave its pages out of later builds
+    #[arg(long, value_name = "URL")]
+    drop_seed: Vec<String>,
+    /// Which stored pages to check for changes
+    #[arg(long, value_name = "WHICH", default_value = "due")]
+    revisit: Revisit,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    options: CrawlOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let Self { urls, store, seeds, category, drop_seed, revisit, quiet, options } = self;
+        let start = Instant::now();
+        let crawl = Crawl { urls, category, seed_files: seeds, dropped_seeds: drop_seed, revisit, options };
+        let summary = crawl.run(&store, Progress { is_shown: !quiet })?;
+        summary.iter().flat_map(|summary| &summary.warnings).for_each(|line| eprintln!("warning: {}", printable(line)));
+        if quiet {
+            return Ok(());
+        }
+        let mut stdout = io::stdout().lock();
+        let Some(summary) = summary else {
+            return Ok(writeln!(
+                stdout,
+                "A crawl is running on {}. It took the seeds, and keeps its own settings",
+                store.display()
+            )?);
+        };
+        let [fetched, unchanged, removed, failed, stored, waiting] =
+            [summary.fetched, summary.unchanged, summary.removed, summary.failed, summary.stored, summary.waiting]
+                .map(HumanCount);
+        let seconds = start.elapsed().as_secs_f32();
+        writeln!(
+            stdout,
+            "Crawled in {seconds:.1} s: {fetched} fetched, {unchanged} unchanged, {removed} removed, {failed} failed"
+        )?;
+        writeln!(stdout, "Pages in {}: {stored}. URLs waiting: {waiting}", store.display())?;
+        if let Some(limit) = summary.limit {
+            writeln!(stdout, "Stopped at the limit of {limit}, which the store remembers. {limit} 0 lifts it")?;
+        }
+        if summary.failed > 0 {
+            writeln!(stdout, "To see what failed: findling status --store {}", store.display())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! One HTTP request: paced, guarded, and bounded in time and size. It follows no redirect.
+
+use super::credentials::Credentials;
+use super::guard::{Dns, Reach, Refused, Resolver};
+use super::normalise::origin;
+use super::pace::Pace;
+use super::{Settings, now};
+use crate::extract::links;
+use reqwest::header::{ACCEPT, AsHeaderName, HeaderMap, LOCATION, RETRY_AFTER};
+use reqwest::{Client, StatusCode, redirect};
+use std::error::Error;
+use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
+use tokio::sync::SemaphorePermit;
+use url::Url;
+
+const USER_AGENT: &str = concat!("Findling/", env!("CARGO_PKG_VERSION"), " (search indexer)");
+/// A mistaken `Retry-After` must not shut a site out for good.
+const LONGEST_PAUSE_SECONDS: u64 = 7 * 24 * 3600;
+
+pub struct Fetcher {
+    pub dns: Arc<Dns>,
+    public: Client,
+    private: Client,
+    credentials: Credentials,
+}
+
+pub struct Failure {
+    pub reason: String,
+    /// Whether a quick retry may succeed.
+    pub is_passing: bool,
+}
+
+impl Failure {
+    pub fn lasting(reason: impl ToString) -> Self {
+        Self { reason: reason.to_string(), is_passing: false }
+    }
+
+    pub fn of_status(status: StatusCode) -> Self {
+        Self { reason: format!("HTTP {status}"), is_passing: matches!(status.as_u16(), 408 | 429 | 500..) }
+    }
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Self {
+        if error.is_timeout() {
+            return Self::lasting("timed out");
+        }
+        let error = error.without_url();
+        let causes = std::iter::successors(Some(&error as &(dyn Error + 'static)), |&error| error.source());
+        let cause = causes.last().unwrap_or(&error);
+        Self { reason: cause.to_string(), is_passing: !cause.is::<Refused>() }
+    }
+}
+
+/// A response whose body is yet to be read. It counts as one of the host's connections.
+pub struct Response<'a> {
+    inner: reqwest::Response,
+    _connection: SemaphorePermit<'a>,
+}
+
+impl Fetcher {
+    pub fn new(dns: Arc<Dns>, credentials: Credentials, settings: &Settings) -> reqwest::Result<Self> {
+        let client = |reach| {
+            Client::builder()
+                .user_agent(USER_AGENT)
+                .dns_resolver(Resolver(dns.clone(), reach))
+                // A proxy would look up names itself, past the guard.
+                .no_proxy()
+                .redirect(redirect::Policy::none())
+                .timeout(settings.timeout())
+                .pool_max_idle_per_host(settings.per_host())
+                .pool_idle_timeout(Duration::from_secs(5))
+                .build()
+        };
+        Ok(Self { public: client(Reach::Public)?, private: client(Reach::Private)?, dns, credentials })
+    }
+
+    pub async fn get<'a>(
+        &self,
+        url: &Url,
+        reach: Reach,
+        pace: &'a Pace,
+        headers: HeaderMap,
+    ) -> Result<Response<'a>, Failure> {
+        reach.check_literal(url).map_err(Failure::lasting)?;
+        let connection = pace.turn().await.ok_or_else(|| Failure::lasting("the host asked for a pause"))?;
+        let client = if reach == Reach::Public { &self.public } else { &self.private };
+        let request = client.get(url.clone()).header(ACCEPT, "text/html,application/xhtml+xml,*/*;q=0.8");
+        let request = request.headers(headers).headers(self.credentials.of(origin(url)).cloned().unwrap_or_default());
+        let response = Response { inner: request.send().await?, _connection: connection };
+        if let Some(seconds) = response.pause() {
+            // One more, as part of this second is gone.
+            pace.pause_until(now() + seconds.min(LONGEST_PAUSE_SECONDS) + 1);
+        }
+        Ok(response)
+    }
+}
+
+impl Response<'_> {
+    pub fn status(&self) -> StatusCode {
+        self.inner.status()
+    }
+
+    pub fn headers(&self) -> &HeaderMap {
+        self.inner.headers()
+    }
+
+    pub fn header(&self, name: impl AsHeaderName) -> Option<String> {
+        self.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).trim().into())
+    }
+
+    /// Where a redirect leads.
+    pub fn location(&self) -> Option<Url> {
+        links::resolve(self.inner.url(), &self.header(LOCATION).filter(|_| self.status().is_redirection())?)
+    }
+
+    /// For how many seconds the host wants to be left alone.
+    fn pause(&self) -> Option<u64> {
+        let asked = self.header(RETRY_AFTER).filter(|_| self.status().as_u16() >= 400).and_then(|text| {
+            let until = || httpdate::parse_http_date(&text).ok()?.duration_since(UNIX_EPOCH).ok();
+            text.parse().ok().or_else(|| Some(until()?.as_secs().saturating_sub(now())))
+        });
+        asked.or((self.status() == StatusCode::TOO_MANY_REQUESTS).then_some(1))
+    }
+
+    /// The decompressed body. Reading stops as soon as it is longer than `limit`.
+    pub async fn body(mut self, limit: usize) -> Result<Vec<u8>, Failure> {
+        let mut body = Vec::new();
+        while body.len() <= limit
+            && let Some(chunk) = self.inner.chunk().await?
+        {
+            body.extend_from_slice(&chunk);
+        }
+        Ok(body)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    #[tokio::test]
+    async fn only_a_private_site_reaches_a_private_address() {
+        static LOOK_UPS: AtomicUsize = AtomicUsize::new(0);
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        tokio::spawn(axum::serve(listener, axum::Router::new()).into_future());
+        let dns = Dns::new(move |_| {
+            LOOK_UPS.fetch_add(1, Relaxed);
+            Ok(vec![address.ip()])
+        });
+        let fetcher = Fetcher::new(dns, Credentials::default(), &Settings::default()).unwrap();
+        let pace = Pace::new(1, Duration::ZERO);
+        for host in ["rebound.test", "127.0.0.1"] {
+            let url = format!("http://{host}:{}/", address.port()).parse().unwrap();
+            assert!(fetcher.get(&url, Reach::Private, &pace, HeaderMap::new()).await.is_ok());
+            let failure = fetcher.get(&url, Reach::Public, &pace, HeaderMap::new()).await.err().unwrap();
+            assert_eq!((failure.reason, failure.is_passing), (Refused.to_string(), false));
+        }
+        assert_eq!(LOOK_UPS.load(Relaxed), 1, "the answer is cached");
+    }
+}

@@ -1,0 +1,141 @@
+//! Keeps a public site from leading the crawler into the network that it runs in.
+//!
+//! A site's first DNS answer settles whether it is private. Every request for a public one goes through
+//! a resolver that gives only public addresses, so no later answer can change where it connects.
+
+use foldhash::HashMap;
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use std::io;
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use url::{Host, Url};
+
+const KEEP_ANSWERS: Duration = Duration::from_secs(300);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    Public,
+    Private,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("a public site may not lead to a private address")]
+pub struct Refused;
+
+type LookUp = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;
+
+/// A cache in front of the system's resolver, which alone knows an intranet's names.
+pub struct Dns {
+    look_up: Box<LookUp>,
+    answers: Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>,
+}
+
+impl Dns {
+    pub fn system() -> Arc<Self> {
+        Self::new(|host| Ok((host, 0).to_socket_addrs()?.map(|address| address.ip()).collect()))
+    }
+
+    pub fn new(look_up: impl Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self { look_up: Box::new(look_up), answers: Mutex::default() })
+    }
+
+    async fn addresses(self: Arc<Self>, host: String) -> io::Result<Vec<IpAddr>> {
+        let look_up = move || {
+            let answers = || self.answers.lock().expect("no look-up panicked");
+            if let Some((_, addresses)) = answers().get(&host).filter(|(time, _)| time.elapsed() < KEEP_ANSWERS) {
+                return Ok(addresses.clone());
+            }
+            let addresses = (self.look_up)(&host)?;
+            answers().insert(host, (Instant::now(), addresses.clone()));
+            Ok(addresses)
+        };
+        tokio::task::spawn_blocking(look_up).await?
+    }
+
+    /// A host is private only if all of its addresses are.
+    pub async fn reach(self: &Arc<Self>, url: &Url) -> io::Result<Reach> {
+        let addresses = match literal(url) {
+            Some(address) => vec![address],
+            None => self.clone().addresses(url.host_str().unwrap_or_default().into()).await?,
+        };
+        Ok(if addresses.into_iter().any(is_public) { Reach::Public } else { Reach::Private })
+    }
+}
+
+pub struct Resolver(pub Arc<Dns>, pub Reach);
+
+impl Resolve for Resolver {
+    fn resolve(&self, name: Name) -> Resolving {
+        let (dns, reach) = (self.0.clone(), self.1);
+        Box::pin(async move {
+            let mut addresses = dns.addresses(name.as_str().into()).await?;
+            addresses.retain(|&address| reach.admits(address));
+            if addresses.is_empty() {
+                return Err(Refused.into());
+            }
+            Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as Addrs)
+        })
+    }
+}
+
+impl Reach {
+    fn admits(self, address: IpAddr) -> bool {
+        self == Self::Private || is_public(address)
+    }
+
+    /// A URL that spells out its address never meets a resolver.
+    pub fn check_literal(self, url: &Url) -> Result<(), Refused> {
+        if literal(url).is_none_or(|address| self.admits(address)) { Ok(()) } else { Err(Refused) }
+    }
+}
+
+fn literal(url: &Url) -> Option<IpAddr> {
+    match url.host()? {
+        Host::Ipv4(address) => Some(address.into()),
+        Host::Ipv6(address) => Some(address.into()),
+        Host::Domain(_) => None,
+    }
+}
+
+fn is_public(address: IpAddr) -> bool {
+    let ipv4 = |high: u16, low: u16| IpAddr::V4((u32::from(high) << 16 | u32::from(low)).into());
+    match address {
+        IpAddr::V4(address) => {
+            let is_reserved =
+                matches!(address.octets(), [0 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _] | [198, 18 | 19, ..]);
+            !(is_reserved || address.is_private() || address.is_loopback() || address.is_link_local())
+        }
+        IpAddr::V6(address) => match address.segments() {
+            // Mapped, NAT64 and 6to4 addresses lead to the IPv4 address inside them.
+            [0, 0, 0, 0, 0, 0xffff, high, low] | [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => {
+                is_public(ipv4(high, low))
+            }
+            [0x2001, 0, ..] => false,
+            [first, ..] => first >> 13 == 1,
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn knows_private_addresses_in_any_spelling() {
+        let passes = |host| Reach::Public.check_literal(&format!("http://{host}/").parse().unwrap()).is_ok();
+        let private = "127.0.0.1 2130706433 0x7f.1 0.0.0.0 10.1.2.3 172.31.0.1 192.168.0.1 169.254.1.1 100.64.0.1 \
+            224.0.0.1 [::1] [::] [fd00::1] [fe80::1] [::ffff:10.0.0.1] [64:ff9b::7f00:1] [2002:c0a8:1::]";
+        private.split(' ').for_each(|host| assert!(!passes(host), "{host}"));
+        ["203.0.113.9", "172.32.0.1", "[2001:db8::1]"].into_iter().for_each(|host| assert!(passes(host), "{host}"));
+    }
+
+    #[tokio::test]
+    async fn a_host_with_any_public_address_is_reached_only_there() {
+        let public: IpAddr = "203.0.113.9".parse().unwrap();
+        let dns = Dns::new(move |_| Ok(vec![[127, 0, 0, 1].into(), public]));
+        assert_eq!(dns.reach(&"http://mixed.test/".parse().unwrap()).await.unwrap(), Reach::Public);
+        let addresses = Resolver(dns, Reach::Public).resolve("mixed.test".parse().unwrap()).await.unwrap();
+        assert_eq!(addresses.map(|address| address.ip()).collect::<Vec<_>>(), [public]);
+    }
+}

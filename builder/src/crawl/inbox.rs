@@ -1,0 +1,47 @@
+//! Hands seeds to a crawl that is running, through small files beside its database.
+//! So the database has only ever one writer.
+
+use super::seeds::Seed;
+use super::store::Store;
+use anyhow::{Context, Result, anyhow};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const ENDING: &str = "findling-seeds";
+
+pub fn busy(folder: &Path) -> anyhow::Error {
+    anyhow!("another crawl is running on {}", folder.display())
+}
+
+/// Returns true when the running crawl has stored the seeds, and false if it ended first.
+pub fn hand_over(folder: &Path, seeds: &[Seed]) -> Result<bool> {
+    let known = Store::open(folder).and_then(|store| store.seeds()).unwrap_or_default();
+    if seeds.iter().all(|seed| known.iter().any(|other| other.given == seed.url)) {
+        return Err(busy(folder));
+    }
+    let write = || {
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(&serde_json::to_vec(seeds)?)?;
+        let path = file.path().with_added_extension(ENDING);
+        anyhow::Ok(file.persist(&path).map(|_| path)?)
+    };
+    let path = write().with_context(|| format!("cannot write to {}", folder.display()))?;
+    while path.exists() {
+        if Store::lock(folder)?.is_some() {
+            return Ok(false);
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    Ok(true)
+}
+
+/// Each file that waits, with its seeds. The caller removes it once they are safely stored.
+pub fn read(folder: &Path) -> Result<Vec<(PathBuf, Vec<Seed>)>> {
+    let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
+    let letters = paths.filter(|path| path.extension().is_some_and(|ending| ending == ENDING));
+    let read = |path: &Path| anyhow::Ok(serde_json::from_slice(&std::fs::read(path)?)?);
+    letters
+        .map(|path| Ok((path.clone(), read(&path).with_context(|| format!("cannot read {}", path.display()))?)))
+        .collect()
+}

@@ -1,0 +1,53 @@
+//! Sitemaps and feeds: documents that only name other URLs.
+
+use super::frontier::Kind;
+use super::normalise::normalise;
+use super::seeds::is_url;
+use crate::extract::links;
+use crate::source::MAX_PAGE_BYTES;
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use std::io::Read;
+use url::Url;
+
+/// A `<urlset>` or a `<sitemapindex>`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Sitemap {
+    url: Vec<Entry>,
+    sitemap: Vec<Entry>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Entry {
+    loc: String,
+}
+
+/// The URLs that a document names, or `None` if it is neither a sitemap nor a feed.
+pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
+    let mut unzipped = Vec::new();
+    let is_zipped = bytes.starts_with(&[0x1f, 0x8b]);
+    if is_zipped {
+        flate2::read::MultiGzDecoder::new(bytes).take(MAX_PAGE_BYTES + 1).read_to_end(&mut unzipped)?;
+        ensure!(unzipped.len() as u64 <= MAX_PAGE_BYTES, super::visit::too_large());
+    }
+    let bytes = if is_zipped { &unzipped } else { bytes };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let start = &text[..text.floor_char_boundary(2000)];
+    let link = |href: &str, kind| Some((normalise(links::resolve(url, href.trim())?), kind));
+    Ok(if ["<urlset", ":urlset", "<sitemapindex", ":sitemapindex"].iter().any(|root| start.contains(root)) {
+        let sitemap: Sitemap = quick_xml::de::from_str(&text).context("not a valid sitemap")?;
+        let pages = sitemap.url.iter().filter_map(|entry| link(&entry.loc, Kind::Page));
+        Some(pages.chain(sitemap.sitemap.iter().filter_map(|entry| link(&entry.loc, Kind::List))).collect())
+    } else if is_url(start) {
+        Some(text.lines().filter(|line| is_url(line)).filter_map(|line| link(line, Kind::Page)).collect())
+    } else {
+        let feed = feed_rs::parser::Builder::new().base_uri(Some(url)).build().parse(bytes).ok();
+        feed.map(|feed| {
+            let links = feed.entries.iter().flat_map(|entry| &entry.links);
+            let pages = links.filter(|page| page.rel.as_deref().is_none_or(|rel| rel == "alternate"));
+            pages.filter_map(|page| link(&page.href, Kind::Page)).collect()
+        })
+    })
+}

@@ -1,0 +1,145 @@
+//! Fetches live sites into a store. `scheduler` is the loop: it takes a URL from the `frontier`,
+//! has `visit` fetch and read it, and has `record` write down what came of that.
+
+mod credentials;
+mod fetch;
+mod frontier;
+mod guard;
+mod inbox;
+mod lists;
+mod normalise;
+mod pace;
+mod pattern;
+mod record;
+mod revisit;
+mod robots;
+mod scan;
+mod scheduler;
+mod scope;
+mod seed_file;
+mod seeds;
+mod settings;
+mod sites;
+pub mod status;
+pub mod store;
+mod traps;
+mod visit;
+
+pub use revisit::Revisit;
+pub use scheduler::Summary;
+pub use scope::Scope;
+pub use seeds::is_url;
+pub use settings::Settings;
+
+use crate::progress::Progress;
+use anyhow::{Result, bail};
+use credentials::Credentials;
+use seeds::Seed;
+use std::path::{Path, PathBuf};
+use store::Store;
+
+/// How to crawl, wherever the pages go.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Crawling")]
+pub struct CrawlOptions {
+    /// A header for a site behind a login: "Name: value", "https://host Name: value" or @FILE. Never stored
+    #[arg(long = "header", value_name = "HEADER")]
+    pub headers: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+/// What one run is asked to do.
+#[derive(Clone, Default)]
+pub struct Crawl {
+    /// As the user wrote them, so they may hold passwords.
+    pub urls: Vec<String>,
+    /// The category of `urls`.
+    pub category: Option<String>,
+    pub seed_files: Vec<PathBuf>,
+    pub dropped_seeds: Vec<String>,
+    pub revisit: Revisit,
+    pub options: CrawlOptions,
+}
+
+impl Crawl {
+    /// Crawls into the store in `folder`. Returns `None` if a crawl that runs there took the seeds instead.
+    pub fn run(&self, folder: &Path, progress: Progress) -> Result<Option<Summary>> {
+        let (seeds, credentials) = self.read_seeds()?;
+        if seeds.is_empty() && !store::is_store(folder) {
+            bail!("{} holds no crawl yet: name a URL or give --seeds FILE", folder.display());
+        }
+        let store = loop {
+            if let Some(store) = Store::lock(folder)? {
+                break store;
+            }
+            if !credentials.is_empty() || !self.options.headers.is_empty() || !self.dropped_seeds.is_empty() {
+                return Err(inbox::busy(folder));
+            }
+            if inbox::hand_over(folder, &seeds)? {
+                return Ok(None);
+            }
+        };
+        self.fill(&store, &seeds, credentials, progress).map(Some)
+    }
+
+    /// Crawls into a store that is gone when it is dropped or the process ends.
+    pub fn run_once(&self, progress: Progress) -> Result<(Store, Summary)> {
+        let (seeds, credentials) = self.read_seeds()?;
+        let store = Store::temporary()?;
+        let summary = self.fill(&store, &seeds, credentials, progress)?;
+        Ok((store, summary))
+    }
+
+    /// The URLs without their passwords, for messages.
+    pub fn name(&self) -> String {
+        let urls = self.urls.iter().filter_map(|url| seeds::parse_url(url).ok());
+        urls.map(|(url, _)| String::from(url)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn read_seeds(&self) -> Result<(Vec<Seed>, Credentials)> {
+        let mut credentials = Credentials::default();
+        let mut seeds = Vec::new();
+        for url in &self.urls {
+            seeds.push(Seed::parse(url, self.category.as_deref(), &mut credentials)?);
+        }
+        for file in &self.seed_files {
+            seeds.extend(seed_file::read(file, &mut credentials)?);
+        }
+        Ok((seeds, credentials))
+    }
+
+    fn fill(&self, store: &Store, seeds: &[Seed], mut credentials: Credentials, progress: Progress) -> Result<Summary> {
+        let mut crawl = || {
+            store.begin()?;
+            for url in &self.dropped_seeds {
+                store.drop_seed(&seeds::parse_url(url)?.0)?;
+            }
+            store.add_seeds(seeds)?;
+            let all_seeds = store.seeds()?;
+            credentials.add_headers(&self.options.headers, if seeds.is_empty() { &all_seeds } else { seeds })?;
+            // A site that is named without credentials needs none any more.
+            seeds.iter().try_for_each(|seed| store.set_has_login(seed.origin(), false))?;
+            credentials.origins().try_for_each(|origin| store.set_has_login(origin, true))?;
+            store.save_settings(&self.options.settings.clone().or(store.settings()?))?;
+            scheduler::run(store, &credentials, self.revisit, progress)
+        };
+        let summary = crawl().map_err(|error| store.explain(error))?;
+        let seeds = status::seeds(store)?;
+        let warnings: Vec<String> = seeds.iter().filter_map(status::SeedStatus::warning).collect();
+        if summary.fetched + summary.unchanged == 0 && !seeds.is_empty() && seeds.iter().all(|seed| seed.has_failed) {
+            let more = if seeds.len() > 1 { format!(" (all {} seeds failed)", seeds.len()) } else { String::new() };
+            bail!("cannot crawl {}{more}", warnings[0]);
+        }
+        Ok(Summary { warnings, ..summary })
+    }
+}
+
+/// Seconds since 1970, which is how the store tells the time.
+fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs())
+}
+
+fn date(seconds: u64) -> String {
+    httpdate::fmt_http_date(std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds))
+}

@@ -1,0 +1,68 @@
+//! The pages themselves, as they were served.
+
+use super::Store;
+use crate::source::MAX_PAGE_BYTES;
+use anyhow::Result;
+use rusqlite::params;
+use std::io::{self, Read};
+use url::Url;
+
+pub struct Body {
+    media_type: String,
+    pub charset: Option<String>,
+    compressed: Vec<u8>,
+}
+
+pub struct Page {
+    pub url: Url,
+    /// Whether it was fetched with credentials.
+    pub is_private: bool,
+    pub body: Body,
+}
+
+impl Body {
+    pub fn new(media_type: &str, charset: Option<String>, bytes: &[u8]) -> io::Result<Self> {
+        Ok(Self { media_type: media_type.into(), charset, compressed: zstd::bulk::compress(bytes, 1)? })
+    }
+
+    pub fn bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        zstd::Decoder::with_buffer(&self.compressed[..])?.take(MAX_PAGE_BYTES).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+impl Store {
+    pub fn page_count(&self) -> Result<u64> {
+        self.number("SELECT count(*) FROM pages")
+    }
+
+    /// Whether a page was fetched with credentials, if it is stored.
+    pub fn is_private(&self, url: &Url) -> Result<Option<bool>> {
+        self.one("SELECT is_private FROM pages WHERE url = ?", [url], |row| row.get(0))
+    }
+
+    pub fn put_page(&self, url: &Url, is_private: bool, body: &Body) -> Result<()> {
+        let values = params![url, is_private, body.media_type, body.charset, body.compressed];
+        self.run("REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", values).map(drop)
+    }
+
+    /// Returns whether there was one.
+    pub fn remove_page(&self, url: &Url) -> Result<bool> {
+        Ok(self.run("DELETE FROM pages WHERE url = ?", [url])? > 0)
+    }
+
+    pub fn page_urls(&self, origin: &str) -> Result<Vec<Url>> {
+        // `0` is the character after `/`.
+        self.all("SELECT url FROM pages WHERE url >= ?1 || '/' AND url < ?1 || '0'", [origin], |row| row.get(0))
+    }
+
+    /// The next few pages in the order of their URLs. The first come after the empty string.
+    pub fn pages_after(&self, url: &str) -> Result<Vec<Page>> {
+        let sql = "SELECT url, is_private, media_type, charset, body FROM pages WHERE url > ? ORDER BY url LIMIT 256";
+        self.all(sql, [url], |row| {
+            let body = Body { media_type: row.get(2)?, charset: row.get(3)?, compressed: row.get(4)? };
+            Ok(Page { url: row.get(0)?, is_private: row.get(1)?, body })
+        })
+    }
+}

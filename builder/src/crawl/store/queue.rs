@@ -1,0 +1,154 @@
+//! The frontier of a crawl on one machine. It lies in the store, so its size costs next to no memory.
+
+use super::Store;
+use crate::crawl::frontier::{Frontier, Kind, Link};
+use crate::crawl::normalise::origin;
+use crate::crawl::settings::Order;
+use crate::crawl::{Revisit, Settings, now};
+use anyhow::Result;
+use fastbloom::BloomFilter;
+use foldhash::HashSet;
+use rusqlite::params;
+use url::Url;
+use xxhash_rust::xxh3::xxh3_128;
+
+const WAITING: u8 = 0;
+const TAKEN: u8 = 1;
+const DONE: u8 = 2;
+const PASSED_OVER: u8 = 3;
+
+const KINDS: [Kind; 3] = [Kind::Page, Kind::List, Kind::Guess];
+const MAX_REMEMBERED: usize = 200_000;
+/// Set while a `--revisit all` is under way, so that the same command goes on and does not start over.
+const CHECKING_ALL: &str = "checking_all";
+
+pub struct Queue<'a> {
+    store: &'a Store,
+    take_sql: String,
+    /// Knows most new URLs to be new. Where it is unsure, the table decides.
+    seen: BloomFilter,
+    /// Most links lead to a few pages that are done. Those cost no query.
+    done: HashSet<u128>,
+}
+
+fn key(url: &str) -> u128 {
+    xxh3_128(url.as_bytes())
+}
+
+impl<'a> Queue<'a> {
+    /// Starts a run: what the last one left and what is due now waits.
+    pub fn start(store: &'a Store, settings: &Settings, revisit: Revisit) -> Result<Self> {
+        store.db.execute_batch("DROP INDEX IF EXISTS queue")?;
+        let is_all_due = revisit == Revisit::All && store.meta(CHECKING_ALL)?.is_none();
+        if is_all_due {
+            store.set_meta(CHECKING_ALL, "1")?;
+        }
+        let sql = "UPDATE frontier SET state = 0 WHERE state IN (1, 3)
+                   OR state = 2 AND (?1 OR (SELECT due_at FROM visits WHERE visits.url = frontier.url) <= ?2)";
+        store.run(sql, (is_all_due, now()))?;
+        let order = match settings.order.unwrap_or_default() {
+            // A page must be reached by its shortest path before its depth is held against its links.
+            Order::Priority if settings.max_depth().is_some() => "depth, score DESC, id",
+            Order::Priority => "score DESC, id",
+            Order::BreadthFirst => "depth, id",
+            Order::DepthFirst => "depth DESC, id",
+        };
+        store.db.execute_batch(&format!("CREATE INDEX queue ON frontier (origin, {order}) WHERE state = 0"))?;
+        let take_sql = format!(
+            "SELECT url, kind, depth, hops, score, is_suspect FROM frontier WHERE origin = ? AND state = 0 ORDER BY {order} LIMIT 1"
+        );
+        let known = store.number("SELECT count(*) FROM frontier")? as usize;
+        let mut seen = BloomFilter::with_false_pos(0.01).expected_items(2 * known + 1_000_000);
+        store.all("SELECT url FROM frontier", [], |row| {
+            seen.insert_hash(key(row.get_ref(0)?.as_str()?) as u64);
+            Ok(())
+        })?;
+        Ok(Self { store, take_sql, seen, done: HashSet::default() })
+    }
+
+    fn remember_done(&mut self, key: u128) {
+        if self.done.len() >= MAX_REMEMBERED {
+            self.done.clear();
+        }
+        self.done.insert(key);
+    }
+
+    fn set_state(&self, url: &Url, state: u8) -> Result<()> {
+        self.store.run("UPDATE frontier SET state = ? WHERE url = ?", (state, url)).map(drop)
+    }
+
+    /// Adds a link to what is known of its URL. Returns whether anything was.
+    fn merge(&mut self, link: &Link, key: u128) -> Result<bool> {
+        let sql = "SELECT id, state, kind, depth, is_suspect FROM frontier WHERE url = ?";
+        let known: Option<(i64, u8, usize, u32, bool)> = self.store.one(sql, [&link.url], |row| row.try_into())?;
+        let Some((id, state, kind, depth, is_suspect)) = known else { return Ok(false) };
+        let is_named_list = link.kind == Kind::List && kind != Kind::List as usize;
+        if is_named_list || link.depth < depth || (is_suspect && !link.is_suspect) {
+            let kind = if is_named_list { Kind::List as usize } else { kind };
+            let state = if state == PASSED_OVER { WAITING } else { state };
+            let sql = "UPDATE frontier SET state = ?, kind = ?, depth = ?, is_suspect = ? WHERE id = ?";
+            self.store.run(sql, (state, kind, depth.min(link.depth), is_suspect && link.is_suspect, id))?;
+        }
+        match state {
+            WAITING => drop(self.store.run("UPDATE frontier SET score = score + ? WHERE id = ?", (link.score, id))?),
+            DONE => self.remember_done(key),
+            _ => {}
+        }
+        Ok(true)
+    }
+}
+
+impl Frontier for Queue<'_> {
+    fn add<'l>(&mut self, links: &'l [Link], referrer: Option<&Url>) -> Result<Vec<&'l Link>> {
+        let referrer: Option<i64> =
+            self.store.one("SELECT id FROM frontier WHERE url = ?", [referrer], |row| row.get(0))?;
+        let mut new = Vec::new();
+        for link in links {
+            let key = key(link.url.as_str());
+            if self.done.contains(&key) || (self.seen.insert_hash(key as u64) && self.merge(link, key)?) {
+                continue;
+            }
+            let Link { url, kind, depth, hops, score, is_suspect } = link;
+            let values = params![url, origin(url), WAITING, *kind as u8, depth, hops, score, is_suspect, referrer];
+            self.store.run("INSERT INTO frontier VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+            new.push(link);
+        }
+        Ok(new)
+    }
+
+    fn take(&mut self, origin: &str) -> Result<Option<Link>> {
+        let link = self.store.one(&self.take_sql, [origin], |row| {
+            let (url, kind, depth, hops, score, is_suspect): (_, usize, _, _, _, _) = row.try_into()?;
+            Ok(Link { url, kind: KINDS.get(kind).copied().unwrap_or(Kind::Page), depth, hops, score, is_suspect })
+        })?;
+        link.iter().try_for_each(|link| self.set_state(&link.url, TAKEN))?;
+        Ok(link)
+    }
+
+    fn finish(&mut self, url: &Url, is_passed_over: bool) -> Result<()> {
+        self.set_state(url, if is_passed_over { PASSED_OVER } else { DONE })
+    }
+
+    fn reconsider(&mut self, origin: &str) -> Result<()> {
+        let sql = "UPDATE frontier SET state = 0 WHERE state = 3 AND url >= ?1 || '/' AND url < ?1 || '0'";
+        self.store.run(sql, [origin]).map(drop)
+    }
+}
+
+impl Store {
+    /// After a run that was not cut short, the next `--revisit all` starts from the top.
+    pub fn end_round(&self) -> Result<()> {
+        self.run("DELETE FROM meta WHERE name = ?", [CHECKING_ALL]).map(drop)
+    }
+
+    pub fn waiting_count(&self) -> Result<u64> {
+        self.number("SELECT count(*) FROM frontier WHERE state < 2")
+    }
+
+    /// Whether a known URL waits for a visit, and the page on which it was first found.
+    pub fn place_in_frontier(&self, url: &Url) -> Result<Option<(bool, Option<String>)>> {
+        let sql =
+            "SELECT state < 2, (SELECT url FROM frontier WHERE id = this.referrer) FROM frontier AS this WHERE url = ?";
+        self.one(sql, [url], |row| row.try_into())
+    }
+}

@@ -1,0 +1,168 @@
+//! Fetches one URL and reads the answer. Many visits run at once, and none touches the store.
+
+use super::fetch::{Failure, Fetcher, Response};
+use super::frontier::{Kind, Link};
+use super::guard::Reach;
+use super::normalise::{normalise, origin};
+use super::pace::Pace;
+use super::robots::{self, Robots};
+use super::store::{Body, Version};
+use super::{lists, scan, traps};
+use crate::extract::links;
+use crate::source::MAX_PAGE_BYTES;
+use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
+use std::sync::Arc;
+use url::Url;
+
+pub const MAX_REDIRECTS: u32 = 10;
+pub const LOOP: &str = "redirects in a loop";
+
+/// The means to visit one site.
+#[derive(Clone)]
+pub struct Visitor {
+    pub fetcher: Arc<Fetcher>,
+    pub pace: Arc<Pace>,
+    /// Unknown until the site's name has been looked up.
+    pub reach: Option<Reach>,
+    pub robots: Arc<Robots>,
+}
+
+pub enum Answer {
+    Document(Box<Document>),
+    Unchanged {
+        is_noindex: bool,
+    },
+    Redirect {
+        target: Url,
+        is_permanent: bool,
+    },
+    Gone(String),
+    /// Neither a page nor a list, with its media type.
+    Other(String),
+}
+
+/// A page, a sitemap or a feed.
+#[derive(Default)]
+pub struct Document {
+    /// Only a page has one.
+    pub body: Option<Body>,
+    pub is_noindex: bool,
+    pub version: Version,
+    pub links: Vec<(Url, Kind)>,
+    /// Where a `<meta>` refresh leads.
+    pub refresh: Option<Url>,
+    /// See [`traps::gist`].
+    pub gist: Option<i64>,
+}
+
+pub fn too_large() -> String {
+    format!("larger than the limit of {} MB", MAX_PAGE_BYTES / 1_000_000)
+}
+
+impl Visitor {
+    /// Settles the site's reach too. A failure means that nothing may be fetched for now.
+    pub async fn robots(&mut self, mut url: Url) -> Result<Robots, Failure> {
+        let mut reach = match self.reach {
+            Some(reach) => reach,
+            None => self.reach_of(&url).await?,
+        };
+        self.reach = Some(reach);
+        for _ in 0..=MAX_REDIRECTS {
+            let response = self.fetcher.get(&url, reach, &self.pace, HeaderMap::new()).await?;
+            match (response.status().as_u16(), response.location()) {
+                (_, Some(target)) => {
+                    if reach == Reach::Private && origin(&target) != origin(&url) {
+                        reach = self.reach_of(&target).await?;
+                    }
+                    url = target;
+                }
+                (200..300, _) => return Ok(Robots::parse(&response.body(robots::MAX_BYTES).await?)),
+                (429 | 500.., _) => return Err(Failure::of_status(response.status())),
+                _ => break,
+            }
+        }
+        Ok(Robots::default())
+    }
+
+    async fn reach_of(&self, url: &Url) -> Result<Reach, Failure> {
+        self.fetcher.dns.reach(url).await.map_err(|error| Failure { reason: error.to_string(), is_passing: true })
+    }
+
+    /// With a `known` version, the request is conditional.
+    pub async fn visit(&self, link: &Link, known: &Version) -> Result<Answer, Failure> {
+        let conditions = [(IF_NONE_MATCH, &known.etag), (IF_MODIFIED_SINCE, &known.last_modified)];
+        let conditions: HeaderMap =
+            conditions.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?.parse().ok()?))).collect();
+        let mut url = link.url.clone();
+        for _ in 0..MAX_REDIRECTS {
+            let response =
+                self.fetcher.get(&url, self.reach.unwrap_or(Reach::Public), &self.pace, conditions.clone()).await?;
+            let status = response.status();
+            return match (status.as_u16(), response.location()) {
+                // Another spelling of this URL has no place of its own in the frontier.
+                (_, Some(target)) if normalise(target.clone()) == link.url => {
+                    if target == url || !self.robots.allows(&target) {
+                        break;
+                    }
+                    url = target;
+                    continue;
+                }
+                (code, Some(target)) => {
+                    Ok(Answer::Redirect { target: normalise(target), is_permanent: matches!(code, 301 | 308) })
+                }
+                (304, _) if !conditions.is_empty() => {
+                    Ok(Answer::Unchanged { is_noindex: forbids(&response, "noindex") })
+                }
+                (200 | 203, _) => read(link, response).await,
+                (404 | 410, _) => Ok(Answer::Gone(Failure::of_status(status).reason)),
+                _ => Err(Failure::of_status(status)),
+            };
+        }
+        Err(Failure::lasting(LOOP))
+    }
+}
+
+fn forbids(response: &Response, what: &str) -> bool {
+    let mut values = response.headers().get_all("x-robots-tag").iter();
+    values.any(|value| links::header_forbids(&String::from_utf8_lossy(value.as_bytes()), what))
+}
+
+async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
+    let content_type = response.header(CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
+    let media_type = content_type.split([';', ',']).next().unwrap_or_default().trim().to_owned();
+    let charset =
+        content_type.parse::<mime::Mime>().ok().and_then(|mime| Some(mime.get_param(mime::CHARSET)?.to_string()));
+    let is_html = matches!(media_type.as_str(), "text/html" | "application/xhtml+xml");
+    let may_be_list = link.kind != Kind::Page || media_type.ends_with("xml") || link.url.path().ends_with(".xml.gz");
+    if !(is_html || may_be_list || media_type.is_empty()) {
+        return Ok(Answer::Other(media_type));
+    }
+    if response.header(CONTENT_LENGTH).and_then(|length| length.parse().ok()) > Some(MAX_PAGE_BYTES) {
+        return Err(Failure::lasting(too_large()));
+    }
+    let (is_noindex, is_nofollow) = (forbids(&response, "noindex"), forbids(&response, "nofollow"));
+    let (etag, last_modified) = (response.header(ETAG), response.header(LAST_MODIFIED));
+    let bytes = response.body(MAX_PAGE_BYTES as usize).await?;
+    if bytes.len() as u64 > MAX_PAGE_BYTES {
+        return Err(Failure::lasting(too_large()));
+    }
+    let version = Version { etag, last_modified, hash: Some(xxhash_rust::xxh3::xxh3_64(&bytes) as i64) };
+    let mut document = Document { version, is_noindex, ..Document::default() };
+    let list =
+        if may_be_list && (!is_html || link.kind != Kind::Page) { lists::read(&link.url, &bytes) } else { Ok(None) };
+    if let Some(links) = list.map_err(|error| Failure::lasting(format!("{error:#}")))? {
+        document.links = links;
+    } else if is_html || (media_type.is_empty() && bytes.trim_ascii_start().starts_with(b"<")) {
+        let is_watched = traps::is_watched(&link.url, link.depth);
+        let scan = scan::scan(&link.url, &bytes, charset.as_deref(), is_watched);
+        document.gist = is_watched.then(|| traps::gist(&link.url, link.depth, &scan.text));
+        document.body = Some(Body::new("text/html", charset, &bytes).map_err(Failure::lasting)?);
+        (document.links, document.refresh) = (scan.links, scan.refresh);
+    } else {
+        return Ok(Answer::Other(media_type));
+    }
+    if is_nofollow {
+        document.links.clear();
+    }
+    Ok(Answer::Document(Box::new(document)))
+}

@@ -1,0 +1,61 @@
+//! Reads the pages of a crawl store.
+
+use super::{RawPage, Visitor};
+use crate::crawl::store::{Outcome, Page, Store};
+use crate::crawl::{Scope, status};
+use crate::progress::Progress;
+use crate::report::Skip;
+use anyhow::Result;
+use rayon::prelude::*;
+use url::Url;
+
+pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &Visitor) -> Result<()> {
+    // The scope may have shrunk since a page was fetched.
+    let scope = Scope::load(store)?;
+    let is_wanted = |url: &Url| scope.objection(url).is_none();
+    let read_page = |page: &Page| {
+        if page.is_private && !publishes_private {
+            return Err(Skip::Private);
+        }
+        let bytes = page.body.bytes().map_err(|error| Skip::Unreadable(format!("damaged in the store: {error}")))?;
+        Ok(RawPage {
+            url: page.url.clone(),
+            bytes,
+            charset: page.body.charset.clone(),
+            category: scope.category(&page.url),
+        })
+    };
+    let bar = progress.bar("Reading", store.page_count()? as usize);
+    let mut pages = store.pages_after("")?;
+    while let Some(last) = pages.last() {
+        let wanted = pages.par_iter().filter(|page| is_wanted(&page.url));
+        wanted.try_for_each(|page| visit(page.url.to_string(), read_page(page)))?;
+        bar.inc(pages.len() as u64);
+        pages = store.pages_after(last.url.as_str())?;
+    }
+
+    for outcome in [Outcome::Failed, Outcome::Gone, Outcome::NoIndex, Outcome::Forbidden, Outcome::Redirect] {
+        for (url, last) in store.visits_without_page(outcome)?.into_iter().filter(|(url, _)| is_wanted(url)) {
+            let page = match outcome {
+                Outcome::Redirect => Ok(signpost(&url, &last.detail)),
+                Outcome::NoIndex => Err(Skip::NoIndex),
+                Outcome::Forbidden => Err(Skip::Forbidden),
+                _ => Err(Skip::Unreadable(last.detail)),
+            };
+            visit(url.into(), page)?;
+        }
+    }
+    // The seed of a site that could not be reached at all has had no visit.
+    for seed in status::seeds(store)? {
+        if let (Some(trouble), None) = (seed.trouble, store.visit(&seed.url)?) {
+            visit(seed.url.into(), Err(Skip::Unreadable(trouble)))?;
+        }
+    }
+    Ok(())
+}
+
+/// A redirect as a static site would write it, so that links to it count for its target.
+fn signpost(url: &Url, target: &str) -> RawPage {
+    let html = format!("<meta http-equiv=refresh content=\"0;url={}\">", htmlize::escape_attribute(target));
+    RawPage { url: url.clone(), bytes: html.into(), charset: None, category: None }
+}
