@@ -153,7 +153,7 @@ impl<F: Frontier> Recorder<'_, F> {
         if visit.outcome == Outcome::Failed || (visit.outcome == Outcome::Gone && is_entrance) {
             visit.due_at = 0;
         } else {
-            let interval = revisit::interval(last.interval, &news);
+            let interval = revisit::interval(last.interval, now().saturating_sub(last.checked_at), &news);
             (visit.interval, visit.due_at) = (Some(interval), now() + interval);
         }
         self.store.put_visit(&link.url, &visit)?;

@@ -22,14 +22,15 @@ pub struct News {
     pub is_entrance: bool,
 }
 
-/// The seconds until the next visit, after one that ended a wait of `last` seconds.
-pub fn interval(last: Option<u64>, news: &News) -> u64 {
+/// The seconds until the next visit, after one that was planned for `last` seconds and came after `waited`.
+pub fn interval(last: Option<u64>, waited: u64, news: &News) -> u64 {
     let next = match last {
         None if news.has_new_links => NIGHTLY / 2,
         None => NIGHTLY,
         Some(last) if news.has_new_links => (last / 4).min(NIGHTLY),
         Some(last) if news.has_changed => last / 2,
-        Some(last) => last * 3 / 2,
+        // A visit before its time proves no longer calm than was expected.
+        Some(last) => last.max(waited.min(last) * 3 / 2),
     };
     next.clamp(HOUR, if news.is_entrance { NIGHTLY } else { LONGEST })
 }
