@@ -10,6 +10,7 @@ Needs $FINDLING, nginx, wget2 and GNU time. Exits with 1 if a target is missed.
 
 import asyncio
 import os
+import shutil
 import socket
 import sqlite3
 import subprocess
@@ -22,7 +23,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-FINDLING = os.environ.get("FINDLING", "findling")
+FINDLING = os.path.abspath(shutil.which(os.environ.get("FINDLING", "findling")) or sys.exit("set $FINDLING"))
 JDK = Path(os.environ.get("BENCH_DIR", Path.home() / ".cache/findling-bench")) / "sites/jdk/site"
 POLITE_RATE = 4
 

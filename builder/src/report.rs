@@ -19,6 +19,8 @@ pub enum Skip {
     NoMarkedBody,
     #[error("link that leaves the folder")]
     LeavesFolder,
+    #[error("not fetched, as the crawl was limited or cut short")]
+    NotFetched,
     #[error("forbidden by robots.txt")]
     Forbidden,
     #[error("fetched with credentials; --publish-private lets it in")]

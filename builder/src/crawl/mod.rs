@@ -84,11 +84,11 @@ impl Crawl {
     }
 
     /// Crawls into a store that is gone when it is dropped or the process ends.
-    pub fn run_once(&self, progress: Progress) -> Result<(Store, Summary)> {
+    pub fn run_once(&self, progress: Progress) -> Result<Store> {
         let (seeds, credentials) = self.read_seeds()?;
         let store = Store::temporary()?;
-        let summary = self.fill(&store, &seeds, credentials, progress)?;
-        Ok((store, summary))
+        self.fill(&store, &seeds, credentials, progress)?;
+        Ok(store)
     }
 
     /// The URLs without their passwords, for messages.

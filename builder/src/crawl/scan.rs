@@ -30,8 +30,8 @@ struct Tags {
 }
 
 /// The encoding is chosen as `extract` chooses it: the BOM's, the header's, that of a `<meta>`, UTF-8.
-pub fn scan(url: &Url, bytes: &[u8], charset: Option<&str>, wants_text: bool) -> Scan {
-    let declared = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(|| label(charset?));
+pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, wants_text: bool) -> Scan {
+    let declared = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(charset);
     let mut encoding = declared.unwrap_or(UTF_8);
     let (mut tags, mut text) = read(bytes, encoding, wants_text);
     if let Some(own) = tags.encoding.filter(|&own| declared.is_none() && own != UTF_8) {
@@ -48,8 +48,15 @@ pub fn scan(url: &Url, bytes: &[u8], charset: Option<&str>, wants_text: bool) ->
     Scan { links, refresh: refresh.filter(|target| target != url), text }
 }
 
+/// The encoding that a `Content-Type` names. Servers and authors write it in more ways than its grammar has.
+pub fn encoding_in(content_type: &str) -> Option<&'static Encoding> {
+    let text = content_type.to_ascii_lowercase();
+    let value = text.split_once("charset")?.1.trim_start().strip_prefix('=')?;
+    label(value.split(['"', '\'', ' ', ';', ',']).find(|word| !word.is_empty())?)
+}
+
 fn label(name: &str) -> Option<&'static Encoding> {
-    Encoding::for_label_no_replacement(name.trim_matches(['"', '\'', ' ', ';']).as_bytes())
+    Encoding::for_label_no_replacement(name.as_bytes())
 }
 
 fn read(bytes: &[u8], encoding: &'static Encoding, wants_text: bool) -> (Tags, String) {
@@ -101,10 +108,7 @@ impl Tags {
 
     fn add_meta(&mut self, name: &str, header: &str, content: String, charset: &str) {
         self.is_nofollow |= links::addresses_us(name) && links::forbids(&content, "nofollow");
-        let in_content = || {
-            let content = header.eq_ignore_ascii_case("content-type").then(|| content.to_ascii_lowercase())?;
-            label(content.split_once("charset")?.1.trim_start().strip_prefix('=')?)
-        };
+        let in_content = || encoding_in(&content).filter(|_| header.eq_ignore_ascii_case("content-type"));
         self.encoding = self.encoding.or_else(|| label(charset).or_else(in_content).map(Encoding::output_encoding));
         if header.eq_ignore_ascii_case("refresh") {
             self.refresh.get_or_insert(content);

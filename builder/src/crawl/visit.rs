@@ -130,8 +130,7 @@ fn forbids(response: &Response, what: &str) -> bool {
 async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
     let content_type = response.header(CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
     let media_type = content_type.split([';', ',']).next().unwrap_or_default().trim().to_owned();
-    let charset =
-        content_type.parse::<mime::Mime>().ok().and_then(|mime| Some(mime.get_param(mime::CHARSET)?.to_string()));
+    let charset = scan::encoding_in(&content_type);
     let is_html = matches!(media_type.as_str(), "text/html" | "application/xhtml+xml");
     let may_be_list = link.kind != Kind::Page || media_type.ends_with("xml") || link.url.path().ends_with(".xml.gz");
     if !(is_html || may_be_list || media_type.is_empty()) {
@@ -154,9 +153,11 @@ async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
         document.links = links;
     } else if is_html || (media_type.is_empty() && bytes.trim_ascii_start().starts_with(b"<")) {
         let is_watched = traps::is_watched(&link.url, link.depth);
-        let scan = scan::scan(&link.url, &bytes, charset.as_deref(), is_watched);
+        let scan = scan::scan(&link.url, &bytes, charset, is_watched);
         document.gist = is_watched.then(|| traps::gist(&link.url, link.depth, &scan.text));
-        document.body = Some(Body::new("text/html", charset, &bytes).map_err(Failure::lasting)?);
+        document.body = Some(
+            Body::new("text/html", charset.map(|encoding| encoding.name().into()), &bytes).map_err(Failure::lasting)?,
+        );
         (document.links, document.refresh) = (scan.links, scan.refresh);
     } else {
         return Ok(Answer::Other(media_type));

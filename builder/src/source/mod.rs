@@ -104,14 +104,7 @@ impl Source {
                 store::read(&store, *publishes_private, progress, visit).map_err(|error| store.explain(error))
             }
             Self::Sites { crawl, publishes_private } => {
-                let (store, summary) = crawl.run_once(progress)?;
-                if let Some(limit) = summary.limit {
-                    visit(
-                        format!("{} more URLs", summary.waiting),
-                        Err(Skip::Unreadable(format!("past the limit of {limit}"))),
-                    )?;
-                }
-                store::read(&store, *publishes_private, progress, visit)
+                store::read(&crawl.run_once(progress)?, *publishes_private, progress, visit)
             }
         }
     }

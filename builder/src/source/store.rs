@@ -45,11 +45,11 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
             visit(url.into(), page)?;
         }
     }
-    // The seed of a site that could not be reached at all has had no visit.
-    for seed in status::seeds(store)? {
-        if let (Some(trouble), None) = (seed.trouble, store.visit(&seed.url)?) {
-            visit(seed.url.into(), Err(Skip::Unreadable(trouble)))?;
-        }
+    // A site that could not be reached at all has had no visit, and its seed stands for it.
+    let seeds = status::seeds(store)?;
+    for url in store.unvisited_urls()?.into_iter().filter(is_wanted) {
+        let trouble = seeds.iter().find(|seed| seed.url == url).and_then(|seed| seed.trouble.clone());
+        visit(url.into(), Err(trouble.map_or(Skip::NotFetched, Skip::Unreadable)))?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use crate::server::{Server, page, redirect, status};
 use crate::{Work, has, wait_until};
 use std::io::{BufRead, BufReader, Read, Write};
+use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -43,7 +44,7 @@ fn build_and_serve_take_a_url() {
     assert_eq!(work.hits("oolong"), [site.url("/tea")]);
 
     let mut serve = work.command(&["serve", &site.url("/"), "--delay", "0", "--port", "0"]);
-    let mut child = serve.env("TMPDIR", work.path("")).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut child = serve.env("TMPDIR", work.path("")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     let line = lines.find(|line| line.starts_with("Site:")).unwrap();
     let mut stream = std::net::TcpStream::connect(line.split('/').nth(2).unwrap()).unwrap();
@@ -98,7 +99,7 @@ fn a_seed_joins_a_running_crawl_and_can_be_dropped() {
     is_released.store(true, Relaxed);
     assert!(child.wait().unwrap().success());
     work.crawl(&["--drop-seed", &late.url("/")]);
-    has(&work.expect(0, &["build", "store"]), "Indexed 1 page ");
+    assert_eq!(work.pages(), ["/slow"]);
 }
 
 #[test]

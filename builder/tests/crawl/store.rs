@@ -85,6 +85,8 @@ fn a_store_of_version_1_opens_whole() {
     ] {
         has(&overview, part);
     }
-    has(&work.expect(0, &["build", "store"]), "Indexed 4 pages");
+    let said = work.expect(0, &["build", "store"]);
+    has(&said, "Indexed 4 pages");
+    has(&said, "Skipped 7 pages (not fetched");
     assert!(work.hits("чай").iter().any(|url| url.ends_with("/ru/")));
 }

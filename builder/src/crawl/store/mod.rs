@@ -22,6 +22,8 @@ const DATABASE: &str = "crawl.sqlite";
 const LOCK: &str = "crawl.lock";
 const VERSION: i32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Find");
+/// The rows of one origin, as a range of an index. `0` is the character after `/`.
+const ON_ORIGIN: &str = "url >= ?1 || '/' AND url < ?1 || '0'";
 
 pub struct Store {
     db: Connection,

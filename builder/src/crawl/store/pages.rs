@@ -1,6 +1,6 @@
 //! The pages themselves, as they were served.
 
-use super::Store;
+use super::{ON_ORIGIN, Store};
 use crate::source::MAX_PAGE_BYTES;
 use anyhow::Result;
 use rusqlite::params;
@@ -53,8 +53,7 @@ impl Store {
     }
 
     pub fn page_urls(&self, origin: &str) -> Result<Vec<Url>> {
-        // `0` is the character after `/`.
-        self.all("SELECT url FROM pages WHERE url >= ?1 || '/' AND url < ?1 || '0'", [origin], |row| row.get(0))
+        self.all(&format!("SELECT url FROM pages WHERE {ON_ORIGIN}"), [origin], |row| row.get(0))
     }
 
     /// The next few pages in the order of their URLs. The first come after the empty string.

@@ -1,6 +1,6 @@
 //! What a store remembers from run to run about what to crawl: settings, seeds and sites.
 
-use super::Store;
+use super::{ON_ORIGIN, Store};
 use crate::crawl::Settings;
 use crate::crawl::guard::Reach;
 use crate::crawl::seeds::Seed;
@@ -55,8 +55,18 @@ impl Store {
         self.run("UPDATE seeds SET folder = ? WHERE url = ?", params![folder, url]).map(drop)
     }
 
+    /// A site that loses its last seed is forgotten altogether.
     pub fn drop_seed(&self, url: &Url) -> Result<()> {
-        ensure!(self.run("DELETE FROM seeds WHERE given = ?", [url])? > 0, "{url} is not one of the store's seeds");
+        let (dropped, kept): (Vec<_>, Vec<_>) = self.seeds()?.into_iter().partition(|seed| seed.given == *url);
+        ensure!(!dropped.is_empty(), "{url} is not one of the store's seeds");
+        self.run("DELETE FROM seeds WHERE given = ?", [url])?;
+        for origin in dropped.iter().map(Seed::origin).filter(|&origin| kept.iter().all(|seed| seed.origin() != origin))
+        {
+            self.run("DELETE FROM sites WHERE origin = ?", [origin])?;
+            for table in ["frontier", "visits", "pages"] {
+                self.run(&format!("DELETE FROM {table} WHERE {ON_ORIGIN}"), [origin])?;
+            }
+        }
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The frontier of a crawl on one machine. It lies in the store, so its size costs next to no memory.
 
-use super::Store;
+use super::{ON_ORIGIN, Store};
 use crate::crawl::frontier::{Frontier, Kind, Link};
 use crate::crawl::normalise::origin;
 use crate::crawl::settings::Order;
@@ -12,6 +12,7 @@ use rusqlite::params;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_128;
 
+// The states of a URL. A partial index serves only queries that spell the number out.
 const WAITING: u8 = 0;
 const TAKEN: u8 = 1;
 const DONE: u8 = 2;
@@ -130,8 +131,7 @@ impl Frontier for Queue<'_> {
     }
 
     fn reconsider(&mut self, origin: &str) -> Result<()> {
-        let sql = "UPDATE frontier SET state = 0 WHERE state = 3 AND url >= ?1 || '/' AND url < ?1 || '0'";
-        self.store.run(sql, [origin]).map(drop)
+        self.store.run(&format!("UPDATE frontier SET state = 0 WHERE state = 3 AND {ON_ORIGIN}"), [origin]).map(drop)
     }
 }
 
@@ -143,6 +143,12 @@ impl Store {
 
     pub fn waiting_count(&self) -> Result<u64> {
         self.number("SELECT count(*) FROM frontier WHERE state < 2")
+    }
+
+    pub fn unvisited_urls(&self) -> Result<Vec<Url>> {
+        self.all("SELECT url FROM frontier WHERE kind = 0 AND url NOT IN (SELECT url FROM visits)", [], |row| {
+            row.get(0)
+        })
     }
 
     /// Whether a known URL waits for a visit, and the page on which it was first found.

@@ -1,0 +1,53 @@
+//! Decides whether a URL is fetched.
+
+use super::{Job, Recorder};
+use crate::crawl::frontier::{Frontier, Kind, Link};
+use crate::crawl::store::{Outcome, Version, Visit};
+use crate::crawl::{now, traps};
+use anyhow::Result;
+use url::Url;
+
+impl<F: Frontier> Recorder<'_, F> {
+    /// Makes a job of a link, or writes down why it is not fetched.
+    pub fn admit(&mut self, site: usize, link: Link) -> Result<Option<Job>> {
+        let is_stored_as_private = self.store.is_private(&link.url)?;
+        let is_stored = is_stored_as_private.is_some();
+        if let Some(reason) = self.objection(&link, is_stored)? {
+            return self.pass_over(&link.url, Outcome::Skipped, &reason).map(|()| None);
+        }
+        if !self.sites.all[site].visitor.robots.allows(&link.url) {
+            let outcome = if link.kind == Kind::Guess { Outcome::Skipped } else { Outcome::Forbidden };
+            let detail = if link.kind == Kind::Guess { Outcome::Forbidden.words() } else { "" };
+            return self.pass_over(&link.url, outcome, detail).map(|()| None);
+        }
+        let last = self.store.visit(&link.url)?.unwrap_or_default();
+        let is_current =
+            is_stored_as_private == Some(self.sites.all[site].has_credentials) || last.outcome == Outcome::List;
+        let known = if is_current { last.version.clone() } else { Version::default() };
+        Ok(Some(Job { link, site, last, is_stored, known }))
+    }
+
+    fn objection(&self, link: &Link, is_stored: bool) -> Result<Option<String>> {
+        let outside =
+            if link.kind == Kind::Page { self.scope.objection(&link.url) } else { self.scope.exclusion(&link.url) };
+        if outside.is_some() || self.scope.seed(&link.url).is_some() {
+            return Ok(outside);
+        }
+        if self.settings.max_depth().is_some_and(|limit| link.depth > limit) {
+            return Ok(Some("deeper than --max-depth".into()));
+        }
+        if link.is_suspect && !is_stored {
+            let (fresh, barren) = self.store.family(traps::family(&link.url))?;
+            if traps::is_endless(fresh, barren) {
+                return Ok(Some(traps::ENDLESS.into()));
+            }
+        }
+        Ok(traps::objection(&link.url).map(String::from))
+    }
+
+    pub(super) fn pass_over(&mut self, url: &Url, outcome: Outcome, detail: &str) -> Result<()> {
+        self.remove_page(url)?;
+        self.store.put_visit(url, &Visit { outcome, detail: detail.into(), checked_at: now(), ..Visit::default() })?;
+        self.frontier.finish(url, true)
+    }
+}
