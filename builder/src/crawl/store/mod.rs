@@ -75,7 +75,7 @@ impl Store {
     fn prepare(&self, is_new: bool) -> Result<()> {
         self.db.set_prepared_statement_cache_capacity(64);
         self.db.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -24000;
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;
              PRAGMA wal_autocheckpoint = 4000",
         )?;
         if is_new {

@@ -4,8 +4,10 @@ use super::{ON_ORIGIN, Store};
 use crate::source::MAX_PAGE_BYTES;
 use anyhow::Result;
 use rusqlite::params;
+use std::cell::RefCell;
 use std::io::{self, Read};
 use url::Url;
+use zstd::bulk::Compressor;
 
 pub struct Body {
     media_type: String,
@@ -22,7 +24,12 @@ pub struct Page {
 
 impl Body {
     pub fn new(media_type: &str, charset: Option<String>, bytes: &[u8]) -> io::Result<Self> {
-        Ok(Self { media_type: media_type.into(), charset, compressed: zstd::bulk::compress(bytes, 1)? })
+        thread_local! {
+            // Setting one up takes as long as compressing a small page.
+            static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(Compressor::new(1).expect("1 is a level"));
+        }
+        let compressed = COMPRESSOR.with_borrow_mut(|compressor| compressor.compress(bytes))?;
+        Ok(Self { media_type: media_type.into(), charset, compressed })
     }
 
     pub fn bytes(&self) -> io::Result<Vec<u8>> {
