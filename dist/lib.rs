@@ -2,13 +2,18 @@
 
 /// The JS API. The builder puts the bundle's own constants in front of it.
 pub const API: &str = include_str!("runtime/findling.js");
-pub const API_TYPES: &str = include_str!("runtime/findling.d.ts");
+
 /// The engine, gzipped.
 pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
-/// The `<findling-search>` element.
-pub const ELEMENT: &str = include_str!("runtime/findling-ui.js");
+/// What every bundle has beside its entry script, by name.
+pub const SCRIPTS: [(&str, &str); 3] = [
+    ("findling.d.ts", include_str!("runtime/findling.d.ts")),
+    ("findling-ui.js", include_str!("runtime/findling-ui.js")),
+    ("findling-page.js", include_str!("runtime/findling-page.js")),
+];
 pub const SEARCH_PAGE: &str = include_str!("runtime/index.html");
-pub const PAGE_SCRIPT: &str = include_str!("runtime/findling-page.js");
+/// The search page and the API as one classic script.
+pub const STANDALONE: &str = include_str!("runtime/standalone.js");
 
 macro_rules! stemmers {
     ($($code:literal $feature:ident,)*) => {

@@ -28,3 +28,6 @@ const cssAsText = {
     }),
 };
 await build({ ...options, entryPoints: ["src/findling-ui.ts", "src/findling-page.ts"], plugins: [cssAsText] });
+// A module cannot be loaded from a file:// page. wasm-bindgen's glue names import.meta only for a default that is not used.
+const classic = { format: "iife", define: { "import.meta.url": "location.href" } };
+await build({ ...options, ...classic, entryPoints: ["src/standalone.ts"], plugins: [cssAsText] });

@@ -24,7 +24,7 @@ pub struct Outcome<'a> {
 }
 
 /// The same for `/guide/`, `guide/index.html#intro` and `guide\index.html`.
-pub fn page_name(url: &str) -> String {
+fn page_name(url: &str) -> String {
     let url = percent_decode_str(url.split('#').next().unwrap_or(url)).decode_utf8_lossy().replace('\\', "/");
     url.trim_start_matches("./").trim_end_matches("index.html").trim_matches('/').into()
 }
@@ -110,7 +110,7 @@ pub fn check_pages(bundle: &mut Bundle, judgments: &[Judgment]) -> Result<()> {
 }
 
 /// A page may be named with or without the site's base URL.
-fn name_in(bundle: &Bundle, url: &str) -> String {
+pub fn name_in(bundle: &Bundle, url: &str) -> String {
     let name = page_name(url);
     let base = bundle.site().base_url.as_deref().map(page_name).unwrap_or_default();
     name.strip_prefix(&base).filter(|rest| rest.is_empty() || rest.starts_with('/')).map_or(name.clone(), page_name)

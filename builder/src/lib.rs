@@ -8,6 +8,7 @@ mod crawl;
 mod evaluate;
 mod extract;
 mod index;
+mod inspect;
 mod options;
 mod output;
 mod progress;
@@ -18,6 +19,7 @@ mod settings;
 mod source;
 mod spool;
 mod tune;
+mod watch;
 
 pub use build::{BuildOptions, build};
 pub use crawl::{Crawl, CrawlOptions};

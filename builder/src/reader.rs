@@ -2,10 +2,11 @@
 
 use crate::output::entry::{self, SCRIPT_NAME};
 use anyhow::{Context, Result};
-use findling_core::bundle::Address;
-use findling_core::bundle::head::Site;
+use findling_core::bundle::head::{Head, Site};
+use findling_core::bundle::{Address, Cache};
 use findling_core::{Index, Request, Results, Stop};
 use positioned_io::ReadAt;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -52,6 +53,19 @@ impl Bundle {
             categories.extend(listing.categories.into_iter().map(|category| category.path));
         }
         Ok(urls)
+    }
+
+    /// The paths of the files that searches may read.
+    pub fn data_files(&mut self) -> Result<BTreeSet<String>> {
+        Ok(self.run(Index::blocks)?.iter().flatten().map(|block| block.file.path()).collect())
+    }
+
+    /// Reads from the bundle's tables.
+    pub(crate) fn read<T>(&mut self, read: impl Fn(&Head, &mut Cache) -> T) -> Result<T> {
+        self.run(|Index { head, cache }| {
+            let value = read(head, cache);
+            cache.ready().map(|()| value)
+        })
     }
 
     /// Repeats `call` until it has all the blocks that it needs.

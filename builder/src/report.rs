@@ -42,5 +42,7 @@ pub struct Report {
     pub warnings: Vec<(String, String)>,
     pub bytes: u64,
     pub files: usize,
+    /// The bytes in files that the output folder did not have yet.
+    pub new_bytes: u64,
     pub search_page: PathBuf,
 }

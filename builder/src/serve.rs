@@ -21,11 +21,12 @@ pub fn listen(port: u16) -> Result<TcpListener> {
         .with_context(|| format!("cannot listen on port {port} (choose another with --port)"))
 }
 
-/// Serves until the process is told to stop. `site` is the folder of the pages, if they have one.
-pub fn serve(listener: TcpListener, site: Option<&Path>, bundle: &Path) -> Result<()> {
+/// Serves until the process is told to stop. `site` is the folder of the pages, if they have one,
+/// and `opened` is the bundle in the folder `bundle`.
+pub fn serve(listener: TcpListener, site: Option<&Path>, bundle: &Path, opened: Arc<Mutex<Bundle>>) -> Result<()> {
     let site = site.map(Path::canonicalize).transpose()?;
     let app = Router::new()
-        .route("/api/search", get(search).with_state(Arc::new(Mutex::new(Bundle::open(bundle)?))))
+        .route("/api/search", get(search).with_state(opened))
         .route("/findling", get(Redirect::temporary("/findling/")))
         .nest_service("/findling/", ServeDir::new(bundle))
         .fallback_service(get(site_file).with_state(site))

@@ -1,6 +1,7 @@
 //! `findling build`
 
 use super::printable;
+use crate::output::standalone;
 use crate::settings::{parse_base_url, parse_ranking};
 use crate::{BuildOptions, Report, Skip, Source};
 use anyhow::Result;
@@ -36,6 +37,9 @@ pub struct Arguments {
     max_files: Option<NonZeroUsize>,
     #[command(flatten)]
     settings: super::SettingsArguments,
+    /// Write one HTML file that works offline, instead of a bundle unless --out is given too
+    #[arg(long, value_name = "FILE.html")]
+    standalone: Option<PathBuf>,
     /// Print only warnings and errors
     #[arg(long, short)]
     quiet: bool,
@@ -48,36 +52,48 @@ impl Arguments {
         let sources = Source::parse_all(&self.sources, &self.source_options)?;
         let site_folder = sources[0].folder();
         let settings = self.settings.load(site_folder)?;
-        let out =
-            self.out.or(settings.out.clone()).unwrap_or_else(|| site_folder.unwrap_or(Path::new("")).join("findling"));
+        self.standalone.as_deref().map(standalone::check).transpose()?;
+        let scratch = (self.standalone.is_some() && self.out.is_none()).then(tempfile::tempdir).transpose()?;
+        let out = self.out.or(scratch.as_ref().map(|folder| folder.path().into())).or(settings.out.clone());
+        let out = out.unwrap_or_else(|| site_folder.unwrap_or(Path::new("")).join("findling"));
         let options = BuildOptions {
             base_url: self.base_url.or(settings.base_url),
             ranking: self.ranking.unwrap_or(settings.ranking),
-            max_files: self.max_files.map(NonZeroUsize::get).or(settings.max_files),
+            max_files: if scratch.is_some() {
+                Some(1)
+            } else {
+                self.max_files.map(NonZeroUsize::get).or(settings.max_files)
+            },
             show_progress: !self.quiet,
             ..settings
         };
         let report = build_and_tell(&sources, &out, &options)?;
-        if !self.quiet {
-            let mut stdout = io::stdout().lock();
-            writeln!(
-                stdout,
-                "Wrote {} in {} files to {}",
-                DecimalBytes(report.bytes),
-                HumanCount(report.files as u64),
-                out.display()
-            )?;
-            writeln!(stdout, "Search page: {}", report.search_page.display())?;
-            writeln!(stdout, "\nTo add a search box, paste this into a page:\n")?;
-            writeln!(
-                stdout,
-                "  <script type=\"module\" src=\"{}findling-ui.js\"></script>",
-                bundle_url(site_folder, &out, &options)
-            )?;
-            writeln!(stdout, "  <findling-search></findling-search>")?;
+        if let Some(file) = &self.standalone {
+            let bytes = standalone::write(&out, file, site_folder)?;
+            if !self.quiet {
+                writeln!(io::stdout(), "Wrote {} to {}", DecimalBytes(bytes), file.display())?;
+            }
+        }
+        if !self.quiet && scratch.is_none() {
+            tell_of_bundle(&report, &out, &bundle_url(site_folder, &out, &options))?;
         }
         Ok(())
     }
+}
+
+fn tell_of_bundle(report: &Report, out: &Path, url: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    let (size, files) = (DecimalBytes(report.bytes), HumanCount(report.files as u64));
+    let new = if report.new_bytes < report.bytes {
+        format!(", {:.0}% of it new", 100.0 * report.new_bytes as f64 / report.bytes as f64)
+    } else {
+        String::new()
+    };
+    writeln!(stdout, "Wrote {size} in {files} files to {}{new}", out.display())?;
+    writeln!(stdout, "Search page: {}", report.search_page.display())?;
+    writeln!(stdout, "\nTo add a search box, paste this into a page:\n")?;
+    writeln!(stdout, "  <script type=\"module\" src=\"{url}findling-ui.js\"></script>")?;
+    writeln!(stdout, "  <findling-search></findling-search>")
 }
 
 /// Builds, and prints what was indexed and what was not. Faults are named even when all else is quiet.

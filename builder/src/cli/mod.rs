@@ -3,6 +3,7 @@
 mod build;
 mod crawl;
 mod eval;
+mod inspect;
 mod search;
 mod serve;
 mod status;
@@ -29,6 +30,7 @@ enum Command {
     Status(status::Arguments),
     Search(search::Arguments),
     Serve(serve::Arguments),
+    Inspect(inspect::Arguments),
     Eval(eval::Arguments),
 }
 
@@ -64,6 +66,7 @@ pub fn run() -> ExitCode {
         Command::Status(arguments) => arguments.run(),
         Command::Search(arguments) => arguments.run(),
         Command::Serve(arguments) => arguments.run(),
+        Command::Inspect(arguments) => arguments.run(),
         Command::Eval(arguments) => arguments.run(),
     };
     match outcome {
@@ -71,11 +74,15 @@ pub fn run() -> ExitCode {
         Err(error)
             if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
         {
-            eprintln!("error: {}", printable(&format!("{error:#}")));
+            print_error(&error);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+fn print_error(error: &anyhow::Error) {
+    eprintln!("error: {}", printable(&format!("{error:#}")));
 }
 
 /// clap's message and its suggestion, without the usage text after them.

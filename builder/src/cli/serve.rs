@@ -1,9 +1,10 @@
 //! `findling serve`
 
 use super::build::build_and_tell;
-use crate::{BuildOptions, Source, serve};
+use crate::{BuildOptions, Bundle, Source, serve, settings, watch};
 use anyhow::{Context, Result};
 use std::ffi::OsString;
+use std::sync::{Arc, Mutex, PoisonError};
 
 const USUAL_PORT: u16 = 8321;
 
@@ -16,6 +17,9 @@ pub struct Arguments {
     /// The port on 127.0.0.1. With 0, any that is free [default: 8321 if it is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// Build again whenever the source or the settings change
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     settings: super::SettingsArguments,
     #[command(flatten)]
@@ -31,12 +35,29 @@ impl Arguments {
         };
         let bundle =
             tempfile::Builder::new().prefix("findling-").tempdir().context("cannot make a temporary folder")?;
-        let options = BuildOptions { show_progress: true, base_url: None, ..self.settings.load(source.folder())? };
-        build_and_tell(std::slice::from_ref(&source), bundle.path(), &options)?;
+        let settings_file = settings::find(self.settings.config.as_deref(), source.folder());
+        let (built, out) = (source.clone(), bundle.path().to_owned());
+        let build = move || {
+            let options = BuildOptions { show_progress: true, base_url: None, ..self.settings.load(built.folder())? };
+            build_and_tell(std::slice::from_ref(&built), &out, &options)?;
+            Bundle::open(&out)
+        };
+        let opened = Arc::new(Mutex::new(build()?));
+        if self.watch {
+            let path = source.path().context("--watch needs a source on this machine, not a URL")?;
+            let opened = opened.clone();
+            watch::watch(
+                &[path].into_iter().chain(settings_file.as_deref()).collect::<Vec<_>>(),
+                move || match build() {
+                    Ok(bundle) => *opened.lock().unwrap_or_else(PoisonError::into_inner) = bundle,
+                    Err(error) => super::print_error(&error),
+                },
+            )?;
+        }
         let address = listener.local_addr()?;
         println!(
             "\nSite:   http://{address}/\nSearch: http://{address}/findling/\nAPI:    http://{address}/api/search?q=\n\nPress Ctrl-C to stop."
         );
-        serve::serve(listener, source.folder(), bundle.path())
+        serve::serve(listener, source.folder(), bundle.path(), opened)
     }
 }

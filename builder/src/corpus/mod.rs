@@ -62,6 +62,12 @@ impl Page {
         titles::without_chapter_number(&self.title[self.without_site_name.clone()])
     }
 
+    /// What stands before and after the own title.
+    pub fn rest_of_title(&self) -> [&str; 2] {
+        let end = self.without_site_name.end;
+        [&self.title[..end - self.own_title().len()], &self.title[end..]]
+    }
+
     /// For messages.
     pub fn name(&self) -> String {
         percent_encoding::percent_decode_str(self.url()).decode_utf8_lossy().into_owned()

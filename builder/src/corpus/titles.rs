@@ -1,6 +1,7 @@
 //! Gives each page a title, and finds the part of it that is the page's own.
 
 use super::Page;
+use findling_core::text::primary_subtag;
 use foldhash::HashMap;
 use std::ops::Range;
 
@@ -10,8 +11,13 @@ const SEPARATORS: [&str; 13] = [" - ", " – ", " — ", " | ", " · ", " • ",
 pub fn settle(pages: &mut [Page]) {
     for site in pages.chunk_by_mut(|a, b| a.origin() == b.origin()) {
         replace_shared_titles(site);
-        let own = own_parts(site);
-        site.iter_mut().zip(own).for_each(|(page, own)| page.without_site_name = own);
+        // Each language of a site may have its own name for it.
+        let mut languages: HashMap<String, Vec<&mut Page>> = HashMap::default();
+        site.iter_mut().for_each(|page| languages.entry(primary_subtag(&page.lang).into()).or_default().push(page));
+        for pages in languages.into_values() {
+            let own = own_parts(&pages);
+            pages.into_iter().zip(own).for_each(|(page, own)| page.without_site_name = own);
+        }
     }
 }
 
@@ -40,13 +46,12 @@ fn cuts(title: &str) -> impl Iterator<Item = Range<usize>> {
     separators.flat_map(|separator| title.match_indices(separator).map(|(at, found)| at..at + found.len()))
 }
 
-/// Each title without the longest start and end that a good share of the site's titles have.
-fn own_parts(site: &[Page]) -> Vec<Range<usize>> {
+/// Each title without the longest start and end that half of the titles have.
+fn own_parts(site: &[&mut Page]) -> Vec<Range<usize>> {
     let titles = || site.iter().map(|page| page.title.as_str());
     let ends = count(titles().flat_map(|title| cuts(title).map(|cut| &title[cut.start..])));
     let starts = count(titles().flat_map(|title| cuts(title).map(|cut| &title[..cut.end])));
-    // A quarter, so that each language of a site may have its own name for it.
-    let is_common = |pages: usize| pages >= site.len().clamp(2, 3) && pages * 4 >= site.len();
+    let is_common = |pages: usize| pages >= site.len().clamp(2, 3) && pages * 2 >= site.len();
     let own_part = |title: &str| {
         let end = cuts(title)
             .map(|cut| cut.start)

@@ -2,7 +2,8 @@
 
 use super::normalise::origin;
 use super::seeds::{Seed, is_url, parse_url};
-use anyhow::{Context, Result, bail, ensure};
+use crate::settings::sheet::read_text;
+use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::{HashMap, HashSet};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
@@ -54,12 +55,4 @@ impl Credentials {
         self.0.entry(origin.into()).or_default().insert(name, value);
         Ok(())
     }
-}
-
-/// A text file in UTF-8, or in the encoding of its BOM.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!has_errors && !text.contains('\0'), "{} is not UTF-8 text: save it as that", path.display());
-    Ok(text.into())
 }

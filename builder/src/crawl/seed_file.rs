@@ -1,7 +1,8 @@
 //! A list of seeds as an editor or a spreadsheet saves it: on each line a URL, and perhaps a category.
 
-use super::credentials::{Credentials, read_text};
+use super::credentials::Credentials;
 use super::seeds::{Seed, is_url};
+use crate::settings::sheet::read_text;
 use anyhow::{Context, Result, bail};
 use std::path::Path;
 

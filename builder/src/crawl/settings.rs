@@ -22,7 +22,7 @@ pub struct Settings {
     /// Which of a host's pages come first [default: priority]
     #[arg(long)]
     pub order: Option<Order>,
-    /// The most pages to hold. 0 lifts the limit
+    /// Take no new pages in this run once the store has this many
     #[arg(long, value_name = "N")]
     pub max_pages: Option<u64>,
     /// The most links to follow from a seed to a page. -1 lifts the limit
@@ -34,7 +34,7 @@ pub struct Settings {
     /// Take no new pages once the store has this many megabytes. 0 lifts the limit
     #[arg(long, value_name = "MB")]
     pub max_disk: Option<u32>,
-    /// End each run after this many seconds. 0 lifts the limit
+    /// End this run after this many seconds
     #[arg(long, value_name = "SECONDS")]
     pub max_time: Option<u32>,
     /// Seconds that one response may take [default: 30]
@@ -60,11 +60,12 @@ impl Settings {
             delay: self.delay.or(old.delay),
             per_host: self.per_host.or(old.per_host),
             order: self.order.or(old.order),
-            max_pages: self.max_pages.or(old.max_pages),
+            // These two cut one run short. The next, without them, finishes the crawl.
+            max_pages: self.max_pages,
             max_depth: self.max_depth.or(old.max_depth),
             max_links: self.max_links.or(old.max_links),
             max_disk: self.max_disk.or(old.max_disk),
-            max_time: self.max_time.or(old.max_time),
+            max_time: self.max_time,
             timeout: self.timeout.or(old.timeout),
         }
     }

@@ -332,7 +332,7 @@ impl<'a> Walker<'a> {
         hrefs.sort_unstable_by_key(|(_, (order, _))| *order);
         let mut links = Vec::with_capacity(hrefs.len());
         for (href, (_, ranges)) in hrefs {
-            let Some(target) = links::resolve(&self.metadata.base, href) else { continue };
+            let Some(target) = links::resolve_in(&self.metadata.base, href, self.metadata.encoding) else { continue };
             let mut ranges: Vec<_> =
                 ranges.into_iter().map(|(range, first)| (anchor_text(&content, range, first), first)).collect();
             ranges.sort_unstable();

@@ -5,11 +5,38 @@ use super::metadata::Metadata;
 use super::{FieldRule, Fields, text};
 use scraper::{ElementRef, Html};
 
+/// A named value, or a list of them.
+#[derive(Clone)]
+pub struct Field {
+    pub name: String,
+    pub values: Vec<String>,
+    pub is_filter: bool,
+    pub is_sort: bool,
+}
+
+fn select(html: &Html, rule: &FieldRule) -> Field {
+    let value = |element: ElementRef| match &rule.attribute {
+        Some(name) => attribute(element.value(), name).unwrap_or_default().into(),
+        // A machine-readable value beats the text that shows it.
+        None => ["content", "datetime"]
+            .into_iter()
+            .find_map(|name| attribute(element.value(), name))
+            .map_or_else(|| visible_text(element), String::from),
+    };
+    Field {
+        name: rule.name.clone(),
+        values: html.select(&rule.selector).map(value).collect(),
+        is_filter: rule.is_filter,
+        is_sort: rule.is_sort,
+    }
+}
+
 /// Adds to `meta`, and returns the filters and sorts, and the title if a field named so sets it.
 pub fn read(
     html: &Html,
     metadata: &Metadata,
     rules: &[FieldRule],
+    given: &[Field],
     meta: &mut Vec<(String, String)>,
 ) -> (Fields, Option<String>) {
     let mut fields = Fields::default();
@@ -27,20 +54,15 @@ pub fn read(
             values.extend(captures(element, list).filter(|(name, value)| !name.is_empty() && !value.is_empty()));
         }
     }
-    for rule in rules {
-        for element in html.select(&rule.selector) {
-            // A machine-readable value beats the text that shows it.
-            let own = ["content", "datetime"].into_iter().find_map(|name| attribute(element.value(), name));
-            let value = match &rule.attribute {
-                Some(name) => text::line(attribute(element.value(), name)),
-                None => own.map_or_else(|| visible_text(element), |value| text::line([value])),
-            };
-            let lists = [(true, &mut *meta), (rule.is_filter, &mut fields.filters), (rule.is_sort, &mut fields.sorts)];
-            lists
-                .into_iter()
-                .filter(|(wanted, _)| *wanted && !value.is_empty())
-                .for_each(|(_, list)| list.push((rule.name.clone(), value.clone())));
-        }
+    for Field { name, values, is_filter, is_sort } in
+        rules.iter().map(|rule| select(html, rule)).chain(given.iter().cloned())
+    {
+        let name = text::line([name.as_str()]);
+        let values: Vec<_> =
+            values.iter().map(|value| text::line([value.as_str()])).filter(|value| !value.is_empty()).collect();
+        meta.extend((!values.is_empty()).then(|| (name.clone(), text::line([values.join(", ").as_str()]))));
+        fields.sorts.extend(values.first().filter(|_| is_sort).map(|value| (name.clone(), value.clone())));
+        fields.filters.extend(values.into_iter().filter(|_| is_filter).map(|value| (name.clone(), value)));
     }
     // The first value of a name stands.
     meta.sort_by(|a, b| a.0.cmp(&b.0));

@@ -4,6 +4,7 @@ use super::elements::{self, attribute};
 use super::{Rules, Skipped, links, rules, text};
 use crate::report::Skip;
 use ego_tree::NodeId;
+use encoding_rs::Encoding;
 use foldhash::HashSet;
 use html5ever::{local_name, ns};
 use scraper::{ElementRef, Html};
@@ -16,6 +17,7 @@ pub struct Metadata {
     pub title: String,
     pub lang: String,
     pub base: Url,
+    pub encoding: &'static Encoding,
     pub canonical: Option<Url>,
     /// The elements that hold the main content, if the page tells.
     pub main: HashSet<NodeId>,
@@ -29,7 +31,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(html: &Html, url: &Url, rules: &Rules) -> Self {
+    pub fn read(html: &Html, url: &Url, encoding: &'static Encoding, rules: &Rules) -> Self {
         let (mut title, mut base, mut canonical, mut refresh) = (None, None, None, None);
         let (mut main, mut marked, mut field_elements) = (Vec::new(), Vec::new(), Vec::new());
         let (mut is_noindex, mut is_ours) = (false, false);
@@ -45,8 +47,7 @@ impl Metadata {
                 }
                 local_name!("meta") => {
                     let (name, content) = (get("name"), get("content"));
-                    is_noindex |= links::addresses_us(name)
-                        && (links::lists(content, "noindex") || links::lists(content, "none"));
+                    is_noindex |= links::addresses_us(name) && links::forbids(content, "noindex");
                     is_ours |= name == "generator" && content == GENERATOR;
                     if get("http-equiv").eq_ignore_ascii_case("refresh") && is_live() {
                         refresh = refresh.or(links::refresh_target(content));
@@ -83,6 +84,7 @@ impl Metadata {
             // A page that refreshes to itself is still a page.
             redirect: refresh.and_then(|href| links::resolve(&base, href)).filter(|target| target != url),
             base,
+            encoding,
             has_marked_body,
             main: candidates.into_iter().find(|found| !found.is_empty()).unwrap_or_default(),
             excluded: rules::matches(html, &rules.exclude),

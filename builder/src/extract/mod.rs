@@ -15,6 +15,7 @@ use metadata::Metadata;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
+pub use fields::Field;
 pub use metadata::GENERATOR;
 pub use rules::{FieldRule, Rules};
 
@@ -117,14 +118,14 @@ impl Content {
 }
 
 pub fn extract(raw: &RawPage, rules: &Rules) -> Result<Page, Skipped> {
-    let (html, warning) =
+    let (html, encoding, warning) =
         parse::parse(&raw.bytes, raw.charset.as_deref()).map_err(|cause| (Skip::Unreadable(cause), None))?;
-    let metadata = Metadata::read(&html, &raw.url, rules);
+    let metadata = Metadata::read(&html, &raw.url, encoding, rules);
     if let Some(skipped) = metadata.reason_to_skip() {
         return Err(skipped);
     }
     let mut walked = content::walk(&html, &metadata);
-    let (fields, own_title) = fields::read(&html, &metadata, &rules.fields, &mut walked.content.meta);
+    let (fields, own_title) = fields::read(&html, &metadata, &rules.fields, &raw.fields, &mut walked.content.meta);
     let title = own_title.unwrap_or(metadata.title);
     if title.is_empty() && walked.content.text.is_empty() {
         return Err((Skip::Empty, None));

@@ -10,8 +10,8 @@ const MAX_DEPTH: usize = 2000;
 const BYTES_BETWEEN_DEPTH_CHECKS: usize = 32 << 10;
 
 /// The encoding is the BOM's, else the header's, else that of a `<meta>`, else UTF-8.
-/// Returns the tree and a warning if some bytes could not be decoded, or the cause of failure.
-pub fn parse(bytes: &[u8], charset: Option<&str>) -> Result<(Html, Option<String>), String> {
+/// Returns the tree, the encoding and a warning if some bytes could not be decoded, or the cause of failure.
+pub fn parse(bytes: &[u8], charset: Option<&str>) -> Result<(Html, &'static Encoding, Option<String>), String> {
     let from_header = || Encoding::for_label_no_replacement(charset?.as_bytes());
     let mut declared = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(from_header);
     loop {
@@ -19,14 +19,14 @@ pub fn parse(bytes: &[u8], charset: Option<&str>) -> Result<(Html, Option<String
         let (text, has_errors) = encoding.decode_with_bom_removal(bytes);
         let Some(html) = parse_text(&text, &mut declared)? else { continue };
         if !has_errors {
-            return Ok((html, None));
+            return Ok((html, encoding, None));
         }
         let fault = match declared {
             Some(encoding) => format!("not valid {}, the encoding that it declares", encoding.name()),
             None => "not valid UTF-8, and no <meta charset> names another encoding".into(),
         };
         let is_garbled = text.matches('\u{FFFD}').count() * 10 > text.chars().count();
-        return if is_garbled { Err(fault) } else { Ok((html, Some(fault))) };
+        return if is_garbled { Err(fault) } else { Ok((html, encoding, Some(fault))) };
     }
 }
 

@@ -41,6 +41,11 @@ impl<'a> PageAnalyser<'a> {
             ..occurrence
         });
 
+        for rest in page.rest_of_title() {
+            self.scan(rest);
+            self.add(rest, |_, occurrence| Occurrence { count: occurrence.count / 2.0, ..occurrence });
+        }
+
         let mut cutter = Cutter::new(number, page, content, language, title_slots + 2);
         for paragraph in &content.paragraphs {
             let text = content.text_of(paragraph);

@@ -26,6 +26,7 @@ pub struct Cutter<'a> {
     current: Passage,
     section: Option<u32>,
     next_position: u32,
+    is_after_heading: bool,
 }
 
 impl<'a> Cutter<'a> {
@@ -34,28 +35,30 @@ impl<'a> Cutter<'a> {
             page: number,
             number: 0,
             url: page.url().into(),
-            title: if page.title.is_empty() { page.name() } else { page.title.clone() },
+            title: if page.title.is_empty() { page.name() } else { page.short_title().into() },
             language,
             meta: content.meta.clone(),
             sections: Vec::new(),
             is_cut: [false; 2],
             text: String::new(),
         };
-        Self { content, current, section: None, next_position: first_position }
+        Self { content, current, section: None, next_position: first_position, is_after_heading: false }
     }
 
     /// Adds a paragraph that has these tokens and takes this many positions. Returns its first position.
     pub fn add(&mut self, paragraph: &Paragraph, tokens: &[Token], positions: u32, out: &mut Vec<Passage>) -> u32 {
         let room = self.end_position().saturating_sub(self.next_position);
-        // A heading belongs with the text after it.
-        let wanted = if matches!(paragraph.role, Role::Heading | Role::Term) {
-            positions + POSITIONS_PER_PASSAGE / 8
+        // A heading belongs with the text after it: it starts a passage sooner, and never ends one.
+        let is_heading = matches!(paragraph.role, Role::Heading | Role::Term);
+        let (wanted, bytes) = if is_heading {
+            (positions + POSITIONS_PER_PASSAGE / 8, self.current.text.len() * 5 / 4)
         } else {
-            positions
+            (positions, self.current.text.len())
         };
-        let is_full = self.current.text.len() >= findling_core::p("pbytes", PASSAGE_BYTES as f32) as usize
+        let is_full = bytes >= findling_core::p("pbytes", PASSAGE_BYTES as f32) as usize
             || (wanted > room && room < POSITIONS_PER_PASSAGE / 3);
-        if is_full && !self.current.text.is_empty() {
+        let follows_heading = std::mem::replace(&mut self.is_after_heading, is_heading) && !is_heading;
+        if is_full && !follows_heading && !self.current.text.is_empty() {
             self.next_position = self.end_position();
             self.start_next(out);
         }

@@ -7,7 +7,7 @@ use findling_core::bundle::{Address, FORMAT_VERSION, FileName};
 use findling_core::text::Language;
 
 pub const SCRIPT_NAME: &str = "findling.js";
-/// How both of the bundle's scripts start.
+/// How each of the bundle's scripts starts.
 pub const MARKER: &str = "// Findling ";
 
 pub fn script(address: Address, head: &[u8], languages: &[Language]) -> String {
@@ -23,6 +23,11 @@ pub fn script(address: Address, head: &[u8], languages: &[Language]) -> String {
          const BUNDLE={{file:\"{file}\",offset:{offset},head:\"{head}\",engine:\"{engine}\",stemmers:{{{stemmers}}}}};\n{}",
         findling_dist::API
     )
+}
+
+/// The line of an entry script that declares the bundle's constants.
+pub fn constants(script: &str) -> &str {
+    script.lines().nth(1).unwrap_or_default()
 }
 
 pub fn head_address(first_line: &str) -> Result<Address> {

@@ -2,9 +2,9 @@
 //! file in it that Findling did not write is ever touched.
 
 use super::entry::{MARKER, SCRIPT_NAME};
-use crate::extract::GENERATOR;
+use super::files::{self, UNFINISHED_NAME, ensure_free_or_ours};
 use crate::report::Report;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use findling_core::bundle::FileName;
 use foldhash::HashMap;
 use std::fs::{self, File};
@@ -12,12 +12,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_128;
 
-const ELEMENT_NAME: &str = "findling-ui.js";
-const PAGE_SCRIPT_NAME: &str = "findling-page.js";
 /// The second is for a folder that has an index page of its own.
 const PAGE_NAMES: [&str; 2] = ["index.html", "findling.html"];
-/// A file is written under this name and then renamed.
-const UNFINISHED_NAME: &str = ".findling-unfinished";
 
 pub struct OutputFolder {
     path: PathBuf,
@@ -25,6 +21,7 @@ pub struct OutputFolder {
     /// The data files of this build, with their whole hashes.
     written: HashMap<[u8; 6], u128>,
     bytes: u64,
+    new_bytes: u64,
     /// The folders that this build made. They go again if it leaves them empty.
     created: Vec<PathBuf>,
     _lock: Option<File>,
@@ -32,11 +29,6 @@ pub struct OutputFolder {
 
 fn name_of(hash: u128) -> FileName {
     FileName(*hash.to_be_bytes().first_chunk().expect("the hash is longer than a name"))
-}
-
-/// Whether there is no such file, or one that holds `mark`.
-fn is_free_or_ours(path: &Path, mark: &str) -> bool {
-    path.symlink_metadata().is_err() || fs::read_to_string(path).is_ok_and(|text| text.contains(mark))
 }
 
 impl OutputFolder {
@@ -48,21 +40,23 @@ impl OutputFolder {
         fs::create_dir_all(path).with_context(cannot_write)?;
         // Two builds at once take turns. Windows cannot open a folder, so there they must not overlap.
         let lock = File::open(path).ok().filter(|folder| folder.lock().is_ok());
-        let mut folder =
-            Self { path: path.into(), page_name: "", written: HashMap::default(), bytes: 0, created, _lock: lock };
+        let mut folder = Self {
+            path: path.into(),
+            page_name: PAGE_NAMES[0],
+            new_bytes: 0,
+            written: HashMap::default(),
+            bytes: 0,
+            created,
+            _lock: lock,
+        };
         fs::create_dir_all(&data).and_then(|()| tempfile::tempfile_in(&data)).with_context(cannot_write)?;
 
-        let page_mark = format!(r#"<meta name="generator" content="{GENERATOR}""#);
-        let page_name = PAGE_NAMES.into_iter().find(|name| is_free_or_ours(&path.join(name), &page_mark));
-        folder.page_name = page_name.unwrap_or(PAGE_NAMES[1]);
-        let scripts = [SCRIPT_NAME, ELEMENT_NAME, PAGE_SCRIPT_NAME].map(|name| (name, MARKER));
-        for (name, mark) in scripts.into_iter().chain([(folder.page_name, page_mark.as_str())]) {
-            if !is_free_or_ours(&path.join(name), mark) {
-                bail!(
-                    "{} was not written by Findling: move it away or choose another --out",
-                    path.join(name).display()
-                );
-            }
+        if ensure_free_or_ours(&path.join(PAGE_NAMES[0]), &files::page_mark()).is_err() {
+            folder.page_name = PAGE_NAMES[1];
+        }
+        ensure_free_or_ours(&path.join(folder.page_name), &files::page_mark())?;
+        for name in findling_dist::SCRIPTS.map(|(name, _)| name).into_iter().chain([SCRIPT_NAME]) {
+            ensure_free_or_ours(&path.join(name), MARKER)?;
         }
         Ok(folder)
     }
@@ -82,28 +76,22 @@ impl OutputFolder {
         Ok(name)
     }
 
-    /// A file that is already right stays as it is, so that a sync tool need not upload it again.
     fn write(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
         self.bytes += bytes.len() as u64;
-        let path = self.path.join(name);
-        if fs::read(&path).is_ok_and(|old| old == bytes) {
-            return Ok(());
-        }
-        let unfinished = path.with_file_name(UNFINISHED_NAME);
-        fs::write(&unfinished, bytes).and_then(|()| fs::rename(&unfinished, &path)).map_err(|error| {
-            let _ = fs::remove_file(&unfinished);
-            io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
-        })
+        self.new_bytes += if files::replace(&self.path.join(name), bytes)? { bytes.len() as u64 } else { 0 };
+        Ok(())
     }
 
     /// Switches to the new bundle by writing its entry script, and then clears away the old one.
     pub fn publish(mut self, script: &str, report: &mut Report) -> Result<()> {
-        self.write(ELEMENT_NAME, format!("{MARKER}search element\n{}", findling_dist::ELEMENT).as_bytes())?;
-        self.write(PAGE_SCRIPT_NAME, format!("{MARKER}search page\n{}", findling_dist::PAGE_SCRIPT).as_bytes())?;
+        for (name, text) in findling_dist::SCRIPTS {
+            self.write(name, format!("{MARKER}{name}\n{text}").as_bytes())?;
+        }
         self.write(self.page_name, findling_dist::SEARCH_PAGE.as_bytes())?;
         self.write(SCRIPT_NAME, script.as_bytes())?;
         self.remove_old_files().with_context(|| format!("cannot clear the old bundle from {}", self.path.display()))?;
         (report.bytes, report.files) = (self.bytes, self.written.len() + super::ENTRY_FILES);
+        report.new_bytes = self.new_bytes;
         report.search_page = self.path.join(self.page_name);
         Ok(())
     }

@@ -2,7 +2,9 @@
 
 mod blob;
 pub mod entry;
+mod files;
 mod folder;
+pub mod standalone;
 
 use crate::index::{Blocks, Index};
 use crate::progress::Progress;
@@ -16,7 +18,8 @@ pub use folder::OutputFolder;
 
 /// Cloudflare Pages takes 20,000 files for a whole site.
 const MAX_DEFAULT_FILES: usize = 4500;
-const ENTRY_FILES: usize = 4;
+/// The entry script, the search page and the other scripts.
+const ENTRY_FILES: usize = 2 + findling_dist::SCRIPTS.len();
 
 /// What each directory's root may add to the head. Past these sizes, one more round trip for some
 /// searches is cheaper than a longer download for all.

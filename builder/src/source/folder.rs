@@ -26,7 +26,7 @@ pub fn url_path(relative: &Path) -> String {
         .join("/")
 }
 
-fn is_hidden(name: &OsStr) -> bool {
+pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
@@ -108,5 +108,5 @@ fn read_page(root: &Path, relative: &Path) -> Result<RawPage, Skip> {
     let bytes = read().map_err(|error| Skip::Unreadable(error.to_string()))?;
     let url = Url::parse(&(FOLDER_ROOT.to_owned() + &url_path(relative)))
         .map_err(|error| Skip::Unreadable(error.to_string()))?;
-    Ok(RawPage { url, bytes, charset: None, category: None })
+    Ok(RawPage { url, bytes, charset: None, category: None, fields: Vec::new() })
 }

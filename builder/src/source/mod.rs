@@ -1,9 +1,10 @@
 //! Where pages come from. Every kind of source yields the same [`RawPage`].
 
 mod folder;
+mod records;
 mod store;
 
-pub use folder::{is_public, url_path};
+pub use folder::{is_hidden, is_public, url_path};
 
 use crate::crawl::store::{Store, is_store};
 use crate::crawl::{Crawl, CrawlOptions, is_url};
@@ -24,6 +25,8 @@ pub const FOLDER_ROOT: &str = "https://folder.invalid/";
 #[derive(Clone)]
 pub enum Source {
     Folder(PathBuf),
+    /// A JSON Lines file.
+    Records(PathBuf),
     /// The folder of a crawl store.
     Store {
         path: PathBuf,
@@ -54,6 +57,8 @@ pub struct RawPage {
     pub charset: Option<String>,
     /// The category of the seed that led to it, with `/` between its levels.
     pub category: Option<String>,
+    /// Named values that come with the page instead of standing in it.
+    pub fields: Vec<crate::extract::Field>,
 }
 
 /// Takes the name of each page, as the user knows it, with the page or the reason to skip it.
@@ -70,8 +75,11 @@ impl Source {
         }
         let path = PathBuf::from(argument);
         let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        if metadata.is_file() && records::is_records(&path) {
+            return Ok(Self::Records(path));
+        }
         if !metadata.is_dir() {
-            bail!("{} is not a folder: name the folder that holds the site's HTML pages", path.display());
+            bail!("{} is not a folder: name the folder of a site or a crawl store, or a .jsonl file", path.display());
         }
         Ok(if is_store(&path) { Self::Store { path, publishes_private } } else { Self::Folder(path) })
     }
@@ -92,13 +100,22 @@ impl Source {
     pub fn folder(&self) -> Option<&std::path::Path> {
         match self {
             Self::Folder(path) => Some(path),
-            Self::Store { .. } | Self::Sites { .. } => None,
+            _ => None,
+        }
+    }
+
+    /// Where it lies, unless it is on the web.
+    pub fn path(&self) -> Option<&std::path::Path> {
+        match self {
+            Self::Folder(path) | Self::Records(path) | Self::Store { path, .. } => Some(path),
+            Self::Sites { .. } => None,
         }
     }
 
     pub(crate) fn read(&self, progress: Progress, visit: &Visitor) -> Result<()> {
         match self {
             Self::Folder(root) => folder::read(root, progress, visit),
+            Self::Records(path) => records::read(path, progress, visit),
             Self::Store { path, publishes_private } => {
                 let store = Store::open(path)?;
                 store::read(&store, *publishes_private, progress, visit).map_err(|error| store.explain(error))
@@ -113,7 +130,7 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Folder(path) | Self::Store { path, .. } => path.display().fmt(f),
+            Self::Folder(path) | Self::Records(path) | Self::Store { path, .. } => path.display().fmt(f),
             Self::Sites { crawl, .. } => crawl.name().fmt(f),
         }
     }

@@ -23,6 +23,7 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
             bytes,
             charset: page.body.charset.clone(),
             category: scope.category(&page.url),
+            fields: Vec::new(),
         })
     };
     let bar = progress.bar("Reading", store.page_count()? as usize);
@@ -57,5 +58,5 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
 /// A redirect as a static site would write it, so that links to it count for its target.
 fn signpost(url: &Url, target: &str) -> RawPage {
     let html = format!("<meta http-equiv=refresh content=\"0;url={}\">", htmlize::escape_attribute(target));
-    RawPage { url: url.clone(), bytes: html.into(), charset: None, category: None }
+    RawPage { url: url.clone(), bytes: html.into(), charset: None, category: None, fields: Vec::new() }
 }

@@ -45,7 +45,7 @@ pub struct Term {
 }
 
 impl Term {
-    fn read(entry: Entry) -> Option<Self> {
+    pub fn read(entry: Entry) -> Option<Self> {
         let info: Info = entry.decode()?;
         let key = entry.key();
         let apply = |edits: &[Edit]| -> Vec<Vec<u8>> {

@@ -1,0 +1,38 @@
+//! Writing one file without harm: never half of it, and never over someone else's.
+
+use crate::extract::GENERATOR;
+use anyhow::{Result, ensure};
+use std::path::Path;
+use std::{fs, io};
+
+/// A file is written under this name and then renamed.
+pub const UNFINISHED_NAME: &str = ".findling-unfinished";
+
+/// What tells Findling's pages from others.
+pub fn page_mark() -> String {
+    format!(r#"<meta name="generator" content="{GENERATOR}""#)
+}
+
+/// Fails if there is such a file, and it does not hold `mark`.
+pub fn ensure_free_or_ours(path: &Path, mark: &str) -> Result<()> {
+    let is_ours = || fs::read_to_string(path).is_ok_and(|text| text.contains(mark));
+    ensure!(
+        path.symlink_metadata().is_err() || is_ours(),
+        "{} was not written by Findling: move it away or write elsewhere",
+        path.display()
+    );
+    Ok(())
+}
+
+/// A file that is already right stays as it is, so that a sync tool need not upload it again.
+/// Returns whether it was written.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(false);
+    }
+    let unfinished = path.with_file_name(UNFINISHED_NAME);
+    fs::write(&unfinished, bytes).and_then(|()| fs::rename(&unfinished, path)).map(|()| true).map_err(|error| {
+        let _ = fs::remove_file(&unfinished);
+        io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+    })
+}

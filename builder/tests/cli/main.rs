@@ -1,0 +1,15 @@
+//! Tests of the real binary on small sites.
+
+mod bad_input;
+mod bundle;
+mod corrections;
+mod eval;
+mod extraction;
+mod fields;
+mod languages;
+mod queries;
+mod ranking;
+mod safety;
+mod serve;
+mod settings;
+mod support;

@@ -1,0 +1,117 @@
+//! Query syntax, and words that are still being typed.
+
+use crate::support::{FILLER, Site, titled};
+
+fn orchard() -> Site {
+    Site::of([
+        ("pies/a", titled("Red apple", "<p>A pie of modern JavaScript fame")),
+        ("pies/b", titled("Baking", "<p>An apple that is red, in a pie")),
+        ("tarts/c", titled("Tarts", "<p>A red apple tart with 红苹果")),
+        ("tarts/d", titled("Apple red", "<p>Ends in red<p>Apple starts with a pear")),
+    ])
+}
+
+#[test]
+fn phrases_are_strict_in_any_quotation_marks() {
+    let site = orchard();
+    for query in ["\"red apple\"", "“red apple”", "«Red apple»", "„red apple“", "「red apple」"] {
+        assert_eq!(site.find_set(query), "pies/a tarts/c", "{query}");
+    }
+    assert_eq!(site.first("\"red apple\" tart"), "tarts/c");
+    assert_eq!(
+        ["\"that is red\"", "\"modern javascript fame\"", "\"with 红苹\"", "\"apple is\""]
+            .map(|query| site.find(query)),
+        ["pies/b", "pies/a", "tarts/c", ""]
+    );
+}
+
+#[test]
+fn exclusion_or_title_and_site() {
+    let site = orchard();
+    for (query, pages) in [
+        ("apple -pies", "tarts/c tarts/d"),
+        ("apple -\"red apple\"", "pies/b tarts/d"),
+        ("apple -苹果 -pear", "pies/a pies/b"),
+        ("tart OR pear", "tarts/c tarts/d"),
+        ("\"apple tart\" OR \"a pie\"", "pies/a pies/b tarts/c"),
+        ("title:apple", "pies/a tarts/d"),
+        ("TITLE:\"red apple\"", "pies/a"),
+        ("apple -title:apple", "pies/b tarts/c"),
+        ("apple site:pies", "pies/a pies/b"),
+        ("apple -site:/Pies/", "tarts/c tarts/d"),
+        ("site:tarts", "tarts/c tarts/d"),
+        ("apple site:nowhere", ""),
+    ] {
+        assert_eq!(site.find_set(query), pages, "{query}");
+    }
+    assert_eq!(site.first("baking tart OR pie"), "pies/b");
+}
+
+#[test]
+fn no_input_is_a_syntax_error() {
+    let site = orchard();
+    for query in [
+        "\"pear",
+        "pear\"",
+        "(pear)",
+        "pear OR",
+        "OR pear",
+        "pear -",
+        "pear title:",
+        "pear \"\"",
+        "-pear",
+        "pear -l",
+        "*pear?",
+        "pear\u{1}",
+    ] {
+        assert_eq!(site.first(query), "tarts/d", "{query}");
+    }
+    for query in ["", " ", "\"", "-", "___", "\u{301}", "🍐", "site:"] {
+        assert_eq!(site.search(query)["total"], 0, "{query}");
+    }
+}
+
+#[test]
+fn results_never_vanish_in_the_middle_of_a_word() {
+    let words = [
+        "configurations",
+        "dying",
+        "happily",
+        "переключателями",
+        "max_retry_delay",
+        "evictOldest",
+        "os.path.join",
+        "well-known",
+    ];
+    let site = Site::of(words.iter().enumerate().map(|(n, word)| (n.to_string(), format!("Read {word} here"))));
+    for (n, word) in words.iter().enumerate() {
+        for (at, c) in word.char_indices() {
+            let typed = &word[..at + c.len_utf8()];
+            assert!(site.find(typed).split(' ').any(|name| name == n.to_string()), "{typed}");
+        }
+    }
+    assert_eq!(site.excerpt("read configurati"), "<mark>Read</mark> <mark>configurations</mark> here");
+}
+
+#[test]
+fn only_the_last_word_is_a_prefix_and_a_finished_word_comes_first() {
+    let site = Site::of([("a", "a catalogue of catalogues"), ("b", "the cat sleeps all day long"), ("c", FILLER)]);
+    assert_eq!([site.find("cat"), site.find("cat ")], ["b a", "b"]);
+}
+
+#[test]
+fn questions_and_stop_words() {
+    let site = Site::of([
+        ("reset", "Resetting a password takes one minute.".into()),
+        ("chatter", "How do I do what I do? My, my.".into()),
+        ("let", titled("The if let form", FILLER)),
+        ("song", "Let it be, if you can.".into()),
+        ("hamlet", "To be or not to be".into()),
+        ("zh", "重置密码只需一分钟".into()),
+    ]);
+    assert_eq!(site.find("how do I reset my password?"), "reset");
+    assert_eq!(
+        ["if let", "to be or not to be", "如何重置我的密码？"].map(|query| site.first(query)),
+        ["let", "hamlet", "zh"]
+    );
+}

@@ -1,0 +1,136 @@
+//! `findling serve`
+
+use crate::support::Site;
+use serde_json::Value;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(site: &Site, flags: &[&str]) -> Self {
+        let mut process = site
+            .command(&[&["serve", "site", "--port", "0"], flags].concat())
+            .env("TMPDIR", site.path(""))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(process.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let address =
+            lines.find_map(|line| Some(line.split_once("http://")?.1.trim_end_matches('/').to_owned())).unwrap();
+        Self { process, address }
+    }
+
+    /// Sends the path as it is: an HTTP client would tidy it first.
+    fn send(&self, path: &str, host: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        write!(stream, "GET {path} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
+    }
+
+    fn get(&self, path: &str) -> (u16, String) {
+        self.send(path, &self.address)
+    }
+
+    fn api(&self, parameters: &str) -> Value {
+        serde_json::from_str(&self.get(&format!("/api/search?{parameters}")).1).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+#[test]
+fn it_serves_the_site_the_bundle_and_the_api() {
+    let site = Site::unbuilt([
+        ("index", "home"),
+        ("docs/a b", "зелёный чай <i data-findling-filter=kind>leaf</i>"),
+        ("c", "чай"),
+    ]);
+    let server = Server::start(&site, &[]);
+    assert!(server.address.starts_with("127.0.0.1:") && !site.path("site/findling").exists());
+    assert_eq!([server.get("/"), server.get("/c")], [(200, "home".into()), (200, "чай".into())]);
+    assert!(server.get("/docs/a%20b.html").1.contains("зелёный") && server.get("/findling/").1.contains("findling"));
+    assert!(server.get("/findling/findling.js").1.starts_with("// Findling bundle"));
+
+    site.build(&[]);
+    let (served, printed) = (server.api("q=%D1%87%D0%B0%D0%B9"), site.search("чай"));
+    assert_eq!(
+        (&served["results"], &served["total"], &served["facets"]),
+        (&printed["hits"], &printed["total"], &printed["facets"])
+    );
+    assert_eq!(server.api("q=%D1%87%D0%B0%D0%B9&offset=1&limit=1")["results"][0], printed["hits"][1]);
+    assert_eq!(server.api("q=%D1%87%D0%B0%D0%B9&filter=kind:leaf")["total"], 1);
+}
+
+#[test]
+fn a_bad_request_gets_a_400_with_its_cause() {
+    let site = Site::unbuilt([("a", "text")]);
+    let server = Server::start(&site, &[]);
+    let long = format!("q={}", "x".repeat(3000));
+    for (parameters, cause) in [
+        ("", "q is missing"),
+        ("q=a&limit=-1", "limit must be"),
+        ("q=a&filter=x", "name:value"),
+        ("q=a&sort=date", "no page has a sort"),
+        (&long, "2,000"),
+    ] {
+        let (status, body) = server.get(&format!("/api/search?{parameters}"));
+        assert!(status == 400 && body.contains(cause), "{status} {body}");
+    }
+}
+
+#[test]
+fn it_serves_nothing_outside_the_site() {
+    let site = Site::unbuilt([("a.html", "text"), (".git/config", "secret")]);
+    site.write("secret.txt", "secret");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(site.path("secret.txt"), site.path("site/link.txt")).unwrap();
+    let server = Server::start(&site, &[]);
+    let absolute = format!("/{}", site.path("secret.txt").display());
+    for path in [
+        "/../secret.txt",
+        "/%2e%2e%2fsecret.txt",
+        "/findling/../secret.txt",
+        "/.git/config",
+        "/%2egit/config",
+        "/link.txt",
+        &absolute,
+    ] {
+        assert_eq!(server.get(path).0, 404, "{path}");
+    }
+    assert_eq!(server.send("/a.html", "rebound.example").0, 403);
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let site = Site::unbuilt([("a", "text")]);
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    site.run(&["serve", "site", "--port", &port]).assert_fails(1, &format!("cannot listen on port {port}"));
+}
+
+#[test]
+fn watch_rebuilds_on_change() {
+    let site = Site::unbuilt([("a", "heron")]);
+    let server = Server::start(&site, &["--watch"]);
+    for (page, word) in [("site/new/b.html", "stork"), ("site/a.html", "crane")] {
+        site.write(page, word);
+        let is_found = || {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            server.api(&format!("q={word}"))["total"] == 1
+        };
+        assert!((0..600).any(|_| is_found()), "{word}");
+    }
+    assert_eq!(server.api("q=heron")["total"], 0);
+}
