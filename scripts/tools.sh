@@ -54,13 +54,18 @@ need_packages() {
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || npm ci --prefix "$1" --no-audit --no-fund
 }
 
-has_wasm_target() { [[ -d $(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown ]]; }
+# The engine is built with its own copy of the standard library, so that needs its source.
+has_wasm_target() {
+  local libraries
+  libraries=$(rustc --print sysroot)/lib/rustlib
+  [[ -d $libraries/wasm32-unknown-unknown && -d $libraries/src/rust/library ]]
+}
 
 # Runs a command with a Rust that can build for wasm32.
 with_wasm_rust() {
-  if ! has_wasm_target && [[ ! -x $TOOLS/wasm-rust/bin/cargo ]] && ! rustup target add wasm32-unknown-unknown 2>/dev/null; then
+  if ! has_wasm_target && [[ ! -x $TOOLS/wasm-rust/bin/cargo ]] && ! { rustup target add wasm32-unknown-unknown && rustup component add rust-src; } 2>/dev/null; then
     has micromamba || fail "cannot add the wasm32 target: install rustup or micromamba"
-    conda_install wasm-rust "rust=$WASM_RUST" "rust-std-wasm32-unknown-unknown=$WASM_RUST"
+    conda_install wasm-rust "rust=$WASM_RUST" "rust-src=$WASM_RUST" "rust-std-wasm32-unknown-unknown=$WASM_RUST"
   fi
   if has_wasm_target; then
     "$@"
@@ -79,12 +84,12 @@ need_wasm_tools() {
   need_packages web
 }
 
-# Runs a build for the browser. The paths of this machine stay out of the wasm.
+# Runs a build for the browser. A panic is a bare trap, in the standard library too: that leaves out
+# all formatting code, a sixth of the engine, and the paths of this machine. Cargo counts it as unstable.
 for_wasm() {
-  local flags="--remap-path-prefix=$PWD=." registry
-  cargo fetch --locked --quiet
-  for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do flags+=" --remap-path-prefix=$registry="; done
-  CARGO_TARGET_DIR=$PWD/target/wasm-build RUSTFLAGS=$flags with_wasm_rust "$@"
+  RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zunstable-options -Cpanic=immediate-abort" \
+    CARGO_UNSTABLE_BUILD_STD=std,panic_abort CARGO_UNSTABLE_BUILD_STD_FEATURES=optimize_for_size \
+    CARGO_TARGET_DIR=$PWD/target/wasm-build with_wasm_rust "$@"
 }
 
 # Builds the browser runtime into target/web.

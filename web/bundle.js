@@ -1,7 +1,7 @@
 // Trunk's last step: joins the TypeScript with the glue that wasm-bindgen wrote, and packs the engine.
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
 
 const stage = process.env.TRUNK_STAGING_DIR;
@@ -9,7 +9,7 @@ const staged = (name) => join(stage, name);
 
 mkdirSync("generated", { recursive: true });
 for (const ending of ["js", "d.ts"]) copyFileSync(staged(`findling-engine.${ending}`), `generated/engine.${ending}`);
-writeFileSync(staged("engine.wasm.gz"), gzipSync(readFileSync(staged("findling-engine_bg.wasm")), { level: 9 }));
+writeFileSync(staged("engine.wasm.gz"), await gzipAsync(readFileSync(staged("findling-engine_bg.wasm")), { numiterations: 30 }));
 for (const name of readdirSync(stage)) if (name.startsWith("findling-engine")) rmSync(staged(name));
 
 const opener = "export function open(options?: OpenOptions): Promise<Index>;";

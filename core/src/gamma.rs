@@ -102,9 +102,14 @@ impl<'a> BitReader<'a> {
         (self.gamma() - 1) << low | self.bits(low)
     }
 
-    /// Reads how many items follow, written as `gamma(count + 1)`. Each item takes a bit or more,
-    /// which bounds the count whatever the input says.
+    /// Reads how many items follow, written as `gamma(count + 1)`.
     pub fn count(&mut self) -> usize {
-        (self.gamma() as usize - 1).min((self.bytes.len() * 8).saturating_sub(self.at))
+        let count = self.gamma() - 1;
+        self.bounded(count)
+    }
+
+    /// Each item takes a bit or more, which bounds a count whatever the input says.
+    pub fn bounded(&self, count: u32) -> usize {
+        (count as usize).min((self.bytes.len() * 8).saturating_sub(self.at))
     }
 }

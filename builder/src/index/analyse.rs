@@ -6,8 +6,10 @@ use super::passages::Cutter;
 use crate::corpus::Page;
 use crate::extract::{Content, Paragraph, Role, Style};
 use findling_core::bundle::passages::Passage;
-use findling_core::p;
 use findling_core::text::{Analyzer, Kind, Language, Token, tokenize};
+
+/// A longer start of a table row is a sentence, not a label.
+const MAX_ROW_LABEL_SLOTS: u32 = 8;
 
 pub struct PageAnalyser<'a> {
     analyzer: &'a Analyzer,
@@ -59,7 +61,7 @@ impl<'a> PageAnalyser<'a> {
             let (_, slots) = self.scan(text);
             // A link that is just the term names the page. A longer one only mentions it.
             self.add(text, |token, occurrence| {
-                let share = (token.slots as f32 / slots as f32).powf(p("ashare", 0.5));
+                let share = (token.slots as f32 / slots as f32).sqrt();
                 Occurrence { field: Field::AnchorText, count: occurrence.count * *pages as f32 * share, ..occurrence }
             });
         }
@@ -81,8 +83,7 @@ impl<'a> PageAnalyser<'a> {
         };
         let name_slots =
             self.tokens.iter().take_while(|token| token.end <= name_end).map(|token| token.slot + token.slots).max();
-        let name_slots =
-            name_slots.filter(|&slots| paragraph.role != Role::RowLabel || slots <= p("rowmax", 8.0) as u32);
+        let name_slots = name_slots.filter(|&slots| paragraph.role != Role::RowLabel || slots <= MAX_ROW_LABEL_SLOTS);
 
         let styles = &styles[styles.partition_point(|style| style.range.end <= paragraph.range.start)..];
         let styles = &styles[..styles.partition_point(|style| style.range.start < paragraph.range.end)];
@@ -98,12 +99,9 @@ impl<'a> PageAnalyser<'a> {
             }
             if let Some(slots) = name_slots.filter(|_| token.end <= name_end) {
                 (occurrence.field, occurrence.line) = (Field::Heading, line(token, slots));
-                occurrence.count *= (token.slots as f32 / slots as f32).powf(p("hshare", 0.0))
-                    * if paragraph.role == Role::RowLabel { p("row", 1.0) } else { 1.0 };
-            } else if paragraph.role == Role::Links {
-                occurrence.count *= p("linktext", 0.5);
-            } else if paragraph.role == Role::Teaser {
-                occurrence.count *= p("teaser", 0.4);
+            } else if matches!(paragraph.role, Role::Links | Role::Teaser) {
+                // Such text is about the page that it leads to.
+                occurrence.count *= 0.4;
             }
 
             occurrence
@@ -116,10 +114,10 @@ impl<'a> PageAnalyser<'a> {
             let wordness =
                 if matches!(token.kind, Kind::Char | Kind::Pair) { self.segmenter.wordness(token) } else { 0.0 };
             let count = match token.kind {
-                Kind::Word | Kind::Identifier | Kind::Compound => 1.0,
-                Kind::Part => p("dpart", 0.5),
-                Kind::Char => 1.0,
-                Kind::Pair => p("dpair", 0.4) + (1.0 - p("dpair", 0.4)) * wordness,
+                Kind::Part => 0.5,
+
+                Kind::Pair => 0.4 + 0.6 * wordness,
+                Kind::Word | Kind::Identifier | Kind::Compound | Kind::Char => 1.0,
             };
             let mut occurrence = place(
                 token,
@@ -127,7 +125,13 @@ impl<'a> PageAnalyser<'a> {
             );
             // Inside a run, pairs tell all about positions. A phrase meets a lone character only at a run's ends.
             let is_pair = |at: usize| self.tokens.get(at).is_some_and(|token| token.kind == Kind::Pair);
-            occurrence.keeps_position = !(token.kind == Kind::Char && is_pair(index + 1) && is_pair(index + 3));
+            occurrence.keeps_position = match token.kind {
+                Kind::Char => !(is_pair(index + 1) && is_pair(index + 3)),
+                // No phrase has these as its steps.
+                Kind::Part => false,
+                Kind::Compound => !token.text(text).contains(['.', ':']),
+                Kind::Word | Kind::Identifier | Kind::Pair => true,
+            };
             self.inverter.add(token.text(text), &occurrence);
         }
     }

@@ -133,7 +133,7 @@ impl<'a> Segmenter<'a> {
         match (token.kind, self.starts_word[start], self.starts_word[end]) {
             (Kind::Pair, ..) if self.starts_word[start + 1] => 0.0,
             (_, true, true) => 1.0,
-            (Kind::Pair, true, _) | (Kind::Pair, _, true) => findling_core::p("inpair", 0.8),
+            (Kind::Pair, true, _) | (Kind::Pair, _, true) => 0.8,
             (Kind::Pair, ..) => 0.3,
             _ => 0.0,
         }

@@ -11,7 +11,8 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 /// A passage ends at the next paragraph's start once it is this long.
 const PASSAGE_BYTES: usize = 1800;
-/// Text that takes no positions, such as one endless word, cannot make a passage longer than this.
+/// Text that takes no positions, such as one endless word, is cut to keep within these.
+const MAX_WORD_BYTES: usize = 2000;
 const MAX_PASSAGE_BYTES: usize = 16_000;
 /// A paragraph that must be cut goes on this far, so that a match at the cut keeps its context.
 const OVERLAP_POSITIONS: u32 = 8;
@@ -101,7 +102,17 @@ impl<'a> Cutter<'a> {
             let anchor = utf8_percent_encode(anchor, UNSAFE_IN_FRAGMENT).to_string();
             passage.sections.push(Section { start: passage.text.len() as u32, heading: heading.into(), anchor });
         }
-        passage.text.push_str(&text[..text.floor_char_boundary(MAX_PASSAGE_BYTES.saturating_sub(passage.text.len()))]);
+        if text.len() <= MAX_WORD_BYTES && passage.text.len() < MAX_PASSAGE_BYTES {
+            return passage.text.push_str(text);
+        }
+        for word in text.split_inclusive(' ') {
+            let kept =
+                word.floor_char_boundary(MAX_WORD_BYTES.min(MAX_PASSAGE_BYTES.saturating_sub(passage.text.len())));
+            passage.text.push_str(&word[..kept]);
+            if kept < word.len() && kept > 0 {
+                passage.text.push_str("… ");
+            }
+        }
     }
 
     fn start_next(&mut self, out: &mut Vec<Passage>) {

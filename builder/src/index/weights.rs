@@ -6,9 +6,12 @@ use crate::build::BuildOptions;
 use crate::corpus::Corpus;
 use crate::spool::Spool;
 use anyhow::Result;
-use findling_core::p;
 use findling_core::search::{Ranking, power};
 
+/// How much of a field's norm divides it. The rest of the divisor is the mean norm.
+const SLOPES: PerField<f32> = [0.4, 0.4, 0.4, 0.25, 0.25];
+/// Keeps one word that is in every field from making up for the lack of the others.
+const SATURATION: f32 = 0.85;
 const BM25_K1: f32 = 1.2;
 const BM25_B: f32 = 0.7;
 /// BM25F adds fields before it damps them, so the same field weights must count for more.
@@ -61,8 +64,7 @@ impl Weigher {
         };
         let (pages, scale) = match ranking {
             Ranking::Cosine => {
-                let slopes = [p("sb", 0.4), p("se", 0.4), p("sh", 0.4), p("st", 0.25), p("sa", 0.25)];
-                let (pages, pivot) = pivoted(|sizes| sizes.norms, slopes, field_weights);
+                let (pages, pivot) = pivoted(|sizes| sizes.norms, SLOPES, field_weights);
                 (pages, 1.0 / pivot)
             }
             Ranking::Bm25 => {
@@ -89,7 +91,7 @@ impl Weigher {
             record.frequencies().iter().zip(factors).map(|(&tf, factor)| damp(tf) * factor).sum()
         };
         let weight = match self.ranking {
-            Ranking::Cosine => power(sum(damped), p("sat", 0.85)),
+            Ranking::Cosine => power(sum(damped), SATURATION),
             Ranking::Bm25 => {
                 let frequency = sum(|frequency| frequency);
                 frequency * (BM25_K1 + 1.0) / (frequency + BM25_K1)

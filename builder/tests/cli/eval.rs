@@ -48,7 +48,7 @@ fn tuning_gains_on_held_out_queries_and_prints_settings_that_work() {
     });
     let site = Site::unbuilt(pages);
     site.write("judged", (0..12).map(|n| format!("{}\tright{n}.html\n", word(n))).collect::<String>());
-    site.write("findling.toml", "[weights]\nemphasis = 0.3");
+    site.write("findling.toml", "[weights]\nemphasis = 0.07");
     let output = site.succeed(&["eval", "site", "judged", "--tune"]).stdout;
     assert!(output.contains("Held out (4 queries): nDCG@10 0.631 → 1.000 (+0.369)"), "{output}");
     site.write("findling.toml", &output[output.find("[weights]").unwrap()..]);

@@ -36,7 +36,10 @@ fn blocks_part_words_and_inline_tags_do_not() {
         "<table><tr><td>left</td><td>right</td></tr></table><p><b>W</b>om<wbr>bat hy&shy;phen one<br>two H<sub>2</sub>O
          claim<sup><a href=#n>7</a></sup> <ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp>字<rt>ji</rt></ruby>",
     )]);
-    assert_eq!(site.excerpt("wombat"), "left right <mark>Wombat</mark> hyphen one two H2O claim 7 漢字");
+    assert_eq!(
+        site.excerpt("left wombat"),
+        "<mark>left</mark> right <mark>Wombat</mark> hyphen one two H2O claim 7 漢字"
+    );
     assert_eq!(site.find("kan"), "");
 }
 

@@ -39,7 +39,8 @@ pub fn read(bytes: &[u8], postings: &[Posting], spots: &mut Vec<u64>) {
     let low = bits.bits(4);
     for posting in postings {
         let mut position = u32::MAX;
-        for _ in 0..swap_zero_and_one(bits.count() as u32) {
+        let count = swap_zero_and_one(bits.gamma() - 1);
+        for _ in 0..bits.bounded(count) {
             position = position.wrapping_add(bits.split_gamma(low)).wrapping_add(1);
             spots.push(spot(posting.page, position));
         }

@@ -3,7 +3,6 @@
 use super::lookup::{Lookup, Matches};
 use super::plan::{Clause, Plan};
 use super::ranking::Ranking;
-use crate::p;
 use crate::text::Kind;
 
 const STOP_WORD: f32 = 0.1;
@@ -56,6 +55,13 @@ impl<'a> Case<'a> {
                 slots[clause.slots.start] = Slot { weight: idf * share, is_needed: is_known && !clause.is_stop_word };
                 total += idf * share;
             }
+            // A stop character has no clause of its own, but its pairs do.
+            for slot in
+                slots[clause.slots.clone()].iter_mut().filter(|slot| slot.weight == 0.0 && clause.kind == Kind::Pair)
+            {
+                slot.weight = STOP_WORD;
+                total += STOP_WORD;
+            }
             if is_known {
                 let importance = idf * emphasis(plan, clause);
                 squares += importance * importance;
@@ -86,10 +92,10 @@ fn emphasis(plan: &Plan, clause: &Clause) -> f32 {
     match clause.kind {
         _ if clause.is_stop_word => STOP_WORD,
         Kind::Word | Kind::Identifier => 1.0,
-        Kind::Part if plan.clauses.iter().any(is_known_whole) => p("part", 0.2),
+        Kind::Part if plan.clauses.iter().any(is_known_whole) => 0.2,
         Kind::Part | Kind::Compound => 0.7,
         Kind::Char if clause.step.is_some() => 1.0,
-        Kind::Char => p("char0", 0.5) + p("char1", 0.4) * lookup.wordness(),
-        Kind::Pair => p("pair0", 0.1) + p("pair1", 0.8) * lookup.wordness(),
+        Kind::Char => 0.5 + 0.4 * lookup.wordness(),
+        Kind::Pair => 0.1 + 0.8 * lookup.wordness(),
     }
 }

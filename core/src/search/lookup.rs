@@ -158,7 +158,7 @@ impl Lookup {
 
     /// Whether a Chinese character is a word by itself, and not seldom.
     pub fn is_common_word(&self) -> bool {
-        self.wordness() > crate::p("cw", 0.3)
+        self.wordness() > 0.3
     }
 
     fn form_in(&self, term: &Term) -> Option<usize> {
@@ -182,12 +182,8 @@ impl Lookup {
         let completed =
             self.merged(&self.completions, &self.form, if self.terms.is_empty() { &mut spots } else { &mut none });
         // A word that the site has is probably finished.
-        lexicon::merge(&mut matches.postings, completed, if self.is_written() { crate::p("compl", 0.25) } else { 1.0 });
-        lexicon::merge(
-            &mut matches.postings,
-            self.merged(&self.relatives, &self.family, &mut None),
-            crate::p("kinw", 0.6),
-        );
+        lexicon::merge(&mut matches.postings, completed, if self.is_written() { 0.25 } else { 1.0 });
+        lexicon::merge(&mut matches.postings, self.merged(&self.relatives, &self.family, &mut None), 0.6);
 
         matches.spots = spots.unwrap_or_default();
         if !matches.spots.is_sorted() {

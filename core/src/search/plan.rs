@@ -103,6 +103,7 @@ impl<'a> Plan<'a> {
         if head.site.has_glossary {
             plan.clauses.extend(glossary::clauses(head, cache, &plan.clauses));
         }
+        plan.add_joined(query);
         plan.settle_stop_words();
 
         let steps = plan.steps() as u32;
@@ -133,6 +134,37 @@ impl<'a> Plan<'a> {
         positions
     }
 
+    /// `array list` may mean `ArrayList`, and `max delay` `max_delay`.
+    fn add_joined(&mut self, query: &Query) {
+        let is_plain = |clause: &Clause| clause.kind == Kind::Word && clause.step.is_some();
+        if !matches!(self.clauses.len(), 2 | 3)
+            || query.groups.len() < 2
+            || !self.clauses.iter().all(is_plain)
+            || !self.required.is_empty()
+        {
+            return;
+        }
+        for joint in ["", "_"] {
+            let mut text = String::new();
+            for lookup in self.clauses.iter().filter(|clause| is_plain(clause)).filter_map(Clause::token) {
+                text.extend([if text.is_empty() { "" } else { joint }, &lookup.form]);
+            }
+            // No bytes of the query are its own, so no correction touches it.
+            if let Some(mut lookup) =
+                Lookup::tokens(self.head, &text, 0..text.len()).pop().filter(|whole| whole.form == text)
+            {
+                lookup.token.start = usize::MAX;
+                self.clauses.push(Clause {
+                    kind: Kind::Compound,
+                    slots: 0..self.slots,
+                    step: None,
+                    is_stop_word: false,
+                    subject: Subject::Token(lookup),
+                });
+            }
+        }
+    }
+
     /// Stop words count in full when there is nothing else. A long query does without them.
     fn settle_stop_words(&mut self) {
         for index in 0..self.clauses.len() {
@@ -141,7 +173,7 @@ impl<'a> Plan<'a> {
                 self.clauses[index].is_stop_word = true;
             }
         }
-        if self.clauses.iter().all(|clause| clause.is_stop_word) {
+        if self.clauses.iter().all(|clause| clause.is_stop_word || clause.kind == Kind::Compound) {
             self.clauses.iter_mut().for_each(|clause| clause.is_stop_word = false);
         }
         let is_long = self.steps() > SHORT_QUERY_WORDS;
@@ -157,7 +189,7 @@ impl<'a> Plan<'a> {
             .iter()
             .filter(|clause| clause.step.is_some())
             .map(|clause| if clause.kind == Kind::Pair { 1 } else { 2 });
-        halves.sum::<usize>() > 2 * crate::p("long", LONG_QUERY_WORDS as f32) as usize
+        halves.sum::<usize>() > 2 * LONG_QUERY_WORDS
     }
 
     /// How many words, identifiers and runs of Chinese it has, without stop words.

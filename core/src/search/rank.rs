@@ -3,11 +3,12 @@
 use super::ranking::Ranking;
 use super::score::{Factors, Scorer, raise};
 use crate::bundle::postings::Posting;
-use crate::p;
 
 /// When no more pages than this hold all the words of a query, they come first whatever their
 /// score. When many do, some do so by being long, and the score is the better judge.
-const FEW_COMPLETE: usize = 4;
+const FEW_COMPLETE: usize = 2;
+/// A result holds at least this much of what the best page holds of the query.
+const MIN_COVERAGE: f32 = 0.2;
 
 /// A result, packed so that the best sorts first: whether it is behind the pages that hold the
 /// whole query, its score, and its page to break ties.
@@ -85,12 +86,12 @@ pub(super) fn rank(scorer: &Scorer, allows: &dyn Fn(u32) -> bool) -> Ranks {
         page = next;
     }
 
-    let complete_lead = scorer.case.things == 1 || complete <= p("few", FEW_COMPLETE as f32) as usize;
+    let complete_lead = scorer.case.things == 1 || complete <= FEW_COMPLETE;
     // The longer the query, the smaller the share that any page can be expected to hold.
-    let enough = (best_coverage * p("rel", 0.2)).max((0.99 / scorer.case.slots.len() as f32).min(p("abs", 0.2)));
+    let enough = (best_coverage * MIN_COVERAGE).max((0.99 / scorer.case.slots.len() as f32).min(MIN_COVERAGE));
     let mut results = Vec::with_capacity(scored.len());
     for (ranked, coverage, is_complete) in scored {
-        if coverage >= enough {
+        if coverage >= enough || is_complete && best_coverage >= enough {
             results.push(if complete_lead && !is_complete { Ranked(ranked.0 | Ranked::BEHIND) } else { ranked });
         }
     }

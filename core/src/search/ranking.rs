@@ -22,9 +22,7 @@ impl Ranking {
         let (holding, pages) = (holding.max(1) as f32, pages as f32);
         match self {
             Self::Classic => libm::logf(1.0 + pages / holding),
-            Self::Cosine | Self::Bm25 => {
-                libm::logf(1.0 + (pages - holding + 0.5).max(0.5) / (holding + 0.5) + crate::p("idf0", 0.5))
-            }
+            Self::Cosine | Self::Bm25 => libm::logf(0.5 + (pages + 1.0) / (holding + 0.5)),
         }
     }
 
@@ -55,18 +53,17 @@ pub struct Weights {
 
 impl Default for Weights {
     fn default() -> Self {
-        use crate::p;
         Self {
-            title: p("title", 1.3),
-            heading: p("heading", 0.5),
-            emphasis: p("emphasis", 0.1),
-            anchor_text: p("anchor", 0.4),
-            pagerank: p("pagerank", 0.08),
-            coverage: p("coverage", 0.7),
-            exact_title: p("exact_title", 0.8),
-            exact_heading: p("exact_heading", 0.4),
-            proximity: p("proximity", 0.5),
-            exact_form: p("exact_form", 0.15),
+            title: 1.3,
+            heading: 0.5,
+            emphasis: 0.1,
+            anchor_text: 0.4,
+            pagerank: 0.08,
+            coverage: 0.7,
+            exact_title: 0.8,
+            exact_heading: 0.4,
+            proximity: 0.5,
+            exact_form: 0.15,
         }
     }
 }

@@ -7,8 +7,12 @@ use crate::bundle::head::Site;
 use crate::bundle::keys;
 use crate::bundle::postings::{Place, Posting};
 use crate::bundle::table::Entry;
-use crate::p;
 use crate::text::Kind;
+
+/// How many times as much a title gains by being the query and nothing else.
+const WHOLE_TITLE: f32 = 4.0;
+/// Past this many words, coverage matters less and less: no page holds all of a long question.
+const SHORT_QUERY: f32 = 3.0;
 
 /// What the score of one page is made of.
 #[derive(Default)]
@@ -65,7 +69,7 @@ impl Scorer<'_> {
             };
             factors.similarity += item.importance * posting.weight;
             // A character of a longer run says less when it stands apart from its neighbours.
-            let covered = if clause.kind == Kind::Char && clause.step.is_none() { p("charcov", 0.8) } else { 1.0 };
+            let covered = if clause.kind == Kind::Char && clause.step.is_none() { 0.8 } else { 1.0 };
             let share = 2.0 / (f32::from(posting.line.max(2)) * clause.slots.len() as f32);
             let in_heading =
                 posting.place == Place::Heading && *heading_passage.get_or_insert(posting.passage) == posting.passage;
@@ -90,6 +94,7 @@ impl Scorer<'_> {
         let exactness =
             |share: f32, coverage: f32| if share > 1.0 { coverage * coverage } else { share * coverage * coverage };
         factors.exact_title = exactness(title_share, factors.title_coverage);
+        factors.exact_title *= if factors.exact_title > 0.96 { WHOLE_TITLE } else { 1.0 };
         factors.exact_heading = exactness(heading_share, heading_coverage);
 
         for &(first, second, distance) in &self.case.neighbours {
@@ -113,7 +118,7 @@ impl Scorer<'_> {
             if factors.coverage > 0.9999 {
                 1.0
             } else {
-                power(factors.coverage, weights.coverage * (p("covn", 3.0) / self.case.things as f32).min(1.0))
+                power(factors.coverage, weights.coverage * (SHORT_QUERY / self.case.things as f32).min(1.0))
             },
             1.0 + weights.exact_title * factors.exact_title,
             1.0 + weights.exact_heading * factors.exact_heading,

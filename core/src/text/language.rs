@@ -80,13 +80,13 @@ pub fn stem(token: &str, form: &str, language: Language) -> String {
 fn stem_russian(form: &str) -> String {
     let stemmer = Stemmer::new(Algorithm::Russian);
     let mut stem = stemmer.stem(form).into_owned();
-    if crate::p("twice", 0.0) > 0.0 && stem.len() >= 2 * crate::p("twice", 0.0) as usize {
+    // One pass takes система to систем, but систем to сист.
+    if stem.chars().count() >= 5 {
         stem = stemmer.stem(&stem).into_owned();
     }
     let mut letters = stem.chars();
     if let (Some(last @ ('к' | 'ц' | 'л')), Some('о' | 'е' | 'ь' | 'й')) = (letters.next_back(), letters.next_back())
         && letters.as_str().len() >= 4
-        && crate::p("fleet", 1.0) > 0.0
     {
         stem.truncate(letters.as_str().len());
         stem.push(last);
