@@ -2,7 +2,7 @@
 # Installs what this machine lacks into .tools/. The other scripts source this from the project's root.
 
 TOOLS=${FINDLING_TOOLS:-$PWD/.tools}
-PATH=$TOOLS/bin:$PATH
+PATH=$TOOLS/bin:$PATH:$TOOLS/python/bin:/usr/sbin
 # conda-forge's Rust, for machines where rustup cannot add the wasm32 target.
 WASM_RUST=1.96.0
 
@@ -20,12 +20,28 @@ conda_install() {
   micromamba create --yes --quiet --prefix "$TOOLS/$name" --channel conda-forge "$@"
 }
 
+as_root() { if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi; }
+
+apt_update() {
+  has apt-get || fail "this needs Debian's apt-get${*:+, or install $* yourself}"
+  [[ -n ${APT_IS_UPDATED:-} ]] || as_root apt-get update -qq
+  APT_IS_UPDATED=1
+}
+
 apt_install() {
-  has apt-get || fail "install $* and run this again"
-  local sudo=()
-  [[ $EUID == 0 ]] || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  apt_update "$@"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# For programs whose Debian package has their name.
+need_from_debian() {
+  local program
+  for program in "$@"; do has "$program" || apt_install "$program"; done
+}
+
+pip_install() {
+  [[ -x $TOOLS/python/bin/pip ]] || python3 -m venv "$TOOLS/python" || { apt_install python3-venv && python3 -m venv "$TOOLS/python"; }
+  "$TOOLS/python/bin/pip" install --quiet "$@"
 }
 
 # need PROGRAM PACKAGE [FALLBACK...]: from conda-forge if micromamba is here, else by FALLBACK or from Debian.
@@ -44,9 +60,7 @@ need() {
   fi
 }
 
-need_chromium() {
-  [[ -n ${CHROMIUM:-} ]] || has chromium || apt_install chromium fonts-noto-cjk
-}
+
 
 # Installs the locked npm packages of a folder, unless they are there.
 need_packages() {
@@ -96,6 +110,13 @@ for_wasm() {
 build_runtime() {
   need_wasm_tools
   for_wasm trunk build --config web/Trunk.toml
+}
+
+# Every reader downloads the engine and the API before the first result.
+check_runtime_size() {
+  local budget=68500 size
+  size=$(($(wc -c <dist/runtime/engine.wasm.gz) + $(gzip -9 <dist/runtime/findling.js | wc -c)))
+  ((size <= budget)) || fail "the gzipped runtime has $size bytes, past its budget of $budget"
 }
 
 # Prints the files that git would track under these paths, each after its name.

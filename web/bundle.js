@@ -9,7 +9,10 @@ const staged = (name) => join(stage, name);
 
 mkdirSync("generated", { recursive: true });
 for (const ending of ["js", "d.ts"]) copyFileSync(staged(`findling-engine.${ending}`), `generated/engine.${ending}`);
-writeFileSync(staged("engine.wasm.gz"), await gzipAsync(readFileSync(staged("findling-engine_bg.wasm")), { numiterations: 30 }));
+writeFileSync(
+  staged("engine.wasm.gz"),
+  await gzipAsync(readFileSync(staged("findling-engine_bg.wasm")), { numiterations: 30 }),
+);
 for (const name of readdirSync(stage)) if (name.startsWith("findling-engine")) rmSync(staged(name));
 
 const opener = "export function open(options?: OpenOptions): Promise<Index>;";

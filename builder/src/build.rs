@@ -51,11 +51,7 @@ pub(crate) struct ReadSite {
 impl ReadSite {
     pub fn read(sources: &[Source], options: &BuildOptions) -> Result<Self> {
         let mut report = Report::default();
-        let t = std::time::Instant::now(); // TUNING
         let corpus = Corpus::read(sources, options, Spool::new()?, options.progress(), &mut report)?;
-        if std::env::var("T").is_ok() {
-            eprintln!("corpus {:?}", t.elapsed());
-        } // TUNING
         Ok(Self { corpus, report })
     }
 
@@ -65,11 +61,7 @@ impl ReadSite {
 
     fn write_to(&self, folder: OutputFolder, options: &BuildOptions) -> Result<Report> {
         let (spool, mut report) = (Spool::new()?, self.report.clone());
-        let t = std::time::Instant::now(); // TUNING
         let index = index::build(&self.corpus, options, &spool, options.progress())?;
-        if std::env::var("T").is_ok() {
-            eprintln!("index {:?}", t.elapsed());
-        } // TUNING
         output::write(index, folder, options.max_files, &spool, options.progress(), &mut report)?;
         Ok(report)
     }

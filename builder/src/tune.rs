@@ -11,7 +11,7 @@ use findling_core::search::{Ranking, Weights};
 /// With fewer, the held-out third says nothing.
 const MIN_QUERIES: usize = 9;
 /// Each round tries every weight times and over its factor.
-const FACTORS: [f32; 2] = [2.0, 1.4];
+const FACTORS: [f32; 3] = [4.0, 2.0, 1.4];
 /// A step must gain this much, or it would only follow the noise of the sample.
 const MIN_GAIN: f64 = 0.001;
 

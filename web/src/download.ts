@@ -6,7 +6,11 @@ import type { Progress } from "./types.js";
 const ENTRY_FILES = ["./", "findling-ui.js", "findling-page.js", "findling.js"];
 const AT_ONCE = 6;
 
-export async function download(folder: URL, dataFiles: string[], onProgress?: (progress: Progress) => void): Promise<void> {
+export async function download(
+  folder: URL,
+  dataFiles: string[],
+  onProgress?: (progress: Progress) => void,
+): Promise<void> {
   const cache = await caches.open(`findling ${folder}`);
   const urls = (files: string[]): string[] => files.map((file) => new URL(file, folder).href);
   const [data, entries] = [urls([...new Set(dataFiles)]), urls(ENTRY_FILES)];

@@ -82,7 +82,8 @@ export class Loader {
     try {
       const bytes = await this.#storage.read(file, start, end);
       if (bytes.length !== end - start) throw new Error("it is damaged or cut short");
-      for (const [, offset, length] of blocks) this.#engine.supply(file, offset, bytes.subarray(offset - start, offset - start + length));
+      for (const [, offset, length] of blocks)
+        this.#engine.supply(file, offset, bytes.subarray(offset - start, offset - start + length));
     } catch (cause) {
       throw new Error(`cannot load ${file}: ${(cause as Error).message}`, { cause });
     }

@@ -17,14 +17,17 @@ function request(query: string, options: SearchOptions, root: string): Request {
   const { limit = 10, offset = 0, sections = 0, filters, sort, category, language, explain = false } = options;
   if (typeof query !== "string") throw new TypeError("the query must be a string");
   const [[field, order] = [undefined, "asc"], ...further] = Object.entries(sort ?? {});
-  if (further.length || (order !== "asc" && order !== "desc")) throw new TypeError('sort must be like { date: "desc" }');
+  if (further.length || (order !== "asc" && order !== "desc"))
+    throw new TypeError('sort must be like { date: "desc" }');
   return {
     query,
     root,
     limit: count("limit", limit),
     offset: count("offset", offset),
     sections: count("sections", sections),
-    filters: Object.entries(filters ?? {}).flatMap(([name, values]) => [values ?? []].flat().flatMap((value) => [name, `${value}`])),
+    filters: Object.entries(filters ?? {}).flatMap(([name, values]) =>
+      [values ?? []].flat().flatMap((value) => [name, `${value}`]),
+    ),
     sort: field,
     descending: order === "desc",
     category: `${category ?? ""}`,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 /// Every reader downloads it once, which the passages of a few keystrokes pay back.
-const DICTIONARY_BYTES: usize = 12_000;
+const DICTIONARY_BYTES: usize = 8_000;
 const SAMPLE_PAGES: usize = 200;
 const SAMPLE_BYTES: usize = 1200;
 
@@ -22,8 +22,7 @@ pub fn build(corpus: &Corpus) -> Result<Vec<u8>> {
         Ok(page.url().bytes().chain(page.short_title().bytes()).chain(text).take(SAMPLE_BYTES).collect())
     });
     let samples: Vec<Vec<u8>> = samples.collect::<Result<_>>()?;
-    let size = (findling_core::p("dict", DICTIONARY_BYTES as f32) as usize)
-        .min(samples.iter().map(Vec::len).sum::<usize>() / 10);
+    let size = DICTIONARY_BYTES.min(samples.iter().map(Vec::len).sum::<usize>() / 10);
     // zstd's dictionaries are a short header and then plain text, which suits deflate as well.
     // The trainer refuses a site that is too small to need one.
     Ok(zstd::dict::from_samples(&samples, size).unwrap_or_default())

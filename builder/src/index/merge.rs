@@ -114,7 +114,7 @@ fn encode(mut parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<T
     let wordness = parts.iter().map(|part| part.wordness).sum::<u64>() as f32 / (100 * occurrences) as f32;
     let forms = forms.into_iter().map(|(form, _)| form.into()).collect();
     let key = std::mem::take(&mut parts[0].key);
-    let positions = if positions.len() <= findling_core::p("inline", MAX_INLINE_POSITIONS as f32) as usize {
+    let positions = if positions.len() <= MAX_INLINE_POSITIONS {
         Positions::Inline(spool.put(&positions)?)
     } else {
         Positions::Block(spool.put(&lexicon::seal_list(key.as_bytes(), &positions))?)

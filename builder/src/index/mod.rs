@@ -43,21 +43,14 @@ pub struct Index {
 }
 
 pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool, progress: Progress) -> Result<Index> {
-    let t = std::time::Instant::now(); // TUNING
     let languages = distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)));
     let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
     let words = chinese::Words::new(&options.dictionary, &analyzer);
     let dictionary = dictionary::build(corpus)?;
     let Analysed { runs, sizes, passages } = analyse_all(corpus, &analyzer, &words, &dictionary, spool, progress)?;
-    if std::env::var("T").is_ok() {
-        eprintln!(" analysed {:?}", t.elapsed());
-    } // TUNING
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
     let terms = merge::encode_terms(&runs, &weigher, spool, progress)?;
-    if std::env::var("T").is_ok() {
-        eprintln!(" merged {:?} {} terms", t.elapsed(), terms.len());
-    } // TUNING
     let forms = tables::sorted_forms(&terms);
     let mut special = appendix::filters(corpus);
     let site = Site {

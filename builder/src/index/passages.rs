@@ -10,14 +10,14 @@ use findling_core::text::{Language, Token};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 /// A passage ends at the next paragraph's start once it is this long.
-const PASSAGE_BYTES: usize = 1800;
+const PASSAGE_BYTES: usize = 3200;
 /// Text that takes no positions, such as one endless word, is cut to keep within these.
-const MAX_WORD_BYTES: usize = 2000;
+const MAX_WORD_BYTES: usize = 3000;
 const MAX_PASSAGE_BYTES: usize = 16_000;
 /// A paragraph that must be cut goes on this far, so that a match at the cut keeps its context.
 const OVERLAP_POSITIONS: u32 = 8;
 /// Smaller passages share a block.
-const MIN_BLOCK_BYTES: usize = 900;
+const MIN_BLOCK_BYTES: usize = 1600;
 
 const UNSAFE_IN_FRAGMENT: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'%').add(b'#').add(b'\'');
@@ -52,12 +52,11 @@ impl<'a> Cutter<'a> {
         // A heading belongs with the text after it: it starts a passage sooner, and never ends one.
         let is_heading = matches!(paragraph.role, Role::Heading | Role::Term);
         let (wanted, bytes) = if is_heading {
-            (positions + POSITIONS_PER_PASSAGE / 8, self.current.text.len() * 5 / 4)
+            (positions + POSITIONS_PER_PASSAGE / 12, self.current.text.len() * 5 / 4)
         } else {
             (positions, self.current.text.len())
         };
-        let is_full = bytes >= findling_core::p("pbytes", PASSAGE_BYTES as f32) as usize
-            || (wanted > room && room < POSITIONS_PER_PASSAGE / 3);
+        let is_full = bytes >= PASSAGE_BYTES || (wanted > room && room < POSITIONS_PER_PASSAGE / 4);
         let follows_heading = std::mem::replace(&mut self.is_after_heading, is_heading) && !is_heading;
         if is_full && !follows_heading && !self.current.text.is_empty() {
             self.next_position = self.end_position();
@@ -135,7 +134,7 @@ pub fn seal(mut rest: &[Passage], dictionary: &[u8], spool: &Spool) -> Result<Bl
         let joining = others.iter().take_while(|next| {
             let is_small = bytes.min(next.text.len()) < MIN_BLOCK_BYTES;
             bytes += next.text.len() + next.title.len();
-            is_small && bytes <= findling_core::p("bbytes", PASSAGE_BYTES as f32) as usize
+            is_small && bytes <= PASSAGE_BYTES
         });
         let (together, after) = rest.split_at(1 + joining.count());
         let (key, block) = passages::seal(together, dictionary);

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 /// A prefix is wide when its terms take more than this beside the largest of them, which a merged
 /// list would cost anyway.
-const MAX_EXTRA_BYTES: usize = 6000;
+const MAX_EXTRA_BYTES: usize = 16_000;
 
 pub fn merge_wide_prefixes(terms: &[Term], forms: &[Form], pages: usize, spool: &Spool) -> Result<Blocks> {
     let mut wide = Vec::new();
@@ -44,9 +44,7 @@ fn find_wide<'a>(terms: &[Term], forms: &[Form<'a>], shared: usize, wide: &mut V
         members.dedup();
         let sizes = || members.iter().map(|&index| size_in_lexicon(&terms[index]));
         let largest = sizes().max().unwrap_or(0);
-        if sizes().sum::<usize>() - largest
-            > (findling_core::p("wide", MAX_EXTRA_BYTES as f32) as usize).max(largest / 2)
-        {
+        if sizes().sum::<usize>() - largest > MAX_EXTRA_BYTES.max(largest / 2) {
             let length = shared + c.len_utf8();
             wide.push((&group[0].0[..length], members));
             find_wide(terms, group, length, wide);

@@ -26,6 +26,13 @@ const ENTRY_FILES: usize = 2 + findling_dist::SCRIPTS.len();
 const ROOT_BYTES: Directories<usize> =
     Directories { lexicon: 12_000, positions: 8_000, prefixes: 5_000, appendix: 150, passages: 14_000 };
 
+/// A host that ignores ranges sends a whole file for each block, so small files spare its readers.
+/// Few files spare the owner, who would not expect many more than the site has pages.
+fn default_files(pages: usize, bytes: usize) -> usize {
+    const FILE_BYTES: usize = 6500;
+    (bytes / FILE_BYTES).min(pages + pages / 5).clamp(64, MAX_DEFAULT_FILES)
+}
+
 pub fn write(
     index: Index,
     mut folder: OutputFolder,
@@ -35,13 +42,10 @@ pub fn write(
     report: &mut Report,
 ) -> Result<()> {
     let Index { site, simplified, dictionary, blocks } = index;
-    // Small files spare the readers of hosts that ignore ranges, and few files spare the owner.
-    let max_files = max_files.unwrap_or_else(|| (site.pages as usize / 2).clamp(64, MAX_DEFAULT_FILES));
+
     let parts = [&blocks.passages, &blocks.lexicon, &blocks.positions, &blocks.prefixes, &blocks.appendix];
     let lengths: Vec<usize> = parts.iter().flat_map(|part| part.iter().map(|(_, block)| block.len())).collect();
-    if std::env::var("T").is_ok() {
-        eprintln!("parts {:?}", parts.map(|p| (p.len(), p.iter().map(|b| b.1.len()).sum::<usize>())));
-    } // TUNING
+    let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, lengths.iter().sum()));
     let bar = progress.bar("Writing", lengths.len());
     let mut blob = Blob::new(&mut folder, &lengths, max_files.saturating_sub(ENTRY_FILES).max(1));
 
@@ -58,12 +62,6 @@ pub fn write(
         prefixes: directory::write(&mut blob, prefixes, ROOT_BYTES.prefixes)?,
         appendix: directory::write(&mut blob, appendix, ROOT_BYTES.appendix)?,
     };
-    if std::env::var("T").is_ok() {
-        eprintln!(
-            "roots {:?}",
-            [&roots.passages, &roots.lexicon, &roots.positions, &roots.prefixes].map(|r| r.encode(&blob, b"").len())
-        );
-    } // TUNING
     let stemmers = site.stemmers.clone();
     let head = head::seal(site, &simplified, &dictionary, &roots, &blob);
     let address = blob.finish(&head)?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Passage `n` of a page holds the positions from `n` times this on, so a position names its passage.
-pub const POSITIONS_PER_PASSAGE: u32 = 256;
+pub const POSITIONS_PER_PASSAGE: u32 = 512;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Passage {

@@ -99,7 +99,18 @@ fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Vec<Mark
     tokenize(&passage.text, &mut tokens);
     let mut marks = Vec::new();
     let mut form = String::new();
+    let mut initials = [passage.language != Language::DEFAULT; 256];
+    lookups
+        .iter()
+        .flatten()
+        .flat_map(|lookup| lookup.form.bytes().take(1))
+        .for_each(|byte| initials[usize::from(byte)] = true);
     for token in &tokens {
+        // Most words fail at their first letter, which is cheap to fold when it is ASCII.
+        let initial = passage.text.as_bytes()[token.start];
+        if initial.is_ascii() && !initials[usize::from(initial.to_ascii_lowercase())] {
+            continue;
+        }
         let text = token.text(&passage.text);
         head.analyzer.fold(text, &mut form);
         let mut term = None;
@@ -107,7 +118,7 @@ fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Vec<Mark
             let is_match = lookups.iter().any(|lookup| {
                 // Stemming is slow, and a stem keeps the start of its word unless it drops a prefix.
                 let may_share_stem = || {
-                    form.chars().next() == lookup.form.chars().next()
+                    starts_alike(&form, &lookup.form)
                         || lookup.stems.iter().any(|stem| drops_prefix(passage.language, &form, stem))
                 };
                 form == lookup.form
@@ -139,6 +150,12 @@ fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Vec<Mark
         .filter(|mark| !is_superseded[mark.clause] && (!is_stop_word(mark) || has_neighbour(mark)))
         .copied()
         .collect()
+}
+
+/// Two letters must agree, but for the likes of "die" and "dying".
+fn starts_alike(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.chars(), b.chars());
+    a.next() == b.next() && matches!((a.next(), b.next()), (a, b) if a == b || a == Some('y') || b == Some('y'))
 }
 
 fn drops_prefix(language: Language, form: &str, stem: &str) -> bool {

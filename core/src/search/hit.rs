@@ -9,8 +9,9 @@ use super::request::{Hit, Map, Request, Spot};
 use super::score::Scorer;
 use crate::bundle::Cache;
 use crate::bundle::head::Head;
-use crate::bundle::passages::Section;
+use crate::bundle::passages::{Passage, Section};
 use crate::bundle::postings::Place;
+use std::sync::Arc;
 
 /// A further section is shown only if it has this much of the first one's match.
 const MIN_SHARE_OF_BEST: f32 = 0.6;
@@ -20,25 +21,24 @@ pub(super) fn page_url(head: &Head, root_url: &str, stored: &str) -> String {
     [if is_absolute { "" } else { head.site.base_url.as_deref().unwrap_or(root_url) }, stored].concat()
 }
 
-/// `None` while a passage is still to be fetched.
-pub(super) fn make(
-    head: &Head,
-    cache: &mut Cache,
-    request: &Request,
-    scorer: &Scorer,
-    ranks: &Ranks,
-    page: u32,
-) -> Option<Hit> {
-    let numbers = best_passages(&scorer.case, page, request.sections.saturating_add(1));
-    let blocks: Vec<_> = numbers.iter().map(|&number| head.passages.get(cache, page, number)).collect();
-    let (block, index) = blocks[0].as_ref()?;
+/// Passages, each as its block and its index in that.
+type Found = Vec<(Arc<Vec<Passage>>, usize)>;
+
+/// The passages to show of a page, the best first.
+pub(super) fn look_up(head: &Head, cache: &mut Cache, request: &Request, case: &Case, page: u32) -> Found {
+    let numbers = best_passages(case, page, request.sections.saturating_add(1));
+    numbers.iter().filter_map(|&number| head.passages.get(cache, page, number)).collect()
+}
+
+pub(super) fn make(head: &Head, request: &Request, scorer: &Scorer, ranks: &Ranks, blocks: &Found) -> Option<Hit> {
+    let (block, index) = blocks.first()?;
     let first = &block[*index];
     let url = page_url(head, &request.root_url, &first.url);
 
     let mut spots = Vec::new();
     let mut shown: Vec<Section> = Vec::new();
     let mut best_value = None;
-    for (block, index) in blocks.iter().flatten() {
+    for (block, index) in blocks {
         let excerpts = Excerpts::new(head, &block[*index], &scorer.case.evidence);
         while spots.len() <= request.sections {
             let excerpt = excerpts.best(&shown);
@@ -56,7 +56,7 @@ pub(super) fn make(
         }
     }
 
-    let factors = scorer.factors_of(page);
+    let factors = scorer.factors_of(first.page);
     let partial = ranks.partial_factor(&factors);
     let mut best = spots.remove(0);
     // When the title holds the whole query, the page is the answer and not a part of it.

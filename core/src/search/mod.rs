@@ -116,13 +116,15 @@ impl Index {
             ranks.results.clear();
         }
 
-        let mut hits = Vec::new();
         let pages =
             filters.first(&ranks.results, request.offset.saturating_add(request.limit)).map_err(Stop::Failed)?;
-        for &page in pages.iter().skip(request.offset) {
-            hits.extend(hit::make(head, cache, request, &scorer, &ranks, page));
-        }
+        let passages: Vec<_> = pages
+            .iter()
+            .skip(request.offset)
+            .map(|&page| hit::look_up(head, cache, request, &scorer.case, page))
+            .collect();
         cache.ready()?;
+        let hits = passages.iter().filter_map(|found| hit::make(head, request, &scorer, &ranks, found)).collect();
         Ok(Results { total: ranks.results.len() as u32, hits, correction, facets })
     }
 }
