@@ -19,11 +19,12 @@ export function findling(...args) {
   return execFileSync(FINDLING, args, { encoding: "utf8", stdio: "pipe" });
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "findling-"));
+process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A new folder that is removed when the process ends. */
 export function tempFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "findling-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratch, "site-"));
 }
 
 export function writeFiles(folder, files) {

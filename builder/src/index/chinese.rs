@@ -24,7 +24,7 @@ impl Words {
         }
     }
 
-    fn jieba(&self) -> &Jieba {
+    pub fn jieba(&self) -> &Jieba {
         self.jieba.get_or_init(|| {
             let mut jieba = Jieba::new();
             for word in &self.own {

@@ -46,7 +46,9 @@ pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool, progress: P
     let languages = distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)));
     let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
     let words = chinese::Words::new(&options.dictionary, &analyzer);
-    let dictionary = dictionary::build(corpus)?;
+    // Both take one thread for a while, and all threads would wait for either.
+    let has_chinese = corpus.pages.iter().any(|page| page.lang.starts_with("zh"));
+    let dictionary = rayon::join(|| has_chinese.then(|| words.jieba()), || dictionary::build(corpus)).1?;
     let Analysed { runs, sizes, passages } = analyse_all(corpus, &analyzer, &words, &dictionary, spool, progress)?;
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;

@@ -31,6 +31,13 @@ fn a_chinese_word_beats_the_same_characters_across_two_words() {
 }
 
 #[test]
+fn only_the_whole_run_is_marked_where_it_stands() {
+    let site = Site::of([("a", "索引卡片和<b>倒排</b>索引")]);
+    assert_eq!(site.excerpt("倒排索引"), "索引卡片和<mark>倒排索引</mark>");
+    assert_eq!(site.excerpt("卡片的倒排"), "索引<mark>卡片</mark>和<mark>倒排</mark>索引");
+}
+
+#[test]
 fn traditional_simplified_and_full_width_find_each_other() {
     let site = Site::of([("a", "請先安裝軟體 ＡＰＩ２"), ("b", "网络连接错误"), ("c", "安静的房间")]);
     assert_eq!(site.excerpt("安装"), "請先<mark>安裝</mark>軟體 ＡＰＩ２");

@@ -1,9 +1,10 @@
 //! Cuts an excerpt from a passage, as it was written, and marks the query in it.
 
 use super::evidence::Evidence;
+use super::marks::{Mark, find_marks};
 use crate::bundle::head::Head;
 use crate::bundle::passages::{Passage, Section};
-use crate::text::{Class, Kind, Language, class, stem, tokenize};
+use crate::text::{Class, class};
 
 /// Lengths in columns, where a Chinese character takes two.
 const LENGTH: usize = 190;
@@ -22,15 +23,6 @@ pub(super) struct Excerpts<'a> {
     passage: &'a Passage,
     evidence: &'a [Evidence<'a>],
     marks: Vec<Mark>,
-}
-
-#[derive(Clone, Copy)]
-struct Mark {
-    start: usize,
-    end: usize,
-    position: u32,
-    /// Which of the evidence it is for.
-    clause: usize,
 }
 
 impl<'a> Excerpts<'a> {
@@ -90,76 +82,6 @@ fn to_html(passage: &Passage, marks: &[Mark], start: usize, end: usize) -> Strin
         html.push('…');
     }
     html
-}
-
-/// The tokens of the passage that match a clause, in the order of their ends.
-fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) -> Vec<Mark> {
-    let lookups: Vec<_> = evidence.iter().map(|item| item.clause.lookups()).collect();
-    let mut tokens = Vec::new();
-    tokenize(&passage.text, &mut tokens);
-    let mut marks = Vec::new();
-    let mut form = String::new();
-    let mut initials = [passage.language != Language::DEFAULT; 256];
-    lookups
-        .iter()
-        .flatten()
-        .flat_map(|lookup| lookup.form.bytes().take(1))
-        .for_each(|byte| initials[usize::from(byte)] = true);
-    for token in &tokens {
-        // Most words fail at their first letter, which is cheap to fold when it is ASCII.
-        let initial = passage.text.as_bytes()[token.start];
-        if initial.is_ascii() && !initials[usize::from(initial.to_ascii_lowercase())] {
-            continue;
-        }
-        let text = token.text(&passage.text);
-        head.analyzer.fold(text, &mut form);
-        let mut term = None;
-        for (clause, lookups) in lookups.iter().enumerate() {
-            let is_match = lookups.iter().any(|lookup| {
-                // Stemming is slow, and a stem keeps the start of its word unless it drops a prefix.
-                let may_share_stem = || {
-                    starts_alike(&form, &lookup.form)
-                        || lookup.stems.iter().any(|stem| drops_prefix(passage.language, &form, stem))
-                };
-                form == lookup.form
-                    || lookup.is_prefix && form.starts_with(&lookup.form)
-                    || !lookup.family.is_empty() && form.starts_with(&lookup.family)
-                    || may_share_stem()
-                        && !matches!(token.kind, Kind::Char | Kind::Pair)
-                        && lookup.stems.contains(term.get_or_insert_with(|| stem(text, &form, passage.language)))
-            });
-            if is_match {
-                marks.push(Mark { start: token.start, end: token.end, position: token.position, clause });
-            }
-        }
-    }
-
-    // Stray pieces of what stands here whole, and stray stop words, would only distract.
-    let mut is_present = vec![false; evidence.len()];
-    marks.iter().for_each(|mark| is_present[mark.clause] = true);
-    let is_superseded = |item: &Evidence| {
-        matches!(item.clause.kind, Kind::Part | Kind::Char)
-            && evidence.iter().zip(&is_present).any(|(wider, &present)| present && wider.clause.contains(item.clause))
-    };
-    let is_superseded: Vec<bool> = evidence.iter().map(is_superseded).collect();
-    let is_stop_word = |mark: &Mark| evidence[mark.clause].clause.is_stop_word;
-    let has_neighbour =
-        |mark: &Mark| marks.iter().any(|other| other.position.abs_diff(mark.position) == 1 && !is_stop_word(other));
-    marks
-        .iter()
-        .filter(|mark| !is_superseded[mark.clause] && (!is_stop_word(mark) || has_neighbour(mark)))
-        .copied()
-        .collect()
-}
-
-/// Two letters must agree, but for the likes of "die" and "dying".
-fn starts_alike(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (a.chars(), b.chars());
-    a.next() == b.next() && matches!((a.next(), b.next()), (a, b) if a == b || a == Some('y') || b == Some('y'))
-}
-
-fn drops_prefix(language: Language, form: &str, stem: &str) -> bool {
-    language != Language::DEFAULT && form.as_bytes().windows(stem.len().max(1)).any(|part| part == stem.as_bytes())
 }
 
 /// The start of the mark from which an excerpt shows most of the query, closest together, with

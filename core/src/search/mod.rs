@@ -11,6 +11,7 @@ mod filters;
 mod glossary;
 mod hit;
 mod lookup;
+mod marks;
 mod plan;
 mod proximity;
 mod query;
