@@ -25,6 +25,12 @@ pub enum Skip {
     Forbidden,
     #[error("fetched with credentials; --publish-private lets it in")]
     Private,
+    #[error("no indexed page links to it")]
+    NotLinked,
+    #[error("source of a page")]
+    PageSource,
+    #[error("PDF files need pdftotext: install it with `apt-get install poppler-utils` or `brew install poppler`")]
+    NoPdfTool,
     /// The search page of an earlier build. Nobody needs to hear of it.
     #[error("written by Findling")]
     OwnOutput,

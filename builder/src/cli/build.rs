@@ -107,7 +107,11 @@ pub fn build_and_tell(sources: &[Source], out: &Path, options: &BuildOptions) ->
         if is_fault {
             eprintln!("warning: skipped {}", printable(&format!("{name}: {reason}")));
         }
+        let is_fault = is_fault || *reason == Skip::NoPdfTool;
         by_reason.entry(if is_fault { "could not be read".into() } else { reason.to_string() }).or_default().push(name);
+    }
+    if report.skipped.iter().any(|(_, reason)| *reason == Skip::NoPdfTool) {
+        eprintln!("warning: {}", Skip::NoPdfTool);
     }
     report.warnings.iter().for_each(|(name, fault)| eprintln!("warning: {}", printable(&format!("{name}: {fault}"))));
     if options.show_progress {

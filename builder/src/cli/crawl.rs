@@ -11,9 +11,11 @@ use std::time::Instant;
 
 /// Fetch live sites into a store, or bring a store up to date
 #[derive(clap::Args)]
-#[command(after_help = "The store remembers seeds, patterns and limits, but no credentials.\n\n\
+#[command(
+    after_help = "The store remembers seeds, patterns and settings, but no credentials, --max-pages or --max-time.\n\n\
     Examples:\n  findling crawl https://example.org/docs/ --store crawl\n  \
-    findling crawl --seeds sites.csv --store crawl\n  findling crawl --store crawl && findling build crawl")]
+    findling crawl --seeds sites.csv --store crawl\n  findling crawl --store crawl && findling build crawl"
+)]
 pub struct Arguments {
     /// Where to start. The crawl stays on each URL's site and in its folder
     #[arg(value_name = "URL")]
@@ -68,7 +70,8 @@ impl Arguments {
         )?;
         writeln!(stdout, "Pages in {}: {stored}. URLs waiting: {waiting}", store.display())?;
         if let Some(limit) = summary.limit {
-            writeln!(stdout, "Stopped at the limit of {limit}, which the store remembers. {limit} 0 lifts it")?;
+            let advice = if limit == "--max-disk" { "--max-disk 0 lifts it" } else { "A run without it goes on" };
+            writeln!(stdout, "Stopped at the limit of {limit}. {advice}")?;
         }
         if summary.failed > 0 {
             writeln!(stdout, "To see what failed: findling status --store {}", store.display())?;

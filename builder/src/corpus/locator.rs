@@ -16,7 +16,7 @@ pub struct Locator<'a> {
     mounts: &'a [String],
 }
 
-fn decoded(url: &str) -> Cow<'_, str> {
+pub fn decoded(url: &str) -> Cow<'_, str> {
     percent_decode_str(url).decode_utf8_lossy()
 }
 

@@ -1,6 +1,7 @@
 //! The site as a whole: which pages enter the bundle, and what only all of them together can tell.
 
 mod boilerplate;
+mod documents;
 mod graph;
 mod locator;
 mod pagerank;
@@ -11,7 +12,7 @@ use crate::build::BuildOptions;
 use crate::extract::{self, Content, Fields, Rules};
 use crate::progress::Progress;
 use crate::report::{Report, Skip};
-use crate::source::{FOLDER_ROOT, RawPage, Source};
+use crate::source::{FOLDER_ROOT, Format, RawPage, Source};
 use crate::spool::{Spool, Stored};
 use anyhow::{Result, bail};
 use boilerplate::Boilerplate;
@@ -40,6 +41,7 @@ pub struct Page {
     pub fields: Fields,
     first_heading: Box<str>,
     canonical: Option<Box<str>>,
+    format: Format,
     has_marked_body: bool,
     text_hash: u64,
     content: Stored,
@@ -107,6 +109,11 @@ impl Corpus {
         aliases.sort_unstable();
         let mounts = locator::find_mounts(&pages, options.base_url.as_deref(), &spool)?;
         selection::select(&mut pages, &mut aliases, &mounts, &mut skipped);
+        if !pages.is_empty() {
+            let documents = documents::settle(&mut pages, sources, &mounts, &options.rules, &spool)?;
+            aliases.extend(documents.aliases);
+            skipped.extend(documents.skipped);
+        }
 
         skipped.retain(|(_, reason)| *reason != Skip::OwnOutput);
         skipped.sort_unstable();
@@ -146,6 +153,7 @@ impl Corpus {
 
 fn add(harvest: &Mutex<Harvest>, rules: &Rules, spool: &Spool, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
     let lock = || harvest.lock().expect("no reader panicked");
+    let format = raw.as_ref().map_or(Format::Html, |raw| raw.format);
     let (url, category, page) = match raw.map(|raw| (extract::extract(&raw, rules), raw.url, raw.category)) {
         Ok((Ok(page), url, category)) => (url, category, page),
         Ok((Err((reason, target)), url, _)) => {
@@ -171,6 +179,7 @@ fn add(harvest: &Mutex<Harvest>, rules: &Rules, spool: &Spool, name: String, raw
         lang: page.lang.into(),
         category: category.map(String::into_boxed_str),
         fields: page.fields,
+        format,
         has_marked_body: page.has_marked_body,
         content: stored[0].clone(),
         links: stored[1].clone(),

@@ -3,6 +3,7 @@
 use super::Page;
 use super::locator::Locator;
 use crate::report::Skip;
+use crate::source::Format;
 use foldhash::HashMap;
 
 /// When more pages than this name one page as canonical, it is a slip in their template.
@@ -23,7 +24,7 @@ pub fn select(
     // Marking the body of some pages of a site says that the others are not to be found.
     let unmarked = pages.chunk_by(|a, b| a.origin() == b.origin()).flat_map(|site| {
         let marks_bodies = site.iter().any(|page| page.has_marked_body);
-        site.iter().map(move |page| marks_bodies && !page.has_marked_body)
+        site.iter().map(move |page| marks_bodies && !page.has_marked_body && page.format == Format::Html)
     });
     let unmarked = unmarked.collect();
     leave_out(pages, Skip::NoMarkedBody, unmarked);

@@ -11,18 +11,23 @@ use reqwest::{Client, StatusCode, redirect};
 use std::error::Error;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
-use tokio::sync::SemaphorePermit;
+use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::time::{Instant, timeout_at};
 use url::Url;
 
 const USER_AGENT: &str = concat!("Findling/", env!("CARGO_PKG_VERSION"), " (search indexer)");
 /// A mistaken `Retry-After` must not shut a site out for good.
 const LONGEST_PAUSE_SECONDS: u64 = 7 * 24 * 3600;
+const LARGE_BODY_BYTES: usize = 2_000_000;
+/// Only so many bodies grow past that size at once, which bounds the memory of all responses together.
+static LARGE_BODIES: Semaphore = Semaphore::const_new(8);
 
 pub struct Fetcher {
     pub dns: Arc<Dns>,
     public: Client,
     private: Client,
     credentials: Credentials,
+    timeout: Duration,
 }
 
 pub struct Failure {
@@ -43,9 +48,6 @@ impl Failure {
 
 impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Self {
-        if error.is_timeout() {
-            return Self::lasting("timed out");
-        }
         let error = error.without_url();
         let causes = std::iter::successors(Some(&error as &(dyn Error + 'static)), |&error| error.source());
         let cause = causes.last().unwrap_or(&error);
@@ -53,9 +55,16 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
+impl From<tokio::time::error::Elapsed> for Failure {
+    fn from(_: tokio::time::error::Elapsed) -> Self {
+        Self::lasting("timed out")
+    }
+}
+
 /// A response whose body is yet to be read. It counts as one of the host's connections.
 pub struct Response<'a> {
     inner: reqwest::Response,
+    deadline: Instant,
     _connection: SemaphorePermit<'a>,
 }
 
@@ -68,12 +77,17 @@ impl Fetcher {
                 // A proxy would look up names itself, past the guard.
                 .no_proxy()
                 .redirect(redirect::Policy::none())
-                .timeout(settings.timeout())
                 .pool_max_idle_per_host(settings.per_host())
                 .pool_idle_timeout(Duration::from_secs(5))
                 .build()
         };
-        Ok(Self { public: client(Reach::Public)?, private: client(Reach::Private)?, dns, credentials })
+        Ok(Self {
+            public: client(Reach::Public)?,
+            private: client(Reach::Private)?,
+            dns,
+            credentials,
+            timeout: settings.timeout(),
+        })
     }
 
     pub async fn get<'a>(
@@ -88,7 +102,9 @@ impl Fetcher {
         let client = if reach == Reach::Public { &self.public } else { &self.private };
         let request = client.get(url.clone()).header(ACCEPT, "text/html,application/xhtml+xml,*/*;q=0.8");
         let request = request.headers(headers).headers(self.credentials.of(origin(url)).cloned().unwrap_or_default());
-        let response = Response { inner: request.send().await?, _connection: connection };
+        let deadline = Instant::now() + self.timeout;
+        let response =
+            Response { inner: timeout_at(deadline, request.send()).await??, deadline, _connection: connection };
         if let Some(seconds) = response.pause() {
             // One more, as part of this second is gone.
             pace.pause_until(now() + seconds.min(LONGEST_PAUSE_SECONDS) + 1);
@@ -126,11 +142,17 @@ impl Response<'_> {
 
     /// The decompressed body. Reading stops as soon as it is longer than `limit`.
     pub async fn body(mut self, limit: usize) -> Result<Vec<u8>, Failure> {
-        let mut body = Vec::new();
+        let (mut body, mut room) = (Vec::new(), None);
         while body.len() <= limit
-            && let Some(chunk) = self.inner.chunk().await?
+            && let Some(chunk) = timeout_at(self.deadline, self.inner.chunk()).await??
         {
             body.extend_from_slice(&chunk);
+            if body.len() > LARGE_BODY_BYTES && room.is_none() {
+                // The wait is not the server's fault.
+                let start = Instant::now();
+                room = Some(LARGE_BODIES.acquire().await);
+                self.deadline += start.elapsed();
+            }
         }
         Ok(body)
     }

@@ -30,7 +30,7 @@ pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
     let is_zipped = bytes.starts_with(&[0x1f, 0x8b]);
     if is_zipped {
         flate2::read::MultiGzDecoder::new(bytes).take(MAX_PAGE_BYTES + 1).read_to_end(&mut unzipped)?;
-        ensure!(unzipped.len() as u64 <= MAX_PAGE_BYTES, super::visit::too_large());
+        ensure!(unzipped.len() as u64 <= MAX_PAGE_BYTES, crate::source::too_large());
     }
     let bytes = if is_zipped { &unzipped } else { bytes };
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);

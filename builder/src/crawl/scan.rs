@@ -48,8 +48,13 @@ pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, wants_t
     Scan { links, refresh: refresh.filter(|target| target != url), text }
 }
 
+/// The media type and the encoding in a `Content-Type`.
+pub fn content_type(header: &str) -> (String, Option<&'static Encoding>) {
+    (header.split([';', ',']).next().unwrap_or_default().trim().to_ascii_lowercase(), encoding_in(header))
+}
+
 /// The encoding that a `Content-Type` names. Servers and authors write it in more ways than its grammar has.
-pub fn encoding_in(content_type: &str) -> Option<&'static Encoding> {
+fn encoding_in(content_type: &str) -> Option<&'static Encoding> {
     let text = content_type.to_ascii_lowercase();
     let value = text.split_once("charset")?.1.trim_start().strip_prefix('=')?;
     label(value.split(['"', '\'', ' ', ';', ',']).find(|word| !word.is_empty())?)

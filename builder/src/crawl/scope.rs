@@ -12,7 +12,7 @@ pub const OUTSIDE: &str = "outside the folders of the seeds";
 
 /// Files with these endings are not worth a request.
 const NOT_PAGES: &str = "7z apk avi avif bin bmp bz2 css deb dmg doc docx eot epub exe flac gif ico iso jar jpeg jpg \
-    m4a mkv mov mp3 mp4 mpeg msi odp ods odt ogg otf pdf png ppt pptx rar rpm svg tar tgz tif tiff ttf wasm wav webm \
+    m4a mkv mov mp3 mp4 mpeg msi odp ods odt ogg otf png ppt pptx rar rpm svg tar tgz tif tiff ttf wasm wav webm \
     webp woff woff2 xls xlsx xz zip";
 
 pub struct Scope {

@@ -9,7 +9,7 @@ use super::robots::{self, Robots};
 use super::store::{Body, Version};
 use super::{lists, scan, traps};
 use crate::extract::links;
-use crate::source::MAX_PAGE_BYTES;
+use crate::source::{Format, MAX_PAGE_BYTES, too_large};
 use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
 use std::sync::Arc;
 use url::Url;
@@ -44,7 +44,7 @@ pub enum Answer {
 /// A page, a sitemap or a feed.
 #[derive(Default)]
 pub struct Document {
-    /// Only a page has one.
+    /// Only a page, a PDF or a text has one.
     pub body: Option<Body>,
     pub is_noindex: bool,
     pub version: Version,
@@ -53,10 +53,6 @@ pub struct Document {
     pub refresh: Option<Url>,
     /// See [`traps::gist`].
     pub gist: Option<i64>,
-}
-
-pub fn too_large() -> String {
-    format!("larger than the limit of {} MB", MAX_PAGE_BYTES / 1_000_000)
 }
 
 impl Visitor {
@@ -128,12 +124,12 @@ fn forbids(response: &Response, what: &str) -> bool {
 }
 
 async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
-    let content_type = response.header(CONTENT_TYPE).unwrap_or_default().to_ascii_lowercase();
-    let media_type = content_type.split([';', ',']).next().unwrap_or_default().trim().to_owned();
-    let charset = scan::encoding_in(&content_type);
-    let is_html = matches!(media_type.as_str(), "text/html" | "application/xhtml+xml");
+    let (media_type, charset) = scan::content_type(&response.header(CONTENT_TYPE).unwrap_or_default());
+    let format = Format::of_response(&media_type, &link.url);
+    let is_html = format == Some(Format::Html);
+    let format = format.filter(|_| is_html || link.kind == Kind::Page);
     let may_be_list = link.kind != Kind::Page || media_type.ends_with("xml") || link.url.path().ends_with(".xml.gz");
-    if !(is_html || may_be_list || media_type.is_empty()) {
+    if !(format.is_some() || may_be_list || media_type.is_empty()) {
         return Ok(Answer::Other(media_type));
     }
     if response.header(CONTENT_LENGTH).and_then(|length| length.parse().ok()) > Some(MAX_PAGE_BYTES) {
@@ -147,6 +143,9 @@ async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
     }
     let version = Version { etag, last_modified, hash: Some(xxhash_rust::xxh3::xxh3_64(&bytes) as i64) };
     let mut document = Document { version, is_noindex, ..Document::default() };
+    let body = |format: Format| {
+        Body::new(format.media_type(), charset.map(|encoding| encoding.name().into()), &bytes).map_err(Failure::lasting)
+    };
     let list =
         if may_be_list && (!is_html || link.kind != Kind::Page) { lists::read(&link.url, &bytes) } else { Ok(None) };
     if let Some(links) = list.map_err(|error| Failure::lasting(format!("{error:#}")))? {
@@ -155,10 +154,10 @@ async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
         let is_watched = traps::is_watched(&link.url, link.depth);
         let scan = scan::scan(&link.url, &bytes, charset, is_watched);
         document.gist = is_watched.then(|| traps::gist(&link.url, link.depth, &scan.text));
-        document.body = Some(
-            Body::new("text/html", charset.map(|encoding| encoding.name().into()), &bytes).map_err(Failure::lasting)?,
-        );
+        document.body = Some(body(Format::Html)?);
         (document.links, document.refresh) = (scan.links, scan.refresh);
+    } else if let Some(format) = format {
+        document.body = Some(body(format)?);
     } else {
         return Ok(Answer::Other(media_type));
     }

@@ -202,6 +202,13 @@ impl<'a> Walker<'a> {
         if elements::is_block(element) {
             self.end_paragraph();
             self.starts_row |= element.name.local == local_name!("tr");
+            // A section whose name is no part of the text, such as a page of a PDF.
+            if element.name.local == local_name!("section")
+                && let Some((name, id)) = elements::attribute(element, "data-findling-section").zip(attributes.id)
+            {
+                self.section = self.content.sections.len() as u32;
+                self.content.sections.push(Section { heading: text::line([name]), anchor: id.into() });
+            }
         }
         // Two links in a row are two items of a menu, and a raised link is a footnote's number.
         let previous_is = |name| {

@@ -1,6 +1,6 @@
-//! Reads the HTML files of a folder.
+//! Reads the files of a folder.
 
-use super::{FOLDER_ROOT, MAX_PAGE_BYTES, RawPage, Visitor};
+use super::{FOLDER_ROOT, Format, MAX_PAGE_BYTES, RawPage, Visitor, too_large};
 use crate::progress::Progress;
 use crate::report::Skip;
 use anyhow::{Context, Result};
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use url::Url;
 use walkdir::WalkDir;
 
@@ -35,8 +35,29 @@ pub fn is_public(root: &Path, path: &Path) -> bool {
     path.canonicalize().is_ok_and(|real| real.strip_prefix(root).is_ok_and(|inside| !inside.iter().any(is_hidden)))
 }
 
+fn format(path: &Path) -> Option<Format> {
+    Format::of_name(&path.file_name()?.to_string_lossy())
+}
+
 fn is_html(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ["html", "htm", "xhtml"].iter().any(|html| ending.eq_ignore_ascii_case(html)))
+    format(path) == Some(Format::Html)
+}
+
+pub fn name(relative: &Path) -> String {
+    relative.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
+}
+
+fn walk(root: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
+    WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry.file_name()))
+}
+
+/// The relative paths of the PDF and text files. Only the pages can tell which of them to read.
+pub fn documents(folder: &Path) -> Result<Vec<PathBuf>> {
+    let root = folder.canonicalize()?;
+    let paths = walk(&root).flatten().map(walkdir::DirEntry::into_path);
+    let files =
+        paths.filter(|path| format(path).is_some() && !is_html(path) && path.is_file() && is_public(&root, path));
+    files.map(|path| Ok(path.strip_prefix(&root)?.into())).collect()
 }
 
 /// `404.html` at any depth, and the like at the root. Deeper down, `500.html` is more likely the
@@ -59,11 +80,9 @@ fn is_error_page(root: &Path, relative: &Path) -> bool {
 pub fn read(folder: &Path, progress: Progress, visit: &Visitor) -> Result<()> {
     let root = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
     let relative = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
-    let name = |relative: &Path| relative.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/");
 
     let mut files = Vec::new();
-    let walk = WalkDir::new(&root).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry.file_name()));
-    for entry in walk {
+    for entry in walk(&root) {
         match entry {
             // A link to a folder inside the site leads to pages that the walk reaches anyway.
             Ok(entry) if entry.path_is_symlink() && (is_html(entry.path()) || entry.path().is_dir()) => {
@@ -96,11 +115,11 @@ pub fn read(folder: &Path, progress: Progress, visit: &Visitor) -> Result<()> {
     })
 }
 
-fn read_page(root: &Path, relative: &Path) -> Result<RawPage, Skip> {
+pub fn read_page(root: &Path, relative: &Path) -> Result<RawPage, Skip> {
     let read = || {
         let mut file = File::open(root.join(relative))?;
         if file.metadata()?.len() > MAX_PAGE_BYTES {
-            return Err(io::Error::other(format!("larger than the limit of {} MB", MAX_PAGE_BYTES / 1_000_000)));
+            return Err(io::Error::other(too_large()));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map(|_| bytes)
@@ -108,5 +127,5 @@ fn read_page(root: &Path, relative: &Path) -> Result<RawPage, Skip> {
     let bytes = read().map_err(|error| Skip::Unreadable(error.to_string()))?;
     let url = Url::parse(&(FOLDER_ROOT.to_owned() + &url_path(relative)))
         .map_err(|error| Skip::Unreadable(error.to_string()))?;
-    Ok(RawPage { url, bytes, charset: None, category: None, fields: Vec::new() })
+    RawPage::new(url, format(relative).unwrap_or(Format::Html), bytes, None)
 }

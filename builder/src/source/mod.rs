@@ -1,9 +1,12 @@
 //! Where pages come from. Every kind of source yields the same [`RawPage`].
 
-mod folder;
+mod document;
+pub mod folder;
+mod pdf;
 mod records;
 mod store;
 
+pub use document::{Format, is_page_source};
 pub use folder::{is_hidden, is_public, url_path};
 
 use crate::crawl::store::{Store, is_store};
@@ -18,6 +21,10 @@ use url::Url;
 
 /// Pages past this size are refused.
 pub const MAX_PAGE_BYTES: u64 = 50_000_000;
+
+pub fn too_large() -> String {
+    format!("larger than the limit of {} MB", MAX_PAGE_BYTES / 1_000_000)
+}
 
 /// A folder's pages get URLs under this root while their links are resolved. It never enters a bundle.
 pub const FOLDER_ROOT: &str = "https://folder.invalid/";
@@ -52,6 +59,8 @@ pub struct SourceOptions {
 /// A page as it was stored or served.
 pub struct RawPage {
     pub url: Url,
+    /// What it was. Its `bytes` are HTML by now.
+    pub format: Format,
     pub bytes: Vec<u8>,
     /// The `charset` of its `Content-Type` header.
     pub charset: Option<String>,

@@ -1,7 +1,7 @@
 //! Reads JSON Lines: one record a line, with `url`, `title`, `text` and any other fields.
 //! Each record becomes a small HTML page, so that it is indexed as any other.
 
-use super::{FOLDER_ROOT, MAX_PAGE_BYTES, RawPage, Visitor};
+use super::{FOLDER_ROOT, Format, MAX_PAGE_BYTES, RawPage, Visitor, too_large};
 use crate::extract::{Field, links};
 use crate::progress::Progress;
 use crate::report::Skip;
@@ -45,7 +45,7 @@ fn lines(path: &Path) -> io::Result<impl Iterator<Item = io::Result<(usize, Vec<
 }
 
 fn parse(line: &[u8]) -> Result<Record> {
-    ensure!(line.len() as u64 <= MAX_PAGE_BYTES, "larger than the limit of {} MB", MAX_PAGE_BYTES / 1_000_000);
+    ensure!(line.len() as u64 <= MAX_PAGE_BYTES, too_large());
     match serde_json::from_slice(line) {
         // `Title` and `URL` are meant as `title` and `url`.
         Ok(Value::Object(record)) => {
@@ -126,5 +126,5 @@ fn to_page(record: &Record, is_filter: &dyn Fn(&str) -> bool) -> Result<RawPage>
         fields.push(Field { name: name.clone(), values, is_filter: is_filter(name), is_sort: !value.is_array() });
     }
     paragraphs.split("\n\n").for_each(|paragraph| html.extend(["<p>", &escape_text(paragraph)]));
-    Ok(RawPage { url, bytes: html.into(), charset: Some("utf-8".into()), category: None, fields })
+    Ok(RawPage { url, format: Format::Html, bytes: html.into(), charset: Some("utf-8".into()), category: None, fields })
 }

@@ -1,6 +1,6 @@
 //! Reads the pages of a crawl store.
 
-use super::{RawPage, Visitor};
+use super::{Format, RawPage, Visitor};
 use crate::crawl::store::{Outcome, Page, Store};
 use crate::crawl::{Scope, status};
 use crate::progress::Progress;
@@ -18,13 +18,9 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
             return Err(Skip::Private);
         }
         let bytes = page.body.bytes().map_err(|error| Skip::Unreadable(format!("damaged in the store: {error}")))?;
-        Ok(RawPage {
-            url: page.url.clone(),
-            bytes,
-            charset: page.body.charset.clone(),
-            category: scope.category(&page.url),
-            fields: Vec::new(),
-        })
+        let format = Format::of_response(&page.body.media_type, &page.url).ok_or(Skip::PageSource)?;
+        let raw = RawPage::new(page.url.clone(), format, bytes, page.body.charset.clone())?;
+        Ok(RawPage { category: scope.category(&page.url), ..raw })
     };
     let bar = progress.bar("Reading", store.page_count()? as usize);
     let mut pages = store.pages_after("")?;
@@ -38,7 +34,7 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
     for outcome in [Outcome::Failed, Outcome::Gone, Outcome::NoIndex, Outcome::Forbidden, Outcome::Redirect] {
         for (url, last) in store.visits_without_page(outcome)?.into_iter().filter(|(url, _)| is_wanted(url)) {
             let page = match outcome {
-                Outcome::Redirect => Ok(signpost(&url, &last.detail)),
+                Outcome::Redirect => signpost(&url, &last.detail),
                 Outcome::NoIndex => Err(Skip::NoIndex),
                 Outcome::Forbidden => Err(Skip::Forbidden),
                 _ => Err(Skip::Unreadable(last.detail)),
@@ -56,7 +52,7 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
 }
 
 /// A redirect as a static site would write it, so that links to it count for its target.
-fn signpost(url: &Url, target: &str) -> RawPage {
+fn signpost(url: &Url, target: &str) -> Result<RawPage, Skip> {
     let html = format!("<meta http-equiv=refresh content=\"0;url={}\">", htmlize::escape_attribute(target));
-    RawPage { url: url.clone(), bytes: html.into(), charset: None, category: None, fields: Vec::new() }
+    RawPage::new(url.clone(), Format::Html, html.into(), None)
 }

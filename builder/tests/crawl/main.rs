@@ -1,5 +1,6 @@
 //! The crawler, through the real binary and against servers on loopback.
 
+mod documents;
 mod fetching;
 mod politeness;
 mod revisits;
@@ -22,6 +23,11 @@ impl Work {
 
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
     }
 
     fn command(&self, arguments: &[&str]) -> Command {

@@ -124,9 +124,8 @@ fn limits_hold_and_can_be_lifted() {
     });
     let (work, seed) = (Work::new(), site.url("/"));
     has(&work.crawl(&[&seed, "--max-pages", "7", "--per-host", "8"]), "limit of --max-pages");
-    work.crawl(&[]);
     assert_eq!((work.pages().len(), site.take_paths().len()), (7, 7));
-    work.crawl(&["--max-pages", "0", "--max-depth", "2"]);
+    work.crawl(&["--max-depth", "2"]);
     assert_eq!((work.pages().len(), site.take_paths().len()), (13, 6));
 
     let work = Work::new();
@@ -172,4 +171,16 @@ fn credentials_go_to_one_origin_and_nowhere_else() {
     said += &work.failing_crawl(&["http://ann:s3cret@bad host/"]);
     said += &String::from_utf8_lossy(&std::fs::read(work.path("store/crawl.sqlite")).unwrap());
     assert!(!said.contains("s3cret") && !said.contains("YW5uOnMzY3JldA"));
+}
+
+#[test]
+fn the_category_of_a_seed_reaches_the_bundle() {
+    let (physics, history, work) = (Server::linking("/a"), Server::linking("/b"), Work::new());
+    work.crawl(&[&physics.url("/"), "--category", "Science/Physics"]);
+    work.crawl(&[&history.url("/"), "--category", "Humanities"]);
+    work.expect(0, &["build", "store"]);
+    for (category, inside, outside) in [("Science", &physics, &history), ("Humanities", &history, &physics)] {
+        let found = work.expect(0, &["search", "findling", "this", "--json", "--category", category]);
+        assert!(found.contains(&inside.url("/")) && !found.contains(&outside.url("/")), "{found}");
+    }
 }

@@ -10,7 +10,7 @@ use url::Url;
 use zstd::bulk::Compressor;
 
 pub struct Body {
-    media_type: String,
+    pub media_type: String,
     pub charset: Option<String>,
     compressed: Vec<u8>,
 }

@@ -1,0 +1,69 @@
+//! Reads a PDF with Poppler's `pdftotext`. As that is a process of its own, no file can crash or hang a build.
+
+use super::MAX_PAGE_BYTES;
+use crate::report::Skip;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+const MAX_TIME: Duration = Duration::from_secs(120);
+
+/// The title, if it has a telling one, and the text with a form feed after each page.
+pub fn read(bytes: &[u8]) -> Result<(Option<String>, String), Skip> {
+    let fault = |reason: &str| Err(Skip::Unreadable(reason.into()));
+    let (status, output, complaints) = match run(bytes) {
+        Ok(ran) => ran,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(Skip::NoPdfTool),
+        Err(error) => return fault(&error.to_string()),
+    };
+    let output = String::from_utf8_lossy(&output);
+    let Some((head, text)) = output.split_once("<pre>").filter(|_| status.success()) else {
+        let is_locked = complaints.contains("Incorrect password") || status.code() == Some(3);
+        let cause = complaints.lines().last().unwrap_or("pdftotext failed");
+        return if is_locked { fault("an encrypted PDF") } else { fault(&format!("a damaged PDF ({cause})")) };
+    };
+    let text = text.rsplit_once("</pre>").map_or(text, |(text, _)| text);
+    if !text.contains(char::is_alphanumeric) {
+        return fault(if complaints.contains("Missing language pack") {
+            "a PDF whose fonts need the package poppler-data"
+        } else {
+            "a PDF without text: scanned pages need OCR first"
+        });
+    }
+    let title = head.split_once("<title>").and_then(|(_, rest)| rest.split_once("</title>"));
+    let title = title.map(|(title, _)| htmlize::unescape(title).into_owned());
+    Ok((title.filter(|title| is_telling(title)), text.into()))
+}
+
+/// Many programs put the name of the file that they printed there.
+fn is_telling(title: &str) -> bool {
+    let title = title.trim().to_lowercase();
+    let is_file = [".doc", ".docx", ".dvi", ".indd", ".odt", ".pdf", ".tex"].iter().any(|end| title.ends_with(end));
+    !(is_file || title.is_empty() || title == "untitled" || title.starts_with("microsoft word - "))
+}
+
+fn run(bytes: &[u8]) -> io::Result<(ExitStatus, Vec<u8>, String)> {
+    let (mut input, mut log) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    input.write_all(bytes).and_then(|()| input.rewind())?;
+    let mut command = Command::new("pdftotext");
+    command.args(["-htmlmeta", "-enc", "UTF-8", "-", "-"]);
+    let mut child = command.stdin(input).stdout(Stdio::piped()).stderr(log.try_clone()?).spawn()?;
+    let mut stdout = child.stdout.take().expect("it is piped").take(MAX_PAGE_BYTES);
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut output = Vec::new();
+        sender.send(stdout.read_to_end(&mut output).map(|_| output))
+    });
+    let limit = match receiver.recv_timeout(MAX_TIME) {
+        Ok(Ok(output)) if (output.len() as u64) < MAX_PAGE_BYTES => {
+            let (status, mut complaints) = (child.wait()?, Vec::new());
+            log.rewind().and_then(|()| log.take(1 << 16).read_to_end(&mut complaints))?;
+            return Ok((status, output, String::from_utf8_lossy(&complaints).into()));
+        }
+        Ok(output) => output.map(|_| format!("its text is {}", super::too_large()))?,
+        Err(_) => format!("a PDF that takes longer to read than the limit of {} s", MAX_TIME.as_secs()),
+    };
+    child.kill().and_then(|()| child.wait())?;
+    Err(io::Error::other(limit))
+}
