@@ -20,7 +20,7 @@ use std::time::Instant;
     after_help = "Examples:\n  findling build public\n  findling build https://example.org/docs/ --out site/findling"
 )]
 pub struct Arguments {
-    /// A folder of HTML pages, a crawl store, or the URL of a site to crawl
+    /// A folder of HTML pages, a crawl store, a WARC file, or the URL of a site to crawl
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<OsString>,
     /// Where to write the bundle [default: findling/ in the source folder, or else here]

@@ -3,6 +3,7 @@
 mod build;
 mod crawl;
 mod eval;
+mod export;
 mod inspect;
 mod search;
 mod serve;
@@ -28,6 +29,7 @@ enum Command {
     Build(build::Arguments),
     Crawl(crawl::Arguments),
     Status(status::Arguments),
+    Export(export::Arguments),
     Search(search::Arguments),
     Serve(serve::Arguments),
     Inspect(inspect::Arguments),
@@ -64,6 +66,7 @@ pub fn run() -> ExitCode {
         Command::Build(arguments) => arguments.run(),
         Command::Crawl(arguments) => arguments.run(),
         Command::Status(arguments) => arguments.run(),
+        Command::Export(arguments) => arguments.run(),
         Command::Search(arguments) => arguments.run(),
         Command::Serve(arguments) => arguments.run(),
         Command::Inspect(arguments) => arguments.run(),

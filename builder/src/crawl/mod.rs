@@ -25,7 +25,9 @@ pub mod store;
 mod traps;
 mod visit;
 
+pub use normalise::origin;
 pub use revisit::Revisit;
+pub use scan::content_type;
 pub use scheduler::Summary;
 pub use scope::Scope;
 pub use seeds::is_url;
@@ -136,7 +138,7 @@ impl Crawl {
 }
 
 /// Seconds since 1970, which is how the store tells the time.
-fn now() -> u64 {
+pub fn now() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs())
 }
 

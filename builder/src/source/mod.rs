@@ -5,6 +5,7 @@ pub mod folder;
 mod pdf;
 mod records;
 mod store;
+pub mod warc;
 
 pub use document::{Format, is_page_source};
 pub use folder::{is_hidden, is_public, url_path};
@@ -16,6 +17,7 @@ use crate::report::Skip;
 use anyhow::{Context, Result, bail};
 use std::ffi::{OsStr, OsString};
 use std::fmt;
+use std::mem::discriminant;
 use std::path::PathBuf;
 use url::Url;
 
@@ -37,6 +39,11 @@ pub enum Source {
     /// The folder of a crawl store.
     Store {
         path: PathBuf,
+        publishes_private: bool,
+    },
+    /// WARC files, which are read as one.
+    Archives {
+        paths: Vec<PathBuf>,
         publishes_private: bool,
     },
     /// Live sites, crawled anew for each build.
@@ -87,8 +94,14 @@ impl Source {
         if metadata.is_file() && records::is_records(&path) {
             return Ok(Self::Records(path));
         }
+        if metadata.is_file() && warc::is_archive(&path) {
+            return Ok(Self::Archives { paths: vec![path], publishes_private });
+        }
         if !metadata.is_dir() {
-            bail!("{} is not a folder: name the folder of a site or a crawl store, or a .jsonl file", path.display());
+            bail!(
+                "{} is not a folder: name the folder of a site or a crawl store, or a .jsonl or .warc file",
+                path.display()
+            );
         }
         Ok(if is_store(&path) { Self::Store { path, publishes_private } } else { Self::Folder(path) })
     }
@@ -98,7 +111,9 @@ impl Source {
         let mut sources = Vec::new();
         for argument in arguments {
             let source = Self::parse(argument, options)?;
-            match (source, sources.iter_mut().find(|source| matches!(source, Self::Sites { .. }))) {
+            let like = sources.iter_mut().find(|other| discriminant(*other) == discriminant(&source));
+            match (source, like) {
+                (Self::Archives { paths: more, .. }, Some(Self::Archives { paths, .. })) => paths.extend(more),
                 (Self::Sites { crawl: more, .. }, Some(Self::Sites { crawl, .. })) => crawl.urls.extend(more.urls),
                 (source, _) => sources.push(source),
             }
@@ -117,6 +132,7 @@ impl Source {
     pub fn path(&self) -> Option<&std::path::Path> {
         match self {
             Self::Folder(path) | Self::Records(path) | Self::Store { path, .. } => Some(path),
+            Self::Archives { paths, .. } => paths.first().map(PathBuf::as_path),
             Self::Sites { .. } => None,
         }
     }
@@ -125,6 +141,7 @@ impl Source {
         match self {
             Self::Folder(root) => folder::read(root, progress, visit),
             Self::Records(path) => records::read(path, progress, visit),
+            Self::Archives { paths, publishes_private } => warc::read(paths, *publishes_private, progress, visit),
             Self::Store { path, publishes_private } => {
                 let store = Store::open(path)?;
                 store::read(&store, *publishes_private, progress, visit).map_err(|error| store.explain(error))
@@ -140,6 +157,9 @@ impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Folder(path) | Self::Records(path) | Self::Store { path, .. } => path.display().fmt(f),
+            Self::Archives { paths, .. } => {
+                paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ").fmt(f)
+            }
             Self::Sites { crawl, .. } => crawl.name().fmt(f),
         }
     }

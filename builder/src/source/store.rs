@@ -52,7 +52,7 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
 }
 
 /// A redirect as a static site would write it, so that links to it count for its target.
-fn signpost(url: &Url, target: &str) -> Result<RawPage, Skip> {
+pub fn signpost(url: &Url, target: &str) -> Result<RawPage, Skip> {
     let html = format!("<meta http-equiv=refresh content=\"0;url={}\">", htmlize::escape_attribute(target));
     RawPage::new(url.clone(), Format::Html, html.into(), None)
 }

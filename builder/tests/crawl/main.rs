@@ -1,5 +1,6 @@
 //! The crawler, through the real binary and against servers on loopback.
 
+mod archives;
 mod documents;
 mod fetching;
 mod politeness;
