@@ -2,14 +2,15 @@
 
 use super::credentials::Credentials;
 use super::guard::{Dns, Reach, Refused, Resolver};
-use super::normalise::origin;
+use super::normalise::{host, origin};
 use super::pace::Pace;
 use super::{Settings, now};
 use crate::extract::links;
+use foldhash::HashMap;
 use reqwest::header::{ACCEPT, AsHeaderName, HeaderMap, LOCATION, RETRY_AFTER};
 use reqwest::{Client, StatusCode, redirect};
 use std::error::Error;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, timeout_at};
@@ -27,7 +28,8 @@ pub struct Fetcher {
     public: Client,
     private: Client,
     credentials: Credentials,
-    timeout: Duration,
+    pub settings: Settings,
+    paces: Mutex<HashMap<String, Arc<Pace>>>,
 }
 
 pub struct Failure {
@@ -86,8 +88,19 @@ impl Fetcher {
             private: client(Reach::Private)?,
             dns,
             credentials,
-            timeout: settings.timeout(),
+            settings: settings.clone(),
+            paces: Mutex::default(),
         })
+    }
+
+    /// HTTP and HTTPS on one host share theirs.
+    pub fn pace(&self, url: &Url) -> Arc<Pace> {
+        let new = || Arc::new(Pace::new(self.settings.per_host(), self.settings.delay()));
+        self.paces.lock().expect("no holder panicked").entry(host(url).into()).or_insert_with(new).clone()
+    }
+
+    pub fn has_credentials(&self, url: &Url) -> bool {
+        self.credentials.of(origin(url)).is_some()
     }
 
     pub async fn get<'a>(
@@ -102,7 +115,7 @@ impl Fetcher {
         let client = if reach == Reach::Public { &self.public } else { &self.private };
         let request = client.get(url.clone()).header(ACCEPT, "text/html,application/xhtml+xml,*/*;q=0.8");
         let request = request.headers(headers).headers(self.credentials.of(origin(url)).cloned().unwrap_or_default());
-        let deadline = Instant::now() + self.timeout;
+        let deadline = Instant::now() + self.settings.timeout();
         let response =
             Response { inner: timeout_at(deadline, request.send()).await??, deadline, _connection: connection };
         if let Some(seconds) = response.pause() {
@@ -114,6 +127,10 @@ impl Fetcher {
 }
 
 impl Response<'_> {
+    pub fn url(&self) -> &Url {
+        self.inner.url()
+    }
+
     pub fn status(&self) -> StatusCode {
         self.inner.status()
     }

@@ -11,6 +11,7 @@ mod normalise;
 mod pace;
 mod pattern;
 mod record;
+mod render;
 mod revisit;
 mod robots;
 mod scan;

@@ -79,6 +79,11 @@ pub fn origin(url: &Url) -> &str {
     &url[..Position::BeforePath]
 }
 
+/// `example.org`, or `example.org:8080`
+pub fn host(url: &Url) -> &str {
+    &url[Position::BeforeHost..Position::AfterPort]
+}
+
 /// `/docs/?page=2`
 pub fn path_and_query(url: &Url) -> &str {
     &url[Position::BeforePath..]

@@ -17,6 +17,7 @@ pub struct Scan {
     pub refresh: Option<Url>,
     /// Empty unless it was asked for.
     pub text: String,
+    pub encoding: Option<&'static Encoding>,
 }
 
 /// What a page's tags say, as it is written.
@@ -45,7 +46,7 @@ pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, wants_t
     let links = links.filter_map(|(href, kind)| Some((resolve(href)?, *kind)));
     let links = links.filter(|(link, _)| link != url && found.insert(link.clone())).collect();
     let refresh = tags.refresh.as_deref().and_then(links::refresh_target).and_then(resolve);
-    Scan { links, refresh: refresh.filter(|target| target != url), text }
+    Scan { links, refresh: refresh.filter(|target| target != url), text, encoding: Some(encoding) }
 }
 
 /// The media type and the encoding in a `Content-Type`.

@@ -4,6 +4,7 @@ use super::credentials::Credentials;
 use super::fetch::Failure;
 use super::frontier::{Frontier, Kind};
 use super::record::{Job, Recorder};
+use super::render::Browser;
 use super::robots::Robots;
 use super::sites::{Sites, State};
 use super::store::{Outcome, Queue, Store};
@@ -62,17 +63,18 @@ struct Scheduler<'a, F> {
 /// Takes a store with a transaction begun, and commits it.
 pub fn run(store: &Store, credentials: &Credentials, revisit: Revisit, progress: Progress) -> Result<Summary> {
     let settings = store.settings()?;
+    let runtime = tokio::runtime::Runtime::new()?;
+    let (browser, _lifeline) = (settings.render == Some(true)).then(|| Browser::start(&runtime)).transpose()?.unzip();
     let recorder = Recorder {
         store,
         frontier: Queue::start(store, &settings, revisit)?,
-        sites: Sites::new(credentials, &settings)?,
+        sites: Sites::new(credentials, &settings, browser)?,
         scope: Scope::load(store)?,
         summary: Summary { stored: store.page_count()?, ..Summary::default() },
         settings,
     };
     let scheduler =
         Scheduler { recorder, tasks: JoinSet::new(), new_pages: 0, is_disk_limit_reached: false, unsaved: 0 };
-    let runtime = tokio::runtime::Runtime::new()?;
     let summary = runtime.block_on(scheduler.run(progress));
     // A name server that does not answer must not hold up the end.
     runtime.shutdown_background();

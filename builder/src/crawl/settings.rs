@@ -40,6 +40,9 @@ pub struct Settings {
     /// Seconds that one response may take [default: 30]
     #[arg(long, value_name = "SECONDS")]
     pub timeout: Option<NonZeroU32>,
+    /// Run each page's scripts in Chromium, and store what they draw
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub render: Option<bool>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum, Serialize, Deserialize)]
@@ -67,6 +70,7 @@ impl Settings {
             max_disk: self.max_disk.or(old.max_disk),
             max_time: self.max_time,
             timeout: self.timeout.or(old.timeout),
+            render: self.render.or(old.render),
         }
     }
 

@@ -5,7 +5,7 @@ use super::credentials::Credentials;
 use super::fetch::Fetcher;
 use super::guard::{Dns, Reach};
 use super::normalise::origin;
-use super::pace::Pace;
+use super::render::Browser;
 use super::store::Store;
 use super::visit::Visitor;
 use anyhow::Result;
@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
-use url::{Position, Url};
+use url::Url;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
@@ -41,23 +41,18 @@ pub struct Sites {
     /// Earlier sites go first, so that a long list is worked off with few connections open.
     pub awake: BTreeSet<usize>,
     numbers: HashMap<String, usize>,
-    /// HTTP and HTTPS on one host share theirs.
-    paces: HashMap<String, Arc<Pace>>,
     fetcher: Arc<Fetcher>,
-    credentials: Credentials,
-    settings: Settings,
+    browser: Option<Arc<Browser>>,
 }
 
 impl Sites {
-    pub fn new(credentials: &Credentials, settings: &Settings) -> Result<Self> {
+    pub fn new(credentials: &Credentials, settings: &Settings, browser: Option<Arc<Browser>>) -> Result<Self> {
         Ok(Self {
             all: Vec::new(),
             awake: BTreeSet::new(),
             numbers: HashMap::default(),
-            paces: HashMap::default(),
             fetcher: Arc::new(Fetcher::new(Dns::system(), credentials.clone(), settings)?),
-            credentials: credentials.clone(),
-            settings: settings.clone(),
+            browser,
         })
     }
 
@@ -66,10 +61,9 @@ impl Sites {
         let origin = origin(seed);
         if !self.numbers.contains_key(origin) {
             let record = store.site(origin)?;
-            let pace = self.paces.entry(seed[Position::BeforeHost..Position::AfterPort].into());
-            let pace = pace.or_insert_with(|| Arc::new(Pace::new(self.settings.per_host(), self.settings.delay())));
+            let pace = self.fetcher.pace(seed);
             pace.pause_until(record.paused_until);
-            let has_credentials = self.credentials.of(origin).is_some();
+            let has_credentials = self.fetcher.has_credentials(seed);
             // Its login page would take the place of every page.
             let is_locked_out = record.has_login && !has_credentials;
             let problem = is_locked_out.then(|| "its credentials are not stored: give them again".into());
@@ -80,7 +74,8 @@ impl Sites {
                 state: if is_locked_out { State::Closed } else { State::NeedsRobots },
                 visitor: Visitor {
                     fetcher: self.fetcher.clone(),
-                    pace: pace.clone(),
+                    pace,
+                    browser: self.browser.clone(),
                     reach: record.reach,
                     robots: Arc::default(),
                 },
@@ -117,7 +112,7 @@ mod tests {
     #[test]
     fn a_public_site_does_not_lead_to_a_private_seed() {
         let store = Store::temporary().unwrap();
-        let mut sites = Sites::new(&Credentials::default(), &Settings::default()).unwrap();
+        let mut sites = Sites::new(&Credentials::default(), &Settings::default(), None).unwrap();
         let [public, private, other] =
             ["public", "private", "other"].map(|name| Url::parse(&format!("http://{name}.test/")).unwrap());
         for (url, reach) in [(&public, Reach::Public), (&private, Reach::Private)] {

@@ -5,11 +5,13 @@ use super::frontier::{Kind, Link};
 use super::guard::Reach;
 use super::normalise::{normalise, origin};
 use super::pace::Pace;
+use super::render::{Browser, Rendered};
 use super::robots::{self, Robots};
 use super::store::{Body, Version};
 use super::{lists, scan, traps};
 use crate::extract::links;
 use crate::source::{Format, MAX_PAGE_BYTES, too_large};
+use encoding_rs::UTF_8;
 use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
 use std::sync::Arc;
 use url::Url;
@@ -25,6 +27,7 @@ pub struct Visitor {
     /// Unknown until the site's name has been looked up.
     pub reach: Option<Reach>,
     pub robots: Arc<Robots>,
+    pub browser: Option<Arc<Browser>>,
 }
 
 pub enum Answer {
@@ -109,7 +112,7 @@ impl Visitor {
                 (304, _) if !conditions.is_empty() => {
                     Ok(Answer::Unchanged { is_noindex: forbids(&response, "noindex") })
                 }
-                (200 | 203, _) => read(link, response).await,
+                (200 | 203, _) => read(self, link, response).await,
                 (404 | 410, _) => Ok(Answer::Gone(Failure::of_status(status).reason)),
                 _ => Err(Failure::of_status(status)),
             };
@@ -123,8 +126,8 @@ fn forbids(response: &Response, what: &str) -> bool {
     values.any(|value| links::header_forbids(&String::from_utf8_lossy(value.as_bytes()), what))
 }
 
-async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
-    let (media_type, charset) = scan::content_type(&response.header(CONTENT_TYPE).unwrap_or_default());
+async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
+    let (media_type, mut charset) = scan::content_type(&response.header(CONTENT_TYPE).unwrap_or_default());
     let format = Format::of_response(&media_type, &link.url);
     let is_html = format == Some(Format::Html);
     let format = format.filter(|_| is_html || link.kind == Kind::Page);
@@ -136,10 +139,22 @@ async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
         return Err(Failure::lasting(too_large()));
     }
     let (is_noindex, is_nofollow) = (forbids(&response, "noindex"), forbids(&response, "nofollow"));
-    let (etag, last_modified) = (response.header(ETAG), response.header(LAST_MODIFIED));
-    let bytes = response.body(MAX_PAGE_BYTES as usize).await?;
+    let (mut etag, mut last_modified) = (response.header(ETAG), response.header(LAST_MODIFIED));
+    let url = response.url().clone();
+    let mut bytes = response.body(MAX_PAGE_BYTES as usize).await?;
     if bytes.len() as u64 > MAX_PAGE_BYTES {
         return Err(Failure::lasting(too_large()));
+    }
+    let is_page = is_html || (media_type.is_empty() && bytes.trim_ascii_start().starts_with(b"<"));
+    if let Some(browser) =
+        visitor.browser.as_ref().filter(|_| is_page && link.kind == Kind::Page && (is_html || !may_be_list))
+    {
+        let encoding = scan::scan(&url, &bytes, charset, false).encoding.unwrap_or(UTF_8);
+        match browser.render(visitor, &url, &encoding.decode_with_bom_removal(&bytes).0).await? {
+            Rendered::Moved(target) => return Ok(Answer::Redirect { target: normalise(target), is_permanent: false }),
+            // The validators of the HTML say nothing of the data that its scripts fetch.
+            Rendered::Html(html) => (bytes, charset, etag, last_modified) = (html.into(), Some(UTF_8), None, None),
+        }
     }
     let version = Version { etag, last_modified, hash: Some(xxhash_rust::xxh3::xxh3_64(&bytes) as i64) };
     let mut document = Document { version, is_noindex, ..Document::default() };
@@ -150,7 +165,7 @@ async fn read(link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
         if may_be_list && (!is_html || link.kind != Kind::Page) { lists::read(&link.url, &bytes) } else { Ok(None) };
     if let Some(links) = list.map_err(|error| Failure::lasting(format!("{error:#}")))? {
         document.links = links;
-    } else if is_html || (media_type.is_empty() && bytes.trim_ascii_start().starts_with(b"<")) {
+    } else if is_page {
         let is_watched = traps::is_watched(&link.url, link.depth);
         let scan = scan::scan(&link.url, &bytes, charset, is_watched);
         document.gist = is_watched.then(|| traps::gist(&link.url, link.depth, &scan.text));

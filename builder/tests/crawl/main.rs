@@ -4,6 +4,7 @@ mod archives;
 mod documents;
 mod fetching;
 mod politeness;
+mod rendering;
 mod revisits;
 mod scheduling;
 mod scope;

@@ -4,6 +4,7 @@ use super::{Job, Recorder};
 use crate::crawl::frontier::{Frontier, Kind, Link};
 use crate::crawl::store::{Outcome, Version, Visit};
 use crate::crawl::{now, traps};
+use crate::source::Format;
 use anyhow::Result;
 use url::Url;
 
@@ -21,8 +22,9 @@ impl<F: Frontier> Recorder<'_, F> {
             return self.pass_over(&link.url, outcome, detail).map(|()| None);
         }
         let last = self.store.visit(&link.url)?.unwrap_or_default();
-        let is_current =
-            is_stored_as_private == Some(self.sites.all[site].has_credentials) || last.outcome == Outcome::List;
+        let is_unrendered = self.settings.render == Some(true) && Format::of_name(link.url.path()) != Some(Format::Pdf);
+        let is_current = (is_stored_as_private == Some(self.sites.all[site].has_credentials) && !is_unrendered)
+            || last.outcome == Outcome::List;
         let known = if is_current { last.version.clone() } else { Version::default() };
         Ok(Some(Job { link, site, last, is_stored, known }))
     }
