@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Measure the crawler on loopback: `crawl.py [speed] [hosts] [frontier]`, by default all three.
+"""Measure the crawler on loopback: `crawl.py [speed] [hosts] [frontier] [workers]`, by default all.
 
   speed     the jdk site from nginx, against Wget2 (run `sites.py jdk` first)
   hosts     100 hosts that each answer after 100 ms, with the default settings
   frontier  a million URLs waiting
+  workers   100 slow hosts and 8 connections a worker: three workers on Redis against one
 
-Needs $FINDLING, nginx, wget2 and GNU time. Exits with 1 if a target is missed.
+Needs $FINDLING, nginx, wget2, redis-server and GNU time. Exits with 1 if a target is missed.
 """
 
 import asyncio
@@ -19,6 +20,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,9 +81,13 @@ def serve(hosts: int, latency: float, links: Callable[[str], list[str]]) -> tupl
     return [f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/" for server in servers], times
 
 
-def speed(work: Path) -> bool:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+def speed(work: Path) -> bool:
+    port = free_port()
     temporary = " ".join(f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (work / "nginx.conf").write_text(
         f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; sendfile on; {temporary}"
@@ -128,8 +134,32 @@ def frontier(work: Path) -> bool:
     return waiting >= 1_000_000 and max(cost.megabytes, again.megabytes) < 300
 
 
+def workers(work: Path) -> bool:
+    urls, _ = serve(100, 0.2, lambda path: [f"/p{number}" for number in range(15)])
+    port = free_port()
+    server = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    redis = subprocess.Popen(server, cwd=work, stdout=subprocess.DEVNULL)
+
+    def run(size: int) -> tuple[float, int]:
+        folders = [Path(tempfile.mkdtemp(dir=work)) for _ in range(size)]
+        options = ["--delay", "0", "--connections", "8", "--redis", f"redis://127.0.0.1:{port}/{size}"]
+        with ThreadPoolExecutor(size) as pool:
+            costs = list(pool.map(lambda folder: crawl(folder, *urls, *options), folders))
+        return max(cost.seconds for cost in costs), sum(count(folder, "pages") for folder in folders)
+
+    try:
+        time.sleep(0.5)
+        (one, pages), (three, shared_pages) = run(1), run(3)
+    finally:
+        redis.terminate()
+        redis.wait()
+    print(f"workers: one {pages} pages in {one:.1f} s, three {shared_pages} pages in {three:.1f} s")
+    print(f"workers: {one / three:.2f} times as fast (target 2.5)")
+    return one / three >= 2.5 and pages == shared_pages
+
+
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, hosts, frontier)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (speed, hosts, frontier, workers)}
     missed = []
     for name in sys.argv[1:] or benchmarks:
         with tempfile.TemporaryDirectory() as work:

@@ -35,6 +35,9 @@ pub struct Arguments {
     /// Which stored pages to check for changes
     #[arg(long, value_name = "WHICH", default_value = "due")]
     revisit: Revisit,
+    /// Share the crawl with other workers through Redis, as in redis://host:6379/0
+    #[arg(long, value_name = "URL")]
+    redis: Option<String>,
     /// Print only warnings and errors
     #[arg(long, short)]
     quiet: bool,
@@ -44,9 +47,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Self { urls, store, seeds, category, drop_seed, revisit, quiet, options } = self;
+        let Self { urls, store, seeds, category, drop_seed, revisit, redis, quiet, options } = self;
         let start = Instant::now();
-        let crawl = Crawl { urls, category, seed_files: seeds, dropped_seeds: drop_seed, revisit, options };
+        let crawl = Crawl { urls, category, seed_files: seeds, dropped_seeds: drop_seed, revisit, redis, options };
         let summary = crawl.run(&store, Progress { is_shown: !quiet })?;
         summary.iter().flat_map(|summary| &summary.warnings).for_each(|line| eprintln!("warning: {}", printable(line)));
         if quiet {

@@ -1,9 +1,14 @@
 //! The URLs that the crawl knows of, and the order in which each site's are visited.
 
+use super::guard::Reach;
+use super::seeds::Seed;
+use super::sites::Sites;
+use super::store::Store;
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Page,
     /// A sitemap or a feed that a site names.
@@ -13,7 +18,7 @@ pub enum Kind {
 }
 
 /// A URL with how the crawl came to it.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Link {
     pub url: Url,
     pub kind: Kind,
@@ -35,6 +40,21 @@ impl Link {
     }
 }
 
+/// What one worker has learnt of a site, and the others need to know.
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    Moved { seed: Seed, is_public: bool },
+    Public { origin: String },
+    Paused { origin: String, until: u64 },
+}
+
+impl News {
+    /// The guard must hold for a seed's new site on whichever worker visits it first.
+    pub fn moved(seed: Seed, store: &Store) -> Result<Self> {
+        Ok(Self::Moved { is_public: store.site(seed.origin())?.reach == Some(Reach::Public), seed })
+    }
+}
+
 /// All that the crawl loop asks of a frontier. A URL that is taken and never finished waits for the next run.
 pub trait Frontier {
     /// Returns the links whose URLs are new. The others add to what is known of theirs.
@@ -48,4 +68,33 @@ pub trait Frontier {
 
     /// Lets the URLs of a site that were passed over wait again, as the scope has grown.
     fn reconsider(&mut self, origin: &str) -> Result<()>;
+
+    /// Ends the run, after its last commit. Returns how many URLs wait.
+    fn close(&mut self, sites: &Sites) -> Result<u64>;
+
+    // The rest matters only to a frontier that several workers share.
+
+    /// Whether this worker may send requests to a site.
+    fn holds(&self, _origin: &str) -> bool {
+        true
+    }
+
+    /// All that was finished so far is safe in the store.
+    fn saved(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn announce(&mut self, _news: News) -> Result<()> {
+        Ok(())
+    }
+
+    /// Trades hosts and news with the other workers, and wakes the sites that have work for this one.
+    fn confer(&mut self, _sites: &mut Sites, _room: usize) -> Result<Vec<News>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether work may still come up when no visit is under way.
+    fn expects_more(&self) -> bool {
+        false
+    }
 }

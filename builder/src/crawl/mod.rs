@@ -20,6 +20,7 @@ mod scope;
 mod seed_file;
 mod seeds;
 mod settings;
+mod shared;
 mod sites;
 pub mod status;
 pub mod store;
@@ -38,8 +39,9 @@ use crate::progress::Progress;
 use anyhow::{Result, bail};
 use credentials::Credentials;
 use seeds::Seed;
+use shared::Shared;
 use std::path::{Path, PathBuf};
-use store::Store;
+use store::{Queue, Store};
 
 /// How to crawl, wherever the pages go.
 #[derive(Clone, Default, clap::Args)]
@@ -62,6 +64,8 @@ pub struct Crawl {
     pub seed_files: Vec<PathBuf>,
     pub dropped_seeds: Vec<String>,
     pub revisit: Revisit,
+    /// The URL of the Redis that several workers share.
+    pub redis: Option<String>,
     pub options: CrawlOptions,
 }
 
@@ -125,7 +129,14 @@ impl Crawl {
             seeds.iter().try_for_each(|seed| store.set_has_login(seed.origin(), false))?;
             credentials.origins().try_for_each(|origin| store.set_has_login(origin, true))?;
             store.save_settings(&self.options.settings.clone().or(store.settings()?))?;
-            scheduler::run(store, &credentials, self.revisit, progress)
+            let settings = store.settings()?;
+            match self.redis.as_deref().map(shared::Connection::open).transpose()? {
+                Some(redis) => {
+                    let frontier = Shared::start(redis, store, &settings, self.revisit)?;
+                    scheduler::run(store, frontier, &credentials, progress)
+                }
+                None => scheduler::run(store, Queue::start(store, &settings, self.revisit)?, &credentials, progress),
+            }
         };
         let summary = crawl().map_err(|error| store.explain(error))?;
         let seeds = status::seeds(store)?;

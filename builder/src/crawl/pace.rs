@@ -27,6 +27,10 @@ impl Pace {
         }
     }
 
+    pub fn delay(&self) -> Duration {
+        Duration::from_millis(self.delay_ms.load(Relaxed))
+    }
+
     pub fn slow_to(&self, delay: Duration) {
         self.delay_ms.fetch_max(delay.as_millis() as u64, Relaxed);
     }
@@ -47,7 +51,7 @@ impl Pace {
     pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
         let permit = self.connections.acquire().await.ok()?;
         let mut last_start = self.last_start.lock().await;
-        let delay = Duration::from_millis(self.delay_ms.load(Relaxed));
+        let delay = self.delay();
         if let Some(start) = last_start.filter(|start| start.elapsed() < delay) {
             sleep_until(start + delay).await;
         }

@@ -2,14 +2,15 @@
 
 use super::credentials::Credentials;
 use super::fetch::Failure;
-use super::frontier::{Frontier, Kind};
+use super::frontier::{Frontier, Kind, News};
+use super::guard::Reach;
 use super::record::{Job, Recorder};
 use super::render::Browser;
 use super::robots::Robots;
 use super::sites::{Sites, State};
-use super::store::{Outcome, Queue, Store};
+use super::store::{Outcome, Store};
 use super::visit::{Answer, Visitor};
-use super::{Revisit, Scope, inbox};
+use super::{Scope, inbox};
 use crate::progress::Progress;
 use anyhow::Result;
 use std::sync::Arc;
@@ -18,7 +19,6 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 use url::Url;
 
-const MAX_VISITS: usize = 256;
 /// The wait before each attempt.
 const BACKOFF: [Duration; 3] = [Duration::ZERO, Duration::from_millis(500), Duration::from_millis(1500)];
 /// After so many failures, robots.txt is read again to see whether the whole site is down.
@@ -61,13 +61,13 @@ struct Scheduler<'a, F> {
 }
 
 /// Takes a store with a transaction begun, and commits it.
-pub fn run(store: &Store, credentials: &Credentials, revisit: Revisit, progress: Progress) -> Result<Summary> {
+pub fn run(store: &Store, frontier: impl Frontier, credentials: &Credentials, progress: Progress) -> Result<Summary> {
     let settings = store.settings()?;
     let runtime = tokio::runtime::Runtime::new()?;
     let (browser, _lifeline) = (settings.render == Some(true)).then(|| Browser::start(&runtime)).transpose()?.unzip();
     let recorder = Recorder {
         store,
-        frontier: Queue::start(store, &settings, revisit)?,
+        frontier,
         sites: Sites::new(credentials, &settings, browser)?,
         scope: Scope::load(store)?,
         summary: Summary { stored: store.page_count()?, ..Summary::default() },
@@ -88,7 +88,7 @@ impl<F: Frontier> Scheduler<'_, F> {
         let mut ticks = tokio::time::interval(TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         self.recorder.plant(&store.seeds()?)?;
-        self.save_and_take_seeds()?;
+        self.tick()?;
         loop {
             self.start_tasks()?;
             if self.recorder.settings.max_time().is_some_and(|limit| start.elapsed() >= limit) {
@@ -97,8 +97,8 @@ impl<F: Frontier> Scheduler<'_, F> {
             }
             tokio::select! {
                 biased;
-                _ = ticks.tick() => self.save_and_take_seeds()?,
-                done = self.tasks.join_next() => match done.transpose()? {
+                _ = ticks.tick() => self.tick()?,
+                done = self.tasks.join_next(), if !(self.tasks.is_empty() && self.recorder.frontier.expects_more()) => match done.transpose()? {
                     Some((Done::Robots { site, visitor, robots }, attempt)) => self.robots_done(site, visitor, robots, attempt)?,
                     Some((Done::Visit { job, answer }, attempt)) => self.visit_done(job, answer, attempt)?,
                     None => break store.end_round()?,
@@ -110,12 +110,13 @@ impl<F: Frontier> Scheduler<'_, F> {
             counter.set_position(self.recorder.summary.fetched + self.recorder.summary.unchanged);
         }
         store.commit()?;
-        Ok(Summary { waiting: store.waiting_count()?, ..self.recorder.summary })
+        Ok(Summary { waiting: self.recorder.frontier.close(&self.recorder.sites)?, ..self.recorder.summary })
     }
 
     fn save(&mut self) -> Result<()> {
-        let Recorder { store, settings, .. } = &self.recorder;
+        let Recorder { store, settings, frontier, .. } = &mut self.recorder;
         store.commit()?;
+        frontier.saved()?;
         self.unsaved = 0;
         if let Some(limit) = settings.max_bytes() {
             self.is_disk_limit_reached = store.bytes()? >= limit;
@@ -123,7 +124,8 @@ impl<F: Frontier> Scheduler<'_, F> {
         store.begin()
     }
 
-    fn save_and_take_seeds(&mut self) -> Result<()> {
+    /// Takes new seeds, saves, and hears from the other workers.
+    fn tick(&mut self) -> Result<()> {
         let store = self.recorder.store;
         for (file, seeds) in store.folder.as_deref().map(inbox::read).transpose()?.unwrap_or_default() {
             store.add_seeds(&seeds)?;
@@ -131,11 +133,14 @@ impl<F: Frontier> Scheduler<'_, F> {
             self.save()?;
             std::fs::remove_file(file)?;
         }
-        self.save()
+        self.save()?;
+        let room = self.recorder.settings.connections().saturating_sub(self.tasks.len());
+        let news = self.recorder.frontier.confer(&mut self.recorder.sites, room)?;
+        news.into_iter().try_for_each(|news| self.recorder.hear(news))
     }
 
     fn start_tasks(&mut self) -> Result<()> {
-        while self.tasks.len() < MAX_VISITS
+        while self.tasks.len() < self.recorder.settings.connections()
             // Whether the store is full shows only when the visits under way have ended.
             && !(self.new_pages > 0 && self.limit().is_some())
             && let Some(&site) = self.recorder.sites.awake.first()
@@ -158,6 +163,7 @@ impl<F: Frontier> Scheduler<'_, F> {
     fn advance(&mut self, number: usize) -> Result<bool> {
         let site = &mut self.recorder.sites.all[number];
         match site.state {
+            _ if !self.recorder.frontier.holds(&site.origin) => return Ok(false),
             State::NeedsRobots => self.read_robots(number, 0)?,
             State::Open(since) if since.elapsed() > ROBOTS_LIFETIME => site.state = State::NeedsRobots,
             State::Open(_) if site.busy < self.recorder.settings.per_host() => {
@@ -207,6 +213,9 @@ impl<F: Frontier> Scheduler<'_, F> {
     ) -> Result<()> {
         let site = &mut self.recorder.sites.all[number];
         self.recorder.store.change_site(&site.origin, |record| record.reach = visitor.reach)?;
+        if visitor.reach == Some(Reach::Public) {
+            self.recorder.frontier.announce(News::Public { origin: site.origin.clone() })?;
+        }
         site.visitor = visitor;
         let problem = match robots {
             Ok(robots) if robots.delay() > MAX_CRAWL_DELAY => {
@@ -259,6 +268,7 @@ impl<F: Frontier> Scheduler<'_, F> {
         let (until, is_long) = (site.visitor.pace.paused_until(), site.visitor.pace.is_paused_for_long());
         if until > super::now() {
             self.recorder.store.change_site(&site.origin, |record| record.paused_until = until)?;
+            self.recorder.frontier.announce(News::Paused { origin: site.origin.clone(), until })?;
             self.save()?;
         }
         if is_long {

@@ -19,6 +19,9 @@ pub struct Settings {
     /// Connections to one host [default: 2]
     #[arg(long, value_name = "N")]
     pub per_host: Option<NonZeroU16>,
+    /// Requests under way over all hosts [default: 256]
+    #[arg(long, value_name = "N")]
+    pub connections: Option<NonZeroU16>,
     /// Which of a host's pages come first [default: priority]
     #[arg(long)]
     pub order: Option<Order>,
@@ -62,6 +65,7 @@ impl Settings {
             exclude: list(self.exclude, old.exclude),
             delay: self.delay.or(old.delay),
             per_host: self.per_host.or(old.per_host),
+            connections: self.connections.or(old.connections),
             order: self.order.or(old.order),
             // These two cut one run short. The next, without them, finishes the crawl.
             max_pages: self.max_pages,
@@ -80,6 +84,10 @@ impl Settings {
 
     pub(super) fn per_host(&self) -> usize {
         self.per_host.map_or(2, |count| count.get().into())
+    }
+
+    pub(super) fn connections(&self) -> usize {
+        self.connections.map_or(256, |count| count.get().into())
     }
 
     pub(super) fn max_pages(&self) -> Option<u64> {

@@ -92,6 +92,10 @@ impl Sites {
         self.numbers.get(origin(url)).map(|&number| &self.all[number])
     }
 
+    pub fn at(&mut self, origin: &str) -> Option<&mut Site> {
+        self.numbers.get(origin).map(|&number| &mut self.all[number])
+    }
+
     pub fn wake(&mut self, url: &Url) {
         self.awake.extend(self.numbers.get(origin(url)));
     }

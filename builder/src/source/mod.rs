@@ -39,6 +39,8 @@ pub enum Source {
     /// The folder of a crawl store.
     Store {
         path: PathBuf,
+        /// The other stores of the build, which may have seen a page later.
+        peers: Vec<PathBuf>,
         publishes_private: bool,
     },
     /// WARC files, which are read as one.
@@ -103,7 +105,11 @@ impl Source {
                 path.display()
             );
         }
-        Ok(if is_store(&path) { Self::Store { path, publishes_private } } else { Self::Folder(path) })
+        Ok(if is_store(&path) {
+            Self::Store { path, peers: Vec::new(), publishes_private }
+        } else {
+            Self::Folder(path)
+        })
     }
 
     /// The same for several. All URLs make one crawl, so that their sites are fetched side by side.
@@ -116,6 +122,13 @@ impl Source {
                 (Self::Archives { paths: more, .. }, Some(Self::Archives { paths, .. })) => paths.extend(more),
                 (Self::Sites { crawl: more, .. }, Some(Self::Sites { crawl, .. })) => crawl.urls.extend(more.urls),
                 (source, _) => sources.push(source),
+            }
+        }
+        let is_store = |source: &&Self| matches!(source, Self::Store { .. });
+        let stores: Vec<PathBuf> = sources.iter().filter(is_store).filter_map(Self::path).map(PathBuf::from).collect();
+        for source in &mut sources {
+            if let Self::Store { path, peers, .. } = source {
+                peers.extend(stores.iter().filter(|store| *store != path).cloned());
             }
         }
         Ok(sources)
@@ -142,12 +155,13 @@ impl Source {
             Self::Folder(root) => folder::read(root, progress, visit),
             Self::Records(path) => records::read(path, progress, visit),
             Self::Archives { paths, publishes_private } => warc::read(paths, *publishes_private, progress, visit),
-            Self::Store { path, publishes_private } => {
+            Self::Store { path, peers, publishes_private } => {
+                let peers = peers.iter().map(|peer| Store::open(peer)).collect::<Result<Vec<_>>>()?;
                 let store = Store::open(path)?;
-                store::read(&store, *publishes_private, progress, visit).map_err(|error| store.explain(error))
+                store::read(&store, &peers, *publishes_private, progress, visit).map_err(|error| store.explain(error))
             }
             Self::Sites { crawl, publishes_private } => {
-                store::read(&crawl.run_once(progress)?, *publishes_private, progress, visit)
+                store::read(&crawl.run_once(progress)?, &[], *publishes_private, progress, visit)
             }
         }
     }

@@ -9,10 +9,20 @@ use anyhow::Result;
 use rayon::prelude::*;
 use url::Url;
 
-pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &Visitor) -> Result<()> {
+pub fn read(
+    store: &Store,
+    peers: &[Store],
+    publishes_private: bool,
+    progress: Progress,
+    visit: &Visitor,
+) -> Result<()> {
     // The scope may have shrunk since a page was fetched.
     let scope = Scope::load(store)?;
-    let is_wanted = |url: &Url| scope.objection(url).is_none();
+    let is_wanted = |url: &Url| {
+        let mut others = peers.iter().map(|peer| knowledge(peer, url)).peekable();
+        let own = others.peek().and_then(|_| knowledge(store, url));
+        scope.objection(url).is_none() && others.all(|other| other <= own)
+    };
     let read_page = |page: &Page| {
         if page.is_private && !publishes_private {
             return Err(Skip::Private);
@@ -25,8 +35,8 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
     let bar = progress.bar("Reading", store.page_count()? as usize);
     let mut pages = store.pages_after("")?;
     while let Some(last) = pages.last() {
-        let wanted = pages.par_iter().filter(|page| is_wanted(&page.url));
-        wanted.try_for_each(|page| visit(page.url.to_string(), read_page(page)))?;
+        let wanted: Vec<&Page> = pages.iter().filter(|page| is_wanted(&page.url)).collect();
+        wanted.into_par_iter().try_for_each(|page| visit(page.url.to_string(), read_page(page)))?;
         bar.inc(pages.len() as u64);
         pages = store.pages_after(last.url.as_str())?;
     }
@@ -49,6 +59,16 @@ pub fn read(store: &Store, publishes_private: bool, progress: Progress, visit: &
         visit(url.into(), Err(trouble.map_or(Skip::NotFetched, Skip::Unreadable)))?;
     }
     Ok(())
+}
+
+/// When a store last learnt something about a URL. A failure teaches nothing, and nor does passing it over.
+fn knowledge(store: &Store, url: &Url) -> Option<u64> {
+    let visit = store.visit(url).ok()??;
+    Some(match visit.outcome {
+        Outcome::Failed | Outcome::Skipped => visit.confirmed_at,
+        Outcome::Redirect if store.is_private(url).ok()?.is_some() => visit.confirmed_at,
+        _ => visit.checked_at,
+    })
 }
 
 /// A redirect as a static site would write it, so that links to it count for its target.

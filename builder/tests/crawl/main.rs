@@ -10,6 +10,7 @@ mod scheduling;
 mod scope;
 mod server;
 mod store;
+mod workers;
 
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};

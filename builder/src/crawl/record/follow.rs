@@ -1,7 +1,7 @@
 //! The ways into the frontier: seeds, robots.txt, links and redirects.
 
 use super::{Job, Recorder};
-use crate::crawl::frontier::{Frontier, Kind, Link};
+use crate::crawl::frontier::{Frontier, Kind, Link, News};
 use crate::crawl::guard::Reach;
 use crate::crawl::normalise::{normalise, origin};
 use crate::crawl::seeds::Seed;
@@ -22,6 +22,30 @@ impl<F: Frontier> Recorder<'_, F> {
             self.frontier.reconsider(seed.origin())?;
         }
         Ok(())
+    }
+
+    /// Takes in what another worker has learnt.
+    pub fn hear(&mut self, news: News) -> Result<()> {
+        match news {
+            News::Moved { seed, is_public }
+                if self.scope.seed(&seed.given).is_some() && self.scope.seed(&seed.url).is_none() =>
+            {
+                if is_public {
+                    self.hear(News::Public { origin: seed.origin().into() })?;
+                }
+                self.store.add_seeds(std::slice::from_ref(&seed))?;
+                self.plant(&[seed])
+            }
+            News::Moved { .. } => Ok(()),
+            News::Public { origin } => {
+                self.sites.at(&origin).into_iter().for_each(|site| _ = site.visitor.reach.get_or_insert(Reach::Public));
+                self.store.change_site(&origin, |site| site.reach = site.reach.or(Some(Reach::Public)))
+            }
+            News::Paused { origin, until } => {
+                self.sites.at(&origin).into_iter().for_each(|site| site.visitor.pace.pause_until(until));
+                self.store.change_site(&origin, |site| site.paused_until = site.paused_until.max(until))
+            }
+        }
     }
 
     /// A site's robots.txt has been read: it may forbid stored pages, and name sitemaps.
@@ -95,7 +119,8 @@ impl<F: Frontier> Recorder<'_, F> {
         if let Some(moved) = moved.filter(|_| is_allowed) {
             self.frontier.add(&next, Some(&link.url))?;
             self.store.add_seeds(std::slice::from_ref(&moved))?;
-            self.plant(&[moved])?;
+            self.plant(std::slice::from_ref(&moved))?;
+            self.frontier.announce(News::moved(moved, self.store)?)?;
         } else {
             self.enqueue(job, next.into())?;
         }

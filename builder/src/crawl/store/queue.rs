@@ -4,11 +4,12 @@ use super::{ON_ORIGIN, Store};
 use crate::crawl::frontier::{Frontier, Kind, Link};
 use crate::crawl::normalise::origin;
 use crate::crawl::settings::Order;
+use crate::crawl::sites::Sites;
 use crate::crawl::{Revisit, Settings, now};
 use anyhow::Result;
 use fastbloom::BloomFilter;
 use foldhash::HashSet;
-use rusqlite::params;
+use rusqlite::{Row, params};
 use url::Url;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -34,6 +35,11 @@ pub struct Queue<'a> {
 
 fn key(url: &str) -> u128 {
     xxh3_128(url.as_bytes())
+}
+
+fn read_link(row: &Row) -> rusqlite::Result<Link> {
+    let (url, kind, depth, hops, score, is_suspect): (_, usize, _, _, _, _) = row.try_into()?;
+    Ok(Link { url, kind: KINDS.get(kind).copied().unwrap_or(Kind::Page), depth, hops, score, is_suspect })
 }
 
 impl<'a> Queue<'a> {
@@ -118,10 +124,7 @@ impl Frontier for Queue<'_> {
     }
 
     fn take(&mut self, origin: &str) -> Result<Option<Link>> {
-        let link = self.store.one(&self.take_sql, [origin], |row| {
-            let (url, kind, depth, hops, score, is_suspect): (_, usize, _, _, _, _) = row.try_into()?;
-            Ok(Link { url, kind: KINDS.get(kind).copied().unwrap_or(Kind::Page), depth, hops, score, is_suspect })
-        })?;
+        let link = self.store.one(&self.take_sql, [origin], read_link)?;
         link.iter().try_for_each(|link| self.set_state(&link.url, TAKEN))?;
         Ok(link)
     }
@@ -133,9 +136,21 @@ impl Frontier for Queue<'_> {
     fn reconsider(&mut self, origin: &str) -> Result<()> {
         self.store.run(&format!("UPDATE frontier SET state = 0 WHERE state = 3 AND {ON_ORIGIN}"), [origin]).map(drop)
     }
+
+    fn close(&mut self, _: &Sites) -> Result<u64> {
+        self.store.waiting_count()
+    }
 }
 
 impl Store {
+    /// The known URLs after the one with this `id`, each with its own and, once visited, when it is due.
+    pub fn links_after(&self, id: i64, count: usize) -> Result<Vec<(i64, Link, Option<u64>)>> {
+        let sql =
+            "SELECT url, kind, depth, hops, score, is_suspect, id, due_at FROM frontier LEFT JOIN visits USING (url)
+                   WHERE id > ? ORDER BY id LIMIT ?";
+        self.all(sql, (id, count), |row| Ok((row.get(6)?, read_link(row)?, row.get(7)?)))
+    }
+
     /// After a run that was not cut short, the next `--revisit all` starts from the top.
     pub fn end_round(&self) -> Result<()> {
         self.run("DELETE FROM meta WHERE name = ?", [CHECKING_ALL]).map(drop)
