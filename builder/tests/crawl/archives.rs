@@ -36,6 +36,13 @@ fn an_archive_gives_the_newest_public_capture_of_each_page() {
         response("/robots.txt", 2020, "200 OK\r\nContent-Type: text/plain", "secret"),
         request("/staff", "Authorization: Basic eDp5"),
         response("/staff", 2020, "200 OK", "<p>secret staff"),
+        response("/renewed", 2020, "200 OK\r\nSet-Cookie: session=3", "<p>secret renewed"),
+        record(
+            "request\r\nWARC-Concurrent-To: <urn:x>",
+            "/renewed",
+            2020,
+            b"GET / HTTP/1.1\r\nCookie: session=2\r\n\r\n",
+        ),
         request("/member", "Cookie: visitor=1; session=2"),
         response("/member", 2020, "200 OK", "<p>secret member"),
     ];
@@ -48,7 +55,7 @@ fn an_archive_gives_the_newest_public_capture_of_each_page() {
         assert!(said.contains("Indexed 2 pages") && !said.contains("warning"), "{said}");
         assert_eq!([work.hits("fresh"), work.hits("packed")], [["http://a.test/a"], ["http://a.test/packed"]]);
         assert!(work.hits("secret").is_empty());
-        has(&work.expect(0, &["build", name, "--publish-private"]), "Indexed 4 pages");
+        has(&work.expect(0, &["build", name, "--publish-private"]), "Indexed 5 pages");
     }
 }
 

@@ -84,3 +84,10 @@ fn a_missing_pdftotext_is_named_once() {
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(output.status.success() && said.matches("poppler-utils").count() == 1, "{said}");
 }
+
+#[test]
+fn more_large_files_than_fit_in_memory_take_turns() {
+    let (site, work) = (Server::new(|_| reply("application/pdf", vec![b' '; 3_000_000])), Work::new());
+    site.set("/", page("Home", &(0..20).map(|number| format!("{number}.pdf ")).collect::<String>()));
+    has(&work.crawl(&[&site.url("/"), "--per-host", "20"]), "21 fetched");
+}

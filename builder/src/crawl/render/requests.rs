@@ -19,14 +19,16 @@ const OWN_HEADERS: [&str; 7] =
     ["accept-encoding", "connection", "content-encoding", "content-length", "host", "transfer-encoding", "user-agent"];
 
 type Once<T> = Arc<OnceCell<T>>;
+/// Kept apart by the origin of the page that asked.
+type PerSite<K, T> = HashMap<(String, K), Once<T>>;
 
-/// What is kept for a whole run. A key starts with the origin of the page that asked.
+/// What is kept for a whole run.
 #[derive(Default)]
 pub struct Requests {
     /// `None` for a site whose robots.txt cannot be read.
-    others: Mutex<HashMap<(String, String), Once<Option<Visitor>>>>,
+    others: Mutex<PerSite<String, Option<Visitor>>>,
     /// With their size in all. The pages of a site mostly share their scripts.
-    scripts: Mutex<(usize, HashMap<(String, Url), Once<Value>>)>,
+    scripts: Mutex<(usize, PerSite<Url, Value>)>,
 }
 
 /// The parameters of `Fetch.fulfillRequest`.

@@ -3,6 +3,7 @@
 pub mod export;
 mod http;
 mod reader;
+mod survey;
 
 use super::store::signpost;
 use super::{Format, RawPage, Visitor};
@@ -11,11 +12,11 @@ use crate::extract::links;
 use crate::progress::Progress;
 use crate::report::Skip;
 use anyhow::Result;
-use foldhash::{HashMap, HashSet};
 use http::Response;
 use rayon::prelude::*;
-use reader::{Fields, Record};
+use reader::Record;
 use std::path::{Path, PathBuf};
+use survey::Survey;
 use url::Url;
 
 /// Findling's own fields, which keep what a store knows of a page.
@@ -32,49 +33,6 @@ pub fn is_archive(path: &Path) -> bool {
 fn target(record: &Record) -> Option<(Url, bool)> {
     let url = Url::parse(record.fields.get("WARC-Target-URI").trim_matches(['<', '>'])).ok()?;
     Some((links::resolve(&url, url.as_str())?, !url.username().is_empty() || url.password().is_some()))
-}
-
-fn is_capture(record: &Record) -> bool {
-    matches!(record.fields.get("WARC-Type"), "response" | "resource")
-}
-
-#[derive(Default)]
-struct Survey {
-    /// For each URL, whether its best capture tells of the page and not of an outage, its date and its number.
-    best: HashMap<Url, (bool, String, usize)>,
-    private: HashSet<Url>,
-    /// The names of the cookies that the sites handed out unasked. Any other is a login.
-    cookies: HashSet<String>,
-}
-
-impl Survey {
-    fn add(&mut self, record: &Record, number: usize) -> Result<()> {
-        let Some((url, mut is_private)) = target(record) else { return Ok(()) };
-        let name = |cookie: &str| cookie.split('=').next().unwrap_or_default().trim().to_owned();
-        if record.fields.get("WARC-Type") == "request" {
-            let headers = Fields::read(&mut &record.block[..])?;
-            let mut cookies = headers.all("Cookie").flat_map(|line| line.split_terminator(';'));
-            is_private |= cookies.any(|cookie| !self.cookies.contains(&name(cookie)));
-            is_private |= !headers.get("Authorization").is_empty();
-            // The cookies that answer a form are most likely a login.
-            if record.block.starts_with(b"POST") {
-                self.private.insert(url.clone());
-            }
-        } else if is_capture(record) {
-            let response = Response::of(record).ok().filter(|_| record.fault.is_none());
-            if !self.private.contains(&url) {
-                self.cookies.extend(response.iter().flat_map(|response| response.headers.all("Set-Cookie")).map(name));
-            }
-            let tells = response.is_some_and(|response| matches!(response.status, 200 | 203 | 301 | 308 | 404 | 410));
-            let capture = (tells, record.fields.get("WARC-Date").to_owned(), number);
-            let best = self.best.entry(url.clone()).or_default();
-            *best = capture.max(std::mem::take(best));
-        }
-        if is_private || !record.fields.get(PRIVATE).is_empty() {
-            self.private.insert(url);
-        }
-        Ok(())
-    }
 }
 
 pub fn read(paths: &[PathBuf], publishes_private: bool, progress: Progress, visit: &Visitor) -> Result<()> {
