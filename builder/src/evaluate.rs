@@ -1,6 +1,7 @@
 //! Measures a bundle against judgments: queries, each with the pages that are right for it.
 
 use crate::reader::Bundle;
+use crate::report::Skip;
 use crate::settings::sheet;
 use anyhow::{Context, Result, bail};
 use findling_core::Request;
@@ -98,9 +99,11 @@ fn graded_pages(cells: &[String]) -> Vec<(String, f64)> {
     pages
 }
 
-/// A judgment of a page that the bundle lacks would count as a miss of the search, so it is an error.
-pub fn check_pages(bundle: &mut Bundle, judgments: &[Judgment]) -> Result<()> {
-    let known: foldhash::HashSet<String> = bundle.urls()?.iter().map(|url| name_in(bundle, url)).collect();
+/// A judgment of a page that does not exist would count as a miss of the search, so it is an error.
+/// Pages that the build `skipped` do exist, and are misses.
+pub fn check_pages(bundle: &mut Bundle, skipped: &[(String, Skip)], judgments: &[Judgment]) -> Result<()> {
+    let known: foldhash::HashSet<String> =
+        bundle.urls()?.iter().chain(skipped.iter().map(|(name, _)| name)).map(|url| name_in(bundle, url)).collect();
     for (page, (_, place)) in judgments.iter().flat_map(|judgment| &judgment.pages) {
         if !known.contains(&name_in(bundle, page)) {
             bail!("{place}: the site has no indexed page \"{page}\"");

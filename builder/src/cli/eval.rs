@@ -4,7 +4,7 @@ use super::printable;
 use crate::build::ReadSite;
 use crate::evaluate::{self, Judgment, Outcome};
 use crate::settings::named_weights;
-use crate::{BuildOptions, Bundle, Source, tune};
+use crate::{BuildOptions, Bundle, Skip, Source, tune};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -29,20 +29,20 @@ impl Arguments {
         let judgments = evaluate::read_judgments(&self.judgments)?;
         if Bundle::is_at(&self.source) {
             ensure!(!self.tune, "--tune rebuilds the index: name the site's folder instead of its bundle");
-            return report(&mut Bundle::open(&self.source)?, &judgments);
+            return report(&mut Bundle::open(&self.source)?, &[], &judgments);
         }
         let source = Source::parse(self.source.as_os_str(), &Default::default())?;
         let options = BuildOptions { show_progress: true, max_files: Some(1), ..self.settings.load(source.folder())? };
         let site = ReadSite::read(&[source], &options)?;
         let folder = tempfile::tempdir()?;
-        site.write(folder.path(), &options)?;
-        report(&mut Bundle::open(folder.path())?, &judgments)?;
+        let built = site.write(folder.path(), &options)?;
+        report(&mut Bundle::open(folder.path())?, &built.skipped, &judgments)?;
         if self.tune { print_tuned(tune::tune(&site, &options, &judgments)?) } else { Ok(()) }
     }
 }
 
-fn report(bundle: &mut Bundle, judgments: &[Judgment]) -> Result<()> {
-    evaluate::check_pages(bundle, judgments)?;
+fn report(bundle: &mut Bundle, skipped: &[(String, Skip)], judgments: &[Judgment]) -> Result<()> {
+    evaluate::check_pages(bundle, skipped, judgments)?;
     let outcomes = evaluate::evaluate(bundle, judgments)?;
     let mut misses: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.first_right != Some(1)).collect();
     misses.sort_by(|a, b| a.ndcg.total_cmp(&b.ndcg));

@@ -61,13 +61,14 @@ pub fn rows(corpus: &Corpus, analyzer: &Analyzer) -> Vec<Row> {
 }
 
 fn tree(pages: &[Page]) -> BTreeMap<String, Node<'_>> {
-    // Levels that all pages share would be clicks without a choice.
+    // Levels that all pages share would be clicks without a choice, unless the owner named them.
     let (first, _) = levels(&pages[0]);
     let shared = pages
         .iter()
         .map(|page| levels(page).0.iter().zip(&first).take_while(|(a, b)| a == b).count())
         .min()
         .unwrap_or(0);
+    let shared = if pages[0].category.is_some() { 0 } else { shared };
     // Many generators give each page a folder. One with nothing but its index page is no category.
     let mut sizes: BTreeMap<Vec<String>, usize> = BTreeMap::new();
     for page in pages {

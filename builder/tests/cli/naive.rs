@@ -140,7 +140,9 @@ impl Naive {
         } else {
             (0.99 * scores(true).fold(f64::MAX, f64::min) / scores(false).fold(0.0, f64::max)).min(1.0)
         };
-        let results = scored.iter().filter(|entry| entry.2 >= 0.2);
+        let best = scored.iter().map(|entry| entry.2).fold(0.0, f64::max);
+        let enough = (best * if scores(true).count() > 0 { 0.42 } else { 0.2 }).max(0.2);
+        let results = scored.iter().filter(|entry| entry.2 >= enough);
         results
             .map(|&(number, score, _, is_complete)| (number, if is_complete { score } else { score * partial }))
             .collect()

@@ -7,8 +7,12 @@ use crate::bundle::postings::Posting;
 /// When no more pages than this hold all the words of a query, they come first whatever their
 /// score. When many do, some do so by being long, and the score is the better judge.
 const FEW_COMPLETE: usize = 2;
-/// A result holds at least this much of what the best page holds of the query.
+/// A result holds at least this much of what the best page holds of the query, and more if some
+/// page holds it all.
 const MIN_COVERAGE: f32 = 0.2;
+const MIN_COVERAGE_BESIDE_COMPLETE: f32 = 0.42;
+/// With this many pages that hold an identifier or a run of Chinese, nobody wants those with pieces of it.
+const MANY_COMPLETE: usize = 10;
 
 /// A result, packed so that the best sorts first: whether it is behind the pages that hold the
 /// whole query, its score, and its page to break ties.
@@ -78,7 +82,7 @@ pub(super) fn rank(scorer: &Scorer, allows: &dyn Fn(u32) -> bool) -> Ranks {
             } else {
                 raise(&mut best_partial, score);
             }
-            scored.push((Ranked::new(page, score), factors.coverage, factors.is_complete));
+            scored.push((Ranked::new(page, score), factors.coverage, factors.is_complete, factors.by_glossary));
         }
         if next == u32::MAX {
             break;
@@ -88,10 +92,14 @@ pub(super) fn rank(scorer: &Scorer, allows: &dyn Fn(u32) -> bool) -> Ranks {
 
     let complete_lead = scorer.case.things == 1 || complete <= FEW_COMPLETE;
     // The longer the query, the smaller the share that any page can be expected to hold.
-    let enough = (best_coverage * MIN_COVERAGE).max((0.99 / scorer.case.slots.len() as f32).min(MIN_COVERAGE));
+    let share = if complete > 0 { MIN_COVERAGE_BESIDE_COMPLETE } else { MIN_COVERAGE };
+    let enough = (best_coverage * share).max((0.99 / scorer.case.slots.len() as f32).min(MIN_COVERAGE));
+    let takes_partial = scorer.case.things != 1 || complete < MANY_COMPLETE;
     let mut results = Vec::with_capacity(scored.len());
-    for (ranked, coverage, is_complete) in scored {
-        if coverage >= enough || is_complete && best_coverage >= enough {
+    for (ranked, coverage, is_complete, by_glossary) in scored {
+        let is_result =
+            if is_complete { best_coverage >= enough } else { coverage >= enough && (takes_partial || by_glossary) };
+        if is_result {
             results.push(if complete_lead && !is_complete { Ranked(ranked.0 | Ranked::BEHIND) } else { ranked });
         }
     }

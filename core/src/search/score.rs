@@ -24,6 +24,8 @@ pub(super) struct Factors {
     pub title_coverage: f32,
     /// Whether it holds all of the query that any page does.
     pub is_complete: bool,
+    /// Whether it holds an equivalent of some part.
+    pub by_glossary: bool,
     /// From 0 to 1.
     exact_title: f32,
     exact_heading: f32,
@@ -67,6 +69,7 @@ impl Scorer<'_> {
                 factors.is_complete &= !matches!(clause.kind, Kind::Pair | Kind::Identifier);
                 continue;
             };
+            factors.by_glossary |= clause.is_equivalent();
             factors.similarity += item.importance * posting.weight;
             // A character of a longer run says less when it stands apart from its neighbours.
             let covered = if clause.kind == Kind::Char && clause.step.is_none() { 0.8 } else { 1.0 };
