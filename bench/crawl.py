@@ -42,7 +42,7 @@ class Cost:
 
 def measure(work: Path, command: list[str], fine: tuple[int, ...] = (0,)) -> Cost:
     report = work / "time"
-    status = subprocess.run(["/usr/bin/time", "-qo", report, "-f", "%e %U %S %M", *command], cwd=work).returncode
+    status = subprocess.run(["/usr/bin/time", "-qo", report, "-f", "%e %U %S %M", *command], cwd=work, check=False).returncode
     if status not in fine:
         sys.exit(f"{command[0]} exited with {status}")
     wall, user, system, kibibytes = map(float, report.read_text().split())

@@ -27,16 +27,16 @@ fn positive() -> impl Strategy<Value = u32> {
 }
 
 fn posting_list() -> impl Strategy<Value = Vec<(Posting, Vec<u32>)>> {
-    let details = (1e-4f32..1e3, 0..3usize, 2..=255u8, 0..4u16, 0..5000u32, btree_set(0..1_000_000u32, 0..6));
-    btree_map(0..3_000_000u32, details, 0..40).prop_map(|pages| {
-        let posting = |(page, (weight, place, line, form, passage, positions)): (
-            u32,
-            (f32, usize, u8, u16, u32, std::collections::BTreeSet<u32>),
-        )| {
+    let details =
+        (1e-4f32..1e3, 0..3usize, 2..=255u8, 0..4u16, 0..5000u32).prop_map(|(weight, place, line, form, passage)| {
             let (place, line) = [(Place::Body, 0), (Place::Heading, line), (Place::Title, line)][place];
-            (Posting { page, weight, place, line, form, passage }, Vec::from_iter(positions))
-        };
-        pages.into_iter().map(posting).collect()
+            Posting { page: 0, weight, place, line, form, passage }
+        });
+    btree_map(0..3_000_000u32, (details, btree_set(0..1_000_000u32, 0..6)), 0..40).prop_map(|pages| {
+        pages
+            .into_iter()
+            .map(|(page, (posting, positions))| (Posting { page, ..posting }, Vec::from_iter(positions)))
+            .collect()
     })
 }
 

@@ -60,6 +60,13 @@ struct Open<'a> {
     parts_words: bool,
 }
 
+/// The links of a page that have one `href`.
+struct Uses {
+    order: usize,
+    /// Where each one's text lies, and the paragraph that it starts in.
+    texts: Vec<(Range<usize>, usize)>,
+}
+
 struct Walker<'a> {
     metadata: &'a Metadata,
     context: Context,
@@ -75,8 +82,7 @@ struct Walker<'a> {
     starts_row: bool,
     in_teaser: bool,
     lists: u32,
-    /// By `href`: the order of its first use, and its texts with their paragraphs.
-    links: HashMap<&'a str, (usize, Vec<(Range<usize>, usize)>)>,
+    links: HashMap<&'a str, Uses>,
 }
 
 pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
@@ -129,15 +135,11 @@ impl<'a> Walker<'a> {
     fn enter(&mut self, node: NodeRef<'a, Node>) -> bool {
         match node.value() {
             Node::Text(text) => self.add_text(text),
-            Node::Element(element) if elements::is_opaque(element) => {
-                if elements::parts_words(element) {
-                    self.buffer.part_words();
-                }
-            }
-            Node::Element(element) => {
+            Node::Element(element) if !elements::is_opaque(element) => {
                 self.enter_element(node, element);
                 return true;
             }
+            Node::Element(element) if elements::parts_words(element) => self.buffer.part_words(),
             _ => {}
         }
         false
@@ -180,7 +182,11 @@ impl<'a> Walker<'a> {
         inner.is_emphasis |= elements::is_emphasis(element);
         let href = attributes.href.filter(|_| matches!(element.name.local, local_name!("a") | local_name!("area")));
         // A heading's link to itself leaves it a heading.
-        inner.is_link |= href.is_some_and(|href| !href.starts_with('#') || outer.role == Role::Prose);
+        let is_own = |href: &str| {
+            href.split_once('#')
+                .is_some_and(|(page, id)| page.is_empty() || Some(id) == self.heading_id.or(attributes.id))
+        };
+        inner.is_link |= href.is_some_and(|href| outer.role == Role::Prose || !is_own(href));
 
         if elements::is_block(element) {
             inner.look = xxh32(attributes.class.as_bytes(), xxh32(element.name.local.as_bytes(), 0));
@@ -285,7 +291,7 @@ impl<'a> Walker<'a> {
         if target.is_empty() || count >= MAX_LINKS {
             return;
         }
-        let (_, texts) = self.links.entry(target).or_insert((count, Vec::new()));
+        let Uses { texts, .. } = self.links.entry(target).or_insert(Uses { order: count, texts: Vec::new() });
         if is_wordy && text.len() <= MAX_ANCHOR_TEXT_BYTES {
             let first_paragraph =
                 self.content.paragraphs.partition_point(|paragraph| paragraph.range.end as usize <= text_start);
@@ -336,9 +342,9 @@ impl<'a> Walker<'a> {
         self.end_paragraph();
         let content = Content { text: self.buffer.text, ..self.content };
         let mut hrefs: Vec<_> = self.links.into_iter().collect();
-        hrefs.sort_unstable_by_key(|(_, (order, _))| *order);
+        hrefs.sort_unstable_by_key(|(_, uses)| uses.order);
         let mut links = Vec::with_capacity(hrefs.len());
-        for (href, (_, ranges)) in hrefs {
+        for (href, Uses { texts: ranges, .. }) in hrefs {
             let Some(target) = links::resolve_in(&self.metadata.base, href, self.metadata.encoding) else { continue };
             let mut ranges: Vec<_> =
                 ranges.into_iter().map(|(range, first)| (anchor_text(&content, range, first), first)).collect();

@@ -54,33 +54,24 @@ pub fn sounds(terms: &[Term], segmenter: &chinese::Words) -> Vec<Row> {
         .flat_map(|(number, chars)| chars.iter().map(move |&c| (c, (number, &chars[..]))))
         .collect();
 
-    let mut partners: BTreeMap<char, Vec<(String, bool, u32, u8, String)>> = BTreeMap::new();
+    let mut partners: BTreeMap<char, Vec<Partner<String>>> = BTreeMap::new();
     for (word, pages) in words {
         for place in 0..2 {
             let Some(&(syllable, alike)) = syllables.get(&word[place]) else { continue };
             let is_rival = |&&rival: &&char| {
                 rival != word[place] && segmenter.is_word(if place == 0 { [rival, word[1]] } else { [word[0], rival] })
             };
-            let found = (
-                word[place].into(),
-                place == 0,
+            let found = Partner {
+                partner: word[place],
+                comes_first: place == 0,
                 syllable,
-                vocabulary::commonness(pages),
-                alike.iter().filter(is_rival).collect(),
-            );
+                commonness: vocabulary::commonness(pages),
+                rivals: alike.iter().filter(is_rival).collect(),
+            };
             partners.entry(word[1 - place]).or_default().push(found);
         }
     }
-    let partner_rows = partners.iter().map(|(&c, found)| {
-        let found = found.iter().map(|&(ref partner, comes_first, syllable, commonness, ref rivals)| Partner {
-            partner,
-            comes_first,
-            syllable,
-            commonness,
-            rivals,
-        });
-        Row::with(vocabulary::partners_key(c), &found.collect::<Vec<_>>())
-    });
+    let partner_rows = partners.iter().map(|(&c, found)| Row::with(vocabulary::partners_key(c), found));
     let syllable_rows = HAN.step_by(CHARS_PER_ENTRY as usize).map(|first| {
         let numbers =
             (first..).take(CHARS_PER_ENTRY as usize).map(|c| syllables.get(&c).map_or(0, |(number, _)| *number));

@@ -100,7 +100,7 @@ fn unmarked_blocks_that_repeat_are_dropped() {
 fn a_hit_links_to_its_section() {
     let body = format!(
         "<p>{FILLER}<h2 id=a>Own id<a href=#a>¶</a></h2><p>heron<section id='b c'><h2>Wrapped</h2><p>stork</section>
-         <a name=d></a><h3>Named</h3><dl><dt id=e>crane()<dd>tall</dl><p>egret<p>{}<h2 id=f>Late</h2><p>ibis",
+         <a name=d></a><h3>Named</h3><dl><dt id=e>crane()<dd>tall</dl><p>egret<p>{}<h2 id=f><a href=/p#f>Late</a></h2><p>ibis",
         FILLER.repeat(300)
     );
     let site = Site::of([("p", titled("Wading birds", &body))]);

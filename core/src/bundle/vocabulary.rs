@@ -35,13 +35,13 @@ pub fn syllables_key(c: char) -> Vec<u8> {
 
 /// A character that makes a word with the one that it is filed under.
 #[derive(Serialize, Deserialize)]
-pub struct Partner<'a> {
-    pub partner: &'a str,
+pub struct Partner<Text> {
+    pub partner: char,
     pub comes_first: bool,
     pub syllable: u32,
     pub commonness: u8,
     /// Characters of the same sound that make another real word in its place. They are no slips.
-    pub rivals: &'a str,
+    pub rivals: Text,
 }
 
 /// The entry is a `Vec<Partner>`.

@@ -35,7 +35,7 @@ pub(super) fn correct(head: &Head, cache: &mut Cache, plan: &Plan, lookups: &[&L
             else {
                 continue;
             };
-            for found in entry.decode::<Vec<Partner>>().unwrap_or_default() {
+            for found in entry.decode::<Vec<Partner<&str>>>().unwrap_or_default() {
                 let fits = (found.syllable, found.comes_first) == (syllable, comes_first)
                     && !found.rivals.chars().any(|rival| rival == c);
                 if fits && best.as_ref().is_none_or(|(commonness, _)| found.commonness > *commonness) {
