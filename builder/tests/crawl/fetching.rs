@@ -97,7 +97,7 @@ fn pages_and_their_links_are_read_in_their_own_encoding() {
     cases
         .iter()
         .enumerate()
-        .for_each(|(number, (_, word))| assert_eq!(work.hits(word)[0], site.url(&format!("/{number}"))));
+        .for_each(|(number, (_, word))| assert_eq!(work.hits(word), [site.url(&format!("/{number}"))]));
 }
 
 #[test]

@@ -50,7 +50,10 @@ pub(super) fn find_marks(head: &Head, passage: &Passage, evidence: &[Evidence]) 
                         && !matches!(token.kind, Kind::Char | Kind::Pair)
                         && lookup.stems.contains(term.get_or_insert_with(|| stem(text, &form, passage.language)))
             });
-            if is_match {
+            // Where a first word or part is marked, the whole that it starts need not be.
+            let is_marked =
+                || marks.iter().rev().take(8).any(|mark: &Mark| (mark.start, mark.clause) == (token.start, clause));
+            if is_match && !is_marked() {
                 marks.push(Mark { start: token.start, end: token.end, position: token.position, clause });
             }
         }

@@ -43,7 +43,8 @@ export function showHit(hit: Hit, query: string): HTMLElement {
   const show = (place: Place, kind: keyof typeof LEAD, ...above: Child[]) => {
     const [url, excerpt] = [safeUrl(place.url), readExcerpt(place)];
     return row(
-      url && withTextFragment(url, excerpt),
+      // A PDF viewer reads the whole fragment as the page to open.
+      url && (/^#page=\d+$/.test(url.hash) ? url.href : withTextFragment(url, excerpt)),
       icon(kind),
       ...above,
       place.section && place.section !== hit.title && line("section", ...showMarked(mark(place.section))),
