@@ -114,7 +114,7 @@ build_runtime() {
 
 # Every reader downloads the engine and the API before the first result.
 check_runtime_size() {
-  local budget=68500 size
+  local budget=70000 size
   size=$(($(wc -c <dist/runtime/engine.wasm.gz) + $(gzip -9 <dist/runtime/findling.js | wc -c)))
   ((size <= budget)) || fail "the gzipped runtime has $size bytes, past its budget of $budget"
 }

@@ -48,7 +48,7 @@ impl Boilerplate {
             };
             let repeated = counts
                 .into_iter()
-                .filter(|&(_, count)| count >= MIN_PAGES)
+                .filter(|&(_, count)| count >= MIN_PAGES.min(sample.len() as u32).max(2))
                 .map(|(print, count)| (print, spread(count)));
             found.0.entry(origin.into()).or_default().insert(lang.into(), repeated.collect());
         }
@@ -99,11 +99,15 @@ fn verdicts(paragraphs: &[Rated]) -> Vec<bool> {
     let own_shapes: HashSet<u32> =
         own().filter(|(paragraph, _)| !paragraph.is_main).map(|(paragraph, _)| paragraph.shape).collect();
     // So is text that stands between two of the page's own paragraphs.
-    let is_own_prose = |&(paragraph, spread): &Rated| spread == Spread::Own && paragraph.role == Role::Prose;
+    let is_own_prose = |&(paragraph, spread): &Rated| {
+        spread == Spread::Own && matches!(paragraph.role, Role::Prose | Role::RowLabel | Role::Teaser)
+    };
     let own_prose = paragraphs.iter().position(is_own_prose).zip(paragraphs.iter().rposition(is_own_prose));
     let is_template_text = |index: usize, &(paragraph, spread): &Rated| {
         let is_at_edge = own_prose.is_some_and(|(first, last)| index < first || last < index);
-        spread == Spread::Template && is_at_edge && !own_shapes.contains(&paragraph.shape)
+        spread == Spread::Template
+            && is_at_edge
+            && (paragraph.looks_like_furniture || !own_shapes.contains(&paragraph.shape))
     };
     let mut goes: Vec<bool> = paragraphs
         .iter()

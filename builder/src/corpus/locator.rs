@@ -87,6 +87,17 @@ pub fn find_mounts(pages: &[Page], base_url: Option<&str>, spool: &Spool) -> Res
     let enough = pages.len().min(SAMPLE).div_ceil(4);
     let mut mounts: Vec<String> =
         reached.into_iter().filter(|(_, found)| found.len() >= enough).map(|(mount, _)| mount).collect();
+    // A page that names itself as canonical gives its address away.
+    let own_mount = |page: &Page| {
+        let path = loose(page.url.strip_prefix(FOLDER_ROOT)?);
+        Some(
+            loose(page.canonical.as_deref()?)
+                .strip_suffix(&*path)
+                .filter(|mount| mount.ends_with('/') && *mount != FOLDER_ROOT)?
+                .to_owned(),
+        )
+    };
+    mounts.extend(pages.iter().find_map(own_mount));
     mounts.sort_unstable();
     if let Some(base) = base_url.and_then(|base| Url::parse(FOLDER_ROOT).ok()?.join(base).ok()) {
         mounts.extend([[FOLDER_ROOT, base.path().trim_start_matches('/')].concat(), base.into()]);

@@ -2,20 +2,17 @@
 
 use super::elements::{self, Attributes};
 use super::metadata::Metadata;
+use super::outlinks::Outlinks;
 use super::text::{self, TextBuffer};
-use super::{Content, Link, Paragraph, Role, Section, Style, links};
+use super::{Content, Link, Paragraph, Role, Section, Style};
 use ego_tree::NodeRef;
-use foldhash::HashMap;
+
 use html5ever::local_name;
 use scraper::node::Element;
 use scraper::{Html, Node};
-use std::ops::Range;
+
 use xxhash_rust::xxh32::xxh32;
 
-/// Further distinct links of a page do not count.
-const MAX_LINKS: usize = 50_000;
-/// A longer text is a teaser, not a name for the page that it links to.
-const MAX_ANCHOR_TEXT_BYTES: usize = 200;
 const MAX_HEADING_BYTES: usize = 120;
 
 pub struct Walked {
@@ -37,13 +34,16 @@ struct Context {
     list: u32,
     is_emphasis: bool,
     is_link: bool,
+    in_cell: bool,
+    /// From 0 for `<h1>`.
+    level: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Zone {
     /// Beside the main content: only links count, and only for PageRank.
     Outside,
-    /// The same for good, even around a `<main>`.
+    /// Nothing counts, not even a `<main>` inside it.
     Ignored,
     Banner,
     /// The body of a page that does not tell where its main content is.
@@ -60,13 +60,6 @@ struct Open<'a> {
     parts_words: bool,
 }
 
-/// The links of a page that have one `href`.
-struct Uses {
-    order: usize,
-    /// Where each one's text lies, and the paragraph that it starts in.
-    texts: Vec<(Range<usize>, usize)>,
-}
-
 struct Walker<'a> {
     metadata: &'a Metadata,
     context: Context,
@@ -80,9 +73,12 @@ struct Walker<'a> {
     heading_id: Option<&'a str>,
     link_bytes: usize,
     starts_row: bool,
+    follows_rule: bool,
+    /// For each level of heading, the anchor of the latest one at or above it.
+    anchors: [&'a str; 6],
     in_teaser: bool,
     lists: u32,
-    links: HashMap<&'a str, Uses>,
+    links: Outlinks<'a>,
 }
 
 pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
@@ -99,6 +95,8 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
             list: 0,
             is_emphasis: false,
             is_link: false,
+            in_cell: false,
+            level: 0,
         },
         open: Vec::new(),
         buffer: TextBuffer::default(),
@@ -109,9 +107,11 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
         heading_id: None,
         link_bytes: 0,
         starts_row: false,
+        follows_rule: false,
+        anchors: [""; 6],
         in_teaser: false,
         lists: 0,
-        links: HashMap::default(),
+        links: Outlinks::default(),
     };
     // A loop and not recursion, as the page decides the depth.
     let mut next = html.tree.root().first_child();
@@ -201,6 +201,7 @@ impl<'a> Walker<'a> {
             }
             if elements::is_heading(element) {
                 inner.role = Role::Heading;
+                inner.level = usize::from(element.name.local.as_bytes()[1] - b'1');
             } else if matches!(element.name.local, local_name!("dt") | local_name!("summary")) {
                 inner.role = Role::Term;
             }
@@ -208,6 +209,8 @@ impl<'a> Walker<'a> {
         if elements::is_block(element) {
             self.end_paragraph();
             self.starts_row |= element.name.local == local_name!("tr");
+            self.follows_rule |= element.name.local == local_name!("hr");
+            inner.in_cell |= element.name.local == local_name!("td");
             // A section whose name is no part of the text, such as a page of a PDF.
             if element.name.local == local_name!("section")
                 && let Some((name, id)) = elements::attribute(element, "data-findling-section").zip(attributes.id)
@@ -216,15 +219,17 @@ impl<'a> Walker<'a> {
                 self.content.sections.push(Section { heading: text::line([name]), anchor: id.into() });
             }
         }
-        // Two links in a row are two items of a menu, and a raised link is a footnote's number.
+        // Two links in a row are two items of a menu, and what is raised after a word is a footnote's number.
         let previous_is = |name| {
             node.prev_sibling()
                 .and_then(|before| before.value().as_element())
                 .is_some_and(|before| before.name.local == name)
         };
         let is_footnote = || {
-            element.name.local == local_name!("sup")
-                && node.first_child().is_some_and(|child| child.value().is_element())
+            element.name.local == local_name!("sup") && {
+                let follows_word = self.buffer.text.chars().rev().take(3).filter(|c| c.is_alphabetic()).count() == 3;
+                node.first_child().is_some_and(|child| follows_word || child.value().is_element())
+            }
         };
         let parts_words = elements::parts_words(element) || attributes.is_hidden() || is_footnote();
         if parts_words || href.is_some() && previous_is(local_name!("a")) {
@@ -237,7 +242,7 @@ impl<'a> Walker<'a> {
         } else if inner.role != Role::Prose {
             self.heading_id = self.heading_id.or(attributes.id);
         }
-        let href = href.filter(|_| !attributes.is_nofollow);
+        let href = href.filter(|_| !attributes.is_nofollow && inner.zone != Zone::Ignored);
         self.open.push(Open { outer, text_start: self.buffer.text.len(), href, section: self.section, parts_words });
         self.context = inner;
     }
@@ -254,7 +259,7 @@ impl<'a> Walker<'a> {
             || elements::is_furniture(element, attributes, in_article, role != Role::Prose)
         {
             Zone::Outside
-        } else if elements::is_banner(element, attributes, in_article) {
+        } else if elements::is_banner(element, attributes, in_article) && !node.descendants().any(is_h1) {
             Zone::Banner
         } else {
             zone
@@ -282,21 +287,12 @@ impl<'a> Walker<'a> {
     fn add_link(&mut self, href: &'a str, text_start: usize) {
         let text = text_start..self.buffer.text.len();
         let is_wordy = self.buffer.text[text.clone()].chars().any(char::is_alphanumeric);
-        let target = href.split('#').next().unwrap_or_default().trim();
+
         if !is_wordy && href.contains('#') {
             // The `¶` or `#` that links to a heading.
             self.buffer.truncate(text_start);
         }
-        let count = self.links.len();
-        if target.is_empty() || count >= MAX_LINKS {
-            return;
-        }
-        let Uses { texts, .. } = self.links.entry(target).or_insert(Uses { order: count, texts: Vec::new() });
-        if is_wordy && text.len() <= MAX_ANCHOR_TEXT_BYTES {
-            let first_paragraph =
-                self.content.paragraphs.partition_point(|paragraph| paragraph.range.end as usize <= text_start);
-            texts.push((text, first_paragraph));
-        }
+        self.links.add(href, is_wordy.then_some(text));
     }
 
     fn end_paragraph(&mut self) {
@@ -320,19 +316,29 @@ impl<'a> Walker<'a> {
                 end if end < text.len() => format!("{}…", &text[..end]),
                 _ => text.into(),
             };
+            // A heading that cannot be linked to is reached through the one above it.
+            let level = self.context.level;
+            let anchor =
+                self.heading_id.take().unwrap_or_else(|| level.checked_sub(1).map_or("", |above| self.anchors[above]));
+            if role == Role::Heading {
+                self.anchors[level..].fill(if level == 0 { "" } else { anchor });
+            }
             self.section = self.content.sections.len() as u32;
-            self.content.sections.push(Section { heading, anchor: self.heading_id.take().unwrap_or_default().into() });
+            self.content.sections.push(Section { heading, anchor: anchor.into() });
         } else if role == Role::Prose && self.starts_row {
             role = Role::RowLabel;
         } else if role == Role::Prose && self.in_teaser {
             role = Role::Teaser;
         }
         self.starts_row = false;
+        let looks_like_furniture = zone != Zone::Main
+            && (std::mem::take(&mut self.follows_rule) || link_bytes > 0 || self.context.in_cell || is_copyright(text));
         self.content.paragraphs.push(Paragraph {
             range,
             role,
             section: self.section,
             is_main: zone == Zone::Main,
+            looks_like_furniture,
             shape,
             list,
         });
@@ -341,35 +347,20 @@ impl<'a> Walker<'a> {
     fn finish(mut self) -> Walked {
         self.end_paragraph();
         let content = Content { text: self.buffer.text, ..self.content };
-        let mut hrefs: Vec<_> = self.links.into_iter().collect();
-        hrefs.sort_unstable_by_key(|(_, uses)| uses.order);
-        let mut links = Vec::with_capacity(hrefs.len());
-        for (href, Uses { texts: ranges, .. }) in hrefs {
-            let Some(target) = links::resolve_in(&self.metadata.base, href, self.metadata.encoding) else { continue };
-            let mut ranges: Vec<_> =
-                ranges.into_iter().map(|(range, first)| (anchor_text(&content, range, first), first)).collect();
-            ranges.sort_unstable();
-            ranges.dedup_by(|a, b| a.0 == b.0);
-            let fingerprint =
-                |paragraph| content.paragraphs.get(paragraph).map_or(0, |paragraph| content.fingerprint(paragraph));
-            links.push(Link {
-                target: target.into(),
-                texts: ranges.into_iter().map(|(text, first)| (text, fingerprint(first))).collect(),
-            });
-        }
-        Walked { content, links, first_heading: self.first_heading }
+        Walked { links: self.links.resolve(self.metadata, &content), content, first_heading: self.first_heading }
     }
 }
 
-/// The text of a link, which may reach over several paragraphs from `first` on.
-fn anchor_text(content: &Content, range: Range<usize>, first: usize) -> String {
-    let paragraphs = content
-        .paragraphs
-        .iter()
-        .skip(first)
-        .map(|paragraph| paragraph.range.start as usize..paragraph.range.end as usize);
-    let pieces = paragraphs.take_while(|paragraph| paragraph.start < range.end);
-    let pieces =
-        pieces.filter_map(|paragraph| content.text.get(paragraph.start.max(range.start)..paragraph.end.min(range.end)));
-    pieces.map(str::trim).collect::<Vec<_>>().join(" ")
+/// A header with the page's main heading is the top of its content.
+fn is_h1(node: NodeRef<Node>) -> bool {
+    node.value().as_element().is_some_and(|element| element.name.local == local_name!("h1"))
+}
+
+pub fn is_copyright(text: &str) -> bool {
+    let is_notice = || text.starts_with("Copyright ") && text[10..].starts_with(|c: char| !c.is_lowercase());
+    text.len() < 300
+        && (is_notice()
+            || ["©", "rights reserved", "版权所有", "版權所有", "права защищены"]
+                .iter()
+                .any(|sign| text.contains(sign)))
 }

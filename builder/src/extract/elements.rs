@@ -101,10 +101,17 @@ pub fn is_opaque(element: &Element) -> bool {
 
 /// Menus, banners and controls. Inside an article, a header, footer or aside belongs to the article.
 pub fn is_furniture(element: &Element, attributes: &Attributes, in_article: bool, in_heading: bool) -> bool {
+    let is_named = |names: &[&str]| attributes.class.split(' ').chain(attributes.id).any(|name| names.contains(&name));
     let by_name = match element.name.local {
         local_name!("nav") | local_name!("search") | local_name!("dialog") => true,
         local_name!("button") => !in_heading && !attributes.is_disclosure,
-        local_name!("footer") | local_name!("aside") => !in_article,
+        local_name!("footer") => !in_article,
+        local_name!("aside") => {
+            !in_article && attributes.role != "note" && !is_named(&["note", "admonition", "callout", "tip", "warning"])
+        }
+        local_name!("div") | local_name!("p") | local_name!("ul") | local_name!("ol") => {
+            !in_article && is_named(&["footer", "site-footer", "navbar", "breadcrumb", "breadcrumbs"])
+        }
         _ => false,
     };
     by_name

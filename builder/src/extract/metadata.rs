@@ -70,6 +70,13 @@ impl Metadata {
             }
         }
         let base = base.and_then(|href| links::resolve(url, href)).unwrap_or_else(|| url.clone());
+        // A script fills an empty one, and what is there now stands beside it.
+        main.retain(|&id| {
+            html.tree
+                .get(id)
+                .and_then(ElementRef::wrap)
+                .is_some_and(|main| main.text().any(|text| !text.trim().is_empty()))
+        });
         let has_marked_body = !marked.is_empty();
         let candidates = [HashSet::from_iter(marked), rules::matches(html, &rules.content), HashSet::from_iter(main)];
         let root = html.root_element().value();

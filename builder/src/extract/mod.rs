@@ -5,6 +5,7 @@ mod elements;
 mod fields;
 pub mod links;
 mod metadata;
+mod outlinks;
 mod parse;
 mod rules;
 mod text;
@@ -39,6 +40,8 @@ pub struct Paragraph {
     pub section: u32,
     /// Whether the page's author put it in the main content.
     pub is_main: bool,
+    /// Whether it has the marks of a menu or a footer: a link, a table cell, a rule above it or a copyright.
+    pub looks_like_furniture: bool,
     /// A hash of its element's and its parent's names and classes.
     pub shape: u32,
     /// Numbers the list or table that it is in. 0 is none.
@@ -113,7 +116,10 @@ impl Content {
 
     /// Equal for a paragraph that stands in the same way on another page.
     pub fn fingerprint(&self, paragraph: &Paragraph) -> u64 {
-        xxhash_rust::xxh3::xxh3_64_with_seed(self.text_of(paragraph).as_bytes(), paragraph.shape.into())
+        // A copyright line often goes on with the page's own date.
+        let text = self.text_of(paragraph);
+        let text = if paragraph.looks_like_furniture && content::is_copyright(text) { "©" } else { text };
+        xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), paragraph.shape.into())
     }
 }
 

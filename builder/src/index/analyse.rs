@@ -5,6 +5,7 @@ use super::invert::{Field, FieldSizes, Inverter, Occurrence};
 use super::passages::Cutter;
 use crate::corpus::Page;
 use crate::extract::{Content, Paragraph, Role, Style};
+use findling_core::bundle::keys::FLAG;
 use findling_core::bundle::passages::Passage;
 use findling_core::text::{Analyzer, Kind, Language, Token, tokenize};
 
@@ -133,6 +134,13 @@ impl<'a> PageAnalyser<'a> {
                 Kind::Word | Kind::Identifier | Kind::Pair => true,
             };
             self.inverter.add(token.text(text), &occurrence);
+            if token.kind != Kind::Part
+                && text.as_bytes()[..token.start].ends_with(b" -")
+                && text.as_bytes()[token.start].is_ascii_alphabetic()
+            {
+                let flag = Occurrence { field: Field::Body, count: 0.1, position: None, ..occurrence };
+                self.inverter.add(&format!("{FLAG}{}", token.text(text)), &flag);
+            }
         }
     }
 }

@@ -41,9 +41,9 @@ pub fn filters(corpus: &Corpus) -> Vec<Row> {
     sets.rows()
 }
 
-pub fn rows(corpus: &Corpus) -> Vec<Row> {
+pub fn rows(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
     let pageranks = keys::write_column(corpus.pageranks.iter().map(|&pagerank| (pagerank as f32).to_bits()));
-    let mut rows = sites(corpus);
+    let mut rows = sites(corpus, base_url);
     rows.extend(languages(corpus));
     rows.extend(sorts(corpus));
     rows.push(Row { key: vec![keys::PAGERANK], bits: pageranks, ..Row::default() });
@@ -65,11 +65,15 @@ fn languages(corpus: &Corpus) -> Vec<Row> {
 }
 
 /// What `site:` can name: each folder of a page's URL, its host, and the domains above that host.
-fn sites(corpus: &Corpus) -> Vec<Row> {
+fn sites(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
     let mut sets = PageSets::default();
-    for (number, page) in corpus.pages.iter().enumerate() {
-        let url = percent_decode_str(page.url().split('?').next().unwrap_or_default()).decode_utf8_lossy();
-        let is_absolute = page.url().contains("://");
+    let published =
+        |page: &Page| base_url.filter(|_| !page.url().contains("://")).map(|base| [base, page.url()].concat());
+    let urls = corpus.pages.iter().map(|page| published(page).into_iter().chain([page.url().to_owned()]));
+    for (number, url) in urls.enumerate().flat_map(|(number, urls)| urls.map(move |url| (number, url))) {
+        let is_absolute = url.contains("://");
+        let url = percent_decode_str(url.split('?').next().unwrap_or_default()).decode_utf8_lossy();
+
         let name = site_name(url.rsplit_once('/').map_or("", |(folder, _)| folder)) + "/";
         let mut places: Vec<&str> =
             name.match_indices('/').map(|(at, _)| &name[..at]).filter(|place| !place.is_empty()).collect();

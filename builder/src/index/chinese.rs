@@ -4,7 +4,7 @@
 //! Every character and every pair of characters is indexed, so any run can be found. jieba decides
 //! how much each occurrence counts: 天发 in 明天发布 is there, but it is no word.
 
-use findling_core::text::{Analyzer, Kind, Token, tokenize};
+use findling_core::text::{Analyzer, Kind, Token, is_han, tokenize};
 use hanconv::RawDictionary;
 use jieba_rs::Jieba;
 use pinyin::ToPinyin;
@@ -72,10 +72,6 @@ pub fn simplified_pairs() -> Vec<(char, char)> {
     // A few Simplified characters are the Traditional form of yet another.
     let once = Analyzer { simplified: pairs, ..Analyzer::default() };
     once.simplified.iter().map(|&(from, to)| (from, once.simplify(to))).collect()
-}
-
-fn is_han(c: char) -> bool {
-    matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..)
 }
 
 pub struct Segmenter<'a> {

@@ -69,7 +69,7 @@ pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool, progress: P
     };
     special.extend(glossary::rows(&options.glossary, &analyzer));
     let appendix_parts: [&(dyn Fn() -> Vec<Row> + Sync); 4] = [
-        &|| appendix::rows(corpus),
+        &|| appendix::rows(corpus, options.base_url.as_deref()),
         &|| catalogue::rows(corpus, &analyzer),
         &|| vocabulary::words(&terms, &forms),
         &|| vocabulary::sounds(&terms, &words),

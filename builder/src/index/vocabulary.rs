@@ -11,6 +11,8 @@ use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+/// Short everyday words. Most are one letter from another, and would be "corrected" to it.
+const COMMON_WORDS: &str = include_str!("common_words.txt");
 /// The characters that an input method may offer by mistake.
 const HAN: RangeInclusive<char> = '\u{4E00}'..='\u{9FFF}';
 /// Past this, it is a name from code, whose parts are corrected one by one if its first letter is wrong.
@@ -22,16 +24,25 @@ pub fn words(terms: &[Term], forms: &[Form]) -> Vec<Row> {
         let (word, pages) = (same[0].0, same.iter().map(|&(_, term)| terms[term].pages).sum());
         let length = word.chars().count();
         // A dotted name is corrected word by word.
-        if length < 3 || word.contains('.') || word.chars().all(|c| class(c) != Class::Lower) {
+        if length < 3
+            || word.contains('.')
+            || word.starts_with(keys::FLAG)
+            || word.chars().all(|c| class(c) != Class::Lower)
+        {
             continue;
         }
         for (place, letter) in (0..).zip(word.chars().take(if length <= MAX_LETTERS_FILED_TWICE { 2 } else { 1 })) {
             vocabulary::push_word(
                 shelves.entry(vocabulary::words_key(place, letter, length)).or_default(),
                 word,
-                pages,
+                vocabulary::commonness(pages),
             );
         }
+    }
+    let has_cyrillic = forms.iter().any(|(form, _)| form.starts_with(|c| matches!(c, 'а'..='я')));
+    for word in COMMON_WORDS.split_whitespace().filter(|word| word.is_ascii() || has_cyrillic) {
+        let key = vocabulary::words_key(0, word.chars().next().unwrap_or_default(), word.chars().count());
+        vocabulary::push_word(shelves.entry(key).or_default(), word, vocabulary::ABSENT);
     }
     shelves.into_iter().map(|(key, plain)| Row { key, plain, ..Row::default() }).collect()
 }

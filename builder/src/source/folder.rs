@@ -60,7 +60,12 @@ pub fn documents(folder: &Path) -> Result<Vec<PathBuf>> {
     files.map(|path| Ok(path.strip_prefix(&root)?.into())).collect()
 }
 
-/// `404.html` at any depth, and the like at the root. Deeper down, `500.html` is more likely the
+/// Nothing, `ru` or `zh-Hans`.
+fn is_root_or_language(folder: &Path) -> bool {
+    findling_core::text::primary_subtag(&folder.to_string_lossy()).len() <= 2 && folder.iter().count() <= 1
+}
+
+/// `404.html` at the root or in a language's folder, and the like at the root. Deeper down, `500.html` is more likely the
 /// five hundredth post, and so is `404.html` among other numbered pages.
 fn is_error_page(root: &Path, relative: &Path) -> bool {
     let page = if relative.file_stem().is_some_and(|stem| stem == "index") {
@@ -69,8 +74,8 @@ fn is_error_page(root: &Path, relative: &Path) -> bool {
         relative
     };
     let stem = page.file_stem().and_then(OsStr::to_str).unwrap_or_default();
-    let is_error_name =
-        stem == "404" || (page.iter().count() == 1 && ["403", "500", "502", "503", "50x"].contains(&stem));
+    let is_error_name = (stem == "404" && page.parent().is_some_and(is_root_or_language))
+        || (page.iter().count() == 1 && ["403", "500", "502", "503", "50x"].contains(&stem));
     is_error_name
         && !["399", "406", "499"].iter().any(|number| {
             root.join(page.with_file_name(number).with_extension(page.extension().unwrap_or_default())).exists()

@@ -50,6 +50,25 @@ fn a_real_word_or_a_number_is_never_swapped() {
 }
 
 #[test]
+fn an_everyday_word_is_no_typo() {
+    let site = Site::of([("a", "that horse has a tart form"), ("b", "стол и мука")]);
+    assert_corrections(&site, &["house", "farms", "start", "what", "стул", "руки"].map(|word| (word, None, "")));
+}
+
+#[test]
+fn a_typo_finds_another_form_or_a_longer_word() {
+    let site = Site::of([("a", "Работа с таблицами"), ("b", "databases and their configuration")]);
+    assert_corrections(
+        &site,
+        &[
+            ("табилца", Some("таблицами"), "a"),
+            ("databse", Some("databases"), "b"),
+            ("confgur", Some("configuration"), "b"),
+        ],
+    );
+}
+
+#[test]
 fn the_more_common_of_two_corrections_wins() {
     let site = Site::of([("a", "barker"), ("b", "barber one"), ("c", "barber two")]);
     assert_eq!(site.search("barzer")["correction"], "barber");

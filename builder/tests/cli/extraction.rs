@@ -59,7 +59,7 @@ fn the_main_content_is_found_without_selectors() {
                 "{furniture}<article><header>byline</header><p>stork</p></article><div role=navigation>crumbs</div>"
             ),
         ),
-        ("c", "<header><h1>Cranes</h1><p>slogan</p></header><div role=tabpanel hidden>panel</div>".into()),
+        ("c", "<header><h2>Cranes</h2><p>slogan</p></header><div role=tabpanel hidden>panel</div>".into()),
     ]);
     assert_eq!(
         ["heron", "note", "byline", "stork", "cranes", "panel"].map(|query| site.find(query)),
@@ -97,10 +97,34 @@ fn unmarked_blocks_that_repeat_are_dropped() {
 }
 
 #[test]
+fn old_layouts_lose_their_furniture_even_on_two_pages() {
+    for frame in [
+        "<table><tr><td>Welcome<br><a href=p0.html>Acme</a></td><td>OWN</td></tr><tr><td>Acme widgets</td></tr></table>",
+        "<p>OWN<hr><p>Acme widgets",
+        "<p>OWN<p>Copyright Acme, OWN",
+        "<p>OWN<div class=footer>Acme, updated OWN</div>",
+    ] {
+        for pages in [2, 10] {
+            let site = Site::of((0..pages).map(|n| (format!("p{n}"), frame.replace("OWN", &format!("own words {n}")))));
+            assert_eq!((site.find("acme").as_str(), &site.search("words")["total"]), ("", &pages.into()), "{frame}");
+        }
+    }
+}
+
+#[test]
+fn a_pages_own_text_is_kept_wherever_it_stands() {
+    let site = Site::of([(
+        "errors/404",
+        "<main></main><header><h1>Post</h1><p>standfirst</header><aside class=note>hint</aside><p>Einstein<sup>1</sup> wrote",
+    )]);
+    assert_eq!(["standfirst", "hint", "einstein "].map(|query| site.find(query)), ["errors/404"; 3]);
+}
+
+#[test]
 fn a_hit_links_to_its_section() {
     let body = format!(
         "<p>{FILLER}<h2 id=a>Own id<a href=#a>¶</a></h2><p>heron<section id='b c'><h2>Wrapped</h2><p>stork</section>
-         <a name=d></a><h3>Named</h3><dl><dt id=e>crane()<dd>tall</dl><p>egret<p>{}<h2 id=f><a href=/p#f>Late</a></h2><p>ibis",
+         <a name=d></a><h3>Named</h3><dl><dt id=e>crane()<dd>tall</dl><p>egret<p>{}<h2 id=f><a href=/p#f>Late</a></h2><p>ibis<h3>No id</h3><p>rail",
         FILLER.repeat(300)
     );
     let site = Site::of([("p", titled("Wading birds", &body))]);
@@ -113,6 +137,7 @@ fn a_hit_links_to_its_section() {
     assert_eq!(place("tall"), "/p.html#e crane()");
     assert_eq!(place("egret"), "/p.html#d Named");
     assert_eq!(place("ibis"), "/p.html#f Late");
+    assert_eq!(place("rail"), "/p.html#f No id");
     assert_eq!(place("wading birds"), "/p.html -");
 }
 
@@ -135,8 +160,11 @@ fn duplicates_aliases_and_redirects_are_collapsed() {
     let site = Site::of([
         ("a", "bees <a href=b.html>x</a>"),
         ("copy/of/a", "bees <a href=b.html>x</a>"),
-        ("b", "<noscript><meta http-equiv=refresh content='0; url=nojs.html'></noscript>bees and honey"),
-        ("print", "<link rel=canonical href=b.html>bees and honey for printing"),
+        (
+            "b",
+            "<link rel=canonical href=https://example.org/b.html><noscript><meta http-equiv=refresh content='0; url=nojs.html'></noscript>bees and honey",
+        ),
+        ("print", "<link rel=canonical href=https://example.org/b.html>bees and honey for printing"),
         ("old", "<meta http-equiv=Refresh content=\"0;URL='b.html'\">bees have moved"),
         ("live", "<meta http-equiv=refresh content=30>bees live <a href=old.html>apiary</a>"),
     ]);

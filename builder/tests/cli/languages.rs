@@ -62,6 +62,25 @@ fn japanese_korean_and_thai_are_found_by_any_run() {
 }
 
 #[test]
+fn one_shared_letter_is_no_match() {
+    let site = Site::of([("a", "安静的房间"), ("b", "사과를 먹는다"), ("c", "かきを食べる"), ("d", "ข้าวผัด")]);
+    assert_eq!(["安装", "사람", "すきやき", "ปลา"].map(|query| site.find(query)), [""; 4]);
+}
+
+#[test]
+fn a_version_is_one_number() {
+    let site = Site::of([("a", "Release v1.2.10"), ("b", "Release 1.2.1"), ("c", "Release 1.10.2")]);
+    assert_eq!(["1.2.10", "v1.2.1 ", "1.3"].map(|query| site.find(query)), ["a", "b", ""]);
+    assert_eq!(site.find_set("1.2 "), "a b");
+}
+
+#[test]
+fn russian_vowels_that_come_and_go() {
+    let site = Site::of([("a", "Размер рисунка"), ("b", "Выбор ячеек"), ("c", "Список систем")]);
+    assert_eq!(["рисунок ", "ячейка ", "списки", "система "].map(|query| site.find(query)), ["a", "b", "c", "c"]);
+}
+
+#[test]
 fn russian_forms_yo_and_stress_marks() {
     let site =
         Site::of([("a", "Работа с электро\u{301}нными таблицами"), ("b", "Зелёная ЁЛКА"), ("c", "Новыи\u{306} год")]);

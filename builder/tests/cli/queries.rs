@@ -14,7 +14,8 @@ fn orchard() -> Site {
 #[test]
 fn phrases_are_strict_in_any_quotation_marks() {
     let site = orchard();
-    for query in ["\"red apple\"", "“red apple”", "«Red apple»", "„red apple“", "「red apple」"] {
+    for query in ["\"red apple\"", "“red apple”", "«Red apple»", "„red apple“", "「red apple」", "‘red apple’"]
+    {
         assert_eq!(site.find_set(query), "pies/a tarts/c", "{query}");
     }
     assert_eq!(site.first("\"red apple\" tart"), "tarts/c");
@@ -45,6 +46,24 @@ fn exclusion_or_title_and_site() {
         assert_eq!(site.find_set(query), pages, "{query}");
     }
     assert_eq!(site.first("baking tart OR pie"), "pies/b");
+}
+
+#[test]
+fn a_flag_that_the_site_has_is_text() {
+    let site = Site::of([("a", "Run rm -rf build"), ("b", "Run rm file")]);
+    assert_eq!(
+        [site.first("rm -rf"), site.first("rm -rf build"), site.find("rm -build"), site.find("bui*")],
+        ["a", "a", "b", "a"]
+    );
+}
+
+#[test]
+fn site_knows_the_base_url() {
+    let site = Site::unbuilt([("en/a", "tea")]);
+    site.build(&["--base-url", "https://www.example.org/docs/"]);
+    for (place, total) in [("example.org", 1), ("example.org/docs/en", 1), ("en", 1), ("example.com", 0)] {
+        assert_eq!(site.search(&format!("tea site:{place}"))["total"], total, "{place}");
+    }
 }
 
 #[test]
@@ -109,7 +128,7 @@ fn questions_and_stop_words() {
         ("hamlet", "To be or not to be".into()),
         ("zh", "重置密码只需一分钟".into()),
     ]);
-    assert_eq!(site.find("how do I reset my password?"), "reset");
+    assert_eq!([site.find("how do I reset my password?"), site.find("what is my kiln")], ["reset", ""]);
     assert_eq!(
         ["if let", "to be or not to be", "如何重置我的密码？"].map(|query| site.first(query)),
         ["let", "hamlet", "zh"]

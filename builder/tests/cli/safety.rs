@@ -23,19 +23,19 @@ fn everything(site: &Site) -> String {
 #[test]
 fn private_text_never_enters_the_bundle() {
     let site = Site::unbuilt([
-        ("a.html", r#"<meta name="ROBOTS" content="nofollow, NOINDEX"><title>secreta</title>secretb <a href=open.html>secretc</a>"#),
-        ("b.html", "<meta name=findling content=none>secretd"),
-        (".drafts/c.html", "secrete"),
-        ("notes.txt", "secretf"),
+        ("a.html", r#"<meta name="ROBOTS" content="nofollow, NOINDEX"><title>zqhiddena</title>zqhiddenb <a href=open.html>zqhiddenc</a>"#),
+        ("b.html", "<meta name=findling content=none>zqhiddend"),
+        (".drafts/c.html", "zqhiddene"),
+        ("notes.txt", "zqhiddenf"),
         (
             "open.html",
-            "<p>visible<script>secretg</script><style>.secreth{}</style><!-- secreti --><template>secretj</template>
-             <noscript>secretk</noscript><textarea>secretl</textarea><input value=secretm><span hidden>secretn</span>
-             <div data-findling-ignore>secreto <main>secretp</main><h2>secretq</h2><a href=other.html>secretr</a></div>",
+            "<p>visible<script>zqhiddeng</script><style>.zqhiddenh{}</style><!-- zqhiddeni --><template>zqhiddenj</template>
+             <noscript>zqhiddenk</noscript><textarea>zqhiddenl</textarea><input value=zqhiddenm><span hidden>zqhiddenn</span>
+             <div data-findling-ignore>zqhiddeno <main>zqhiddenp</main><h2>zqhiddenq</h2><a href=other.html>zqhiddenr</a><a href=notes.txt>x</a></div>",
         ),
-        ("other.html", r#"<main>visible too <i data-pagefind-ignore>secrets</i> <a href="https://me:secrett@example.org/">x</a></main>"#),
+        ("other.html", r#"<main>visible too <i data-pagefind-ignore>zqhiddens</i> <a href="https://me:zqhiddent@example.org/">x</a></main>"#),
     ]);
-    site.write("outside/x.html", "secretu");
+    site.write("outside/x.html", "zqhiddenu");
     #[cfg(unix)]
     for (target, link) in [
         ("outside", "site/linked"),
@@ -49,11 +49,11 @@ fn private_text_never_enters_the_bundle() {
     let everything = everything(&site);
     assert!(everything.contains("visible too"));
     assert!(
-        !everything.contains("ecret")
+        !everything.contains("qhidden")
             && !everything.contains(site.path("").to_str().unwrap())
             && !everything.contains("folder.invalid")
     );
-    assert_eq!(site.find("secret"), "");
+    assert_eq!(site.find("zqhidden"), "");
 }
 
 #[test]

@@ -3,6 +3,9 @@
 
 use super::sorted_keys::MAX_KEY_BYTES;
 
+/// In front of a term that pages write as a flag, as in `rm -rf`.
+pub const FLAG: char = '#';
+
 // In the lexicon, as every search of a site that has them needs them:
 
 /// The pages that have a value of a filter. The plain bytes are `name\0value`.

@@ -12,8 +12,11 @@ pub fn words(plain: &[u8]) -> impl Iterator<Item = (&str, u8)> {
     plain.split(|&byte| byte == b'\n').filter_map(|line| Some((str::from_utf8(line.get(1..)?).ok()?, line[0])))
 }
 
-pub fn push_word(plain: &mut Vec<u8>, word: &str, pages: usize) {
-    plain.push(commonness(pages));
+/// In place of the digit: a common word of the language that the site lacks. It is no typo.
+pub const ABSENT: u8 = b'-';
+
+pub fn push_word(plain: &mut Vec<u8>, word: &str, commonness: u8) {
+    plain.push(commonness);
     plain.extend(word.bytes().chain([b'\n']));
 }
 

@@ -31,6 +31,8 @@ pub(super) struct Case<'a> {
     pub neighbours: Vec<(usize, usize, u32)>,
     /// How many words, identifiers and runs of Chinese it has.
     pub things: usize,
+    /// Whether it is a single token, and the pieces of that.
+    pub is_one_word: bool,
 }
 
 impl<'a> Case<'a> {
@@ -81,7 +83,8 @@ impl<'a> Case<'a> {
                     .extend(previous.replace((index, position)).map(|(before, at)| (before, index, position - at)));
             }
         }
-        Self { evidence, slots, neighbours, things: plan.things() }
+        let is_one_word = plan.clauses.iter().any(|clause| clause.step.is_some() && clause.slots.len() == plan.slots);
+        Self { evidence, slots, neighbours, things: plan.things(), is_one_word }
     }
 }
 

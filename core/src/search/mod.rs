@@ -86,6 +86,7 @@ impl Index {
             return Err(Stop::Failed(Error::QueryTooLong));
         }
         let mut query = Query::parse(&request.query);
+        query.take_flags_as_text(head, cache);
         let mut plan = Plan::look_up(head, cache, &query);
         let filters = Filters::look_up(head, cache, &query, request);
         let pageranks = ranking::look_up_pageranks(head, cache, request.explain);
@@ -95,6 +96,7 @@ impl Index {
         cache.ready()?;
         if let Some(corrected) = &correction {
             query = Query::parse(corrected);
+            query.take_flags_as_text(head, cache);
             plan = Plan::look_up(head, cache, &query);
             cache.ready()?;
         }

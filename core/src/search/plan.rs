@@ -10,7 +10,7 @@ use super::query::{Item, Query};
 use super::span::Span;
 use crate::bundle::head::Head;
 use crate::bundle::{Cache, lexicon};
-use crate::text::{Kind, is_stop_word};
+use crate::text::{Kind, is_han, is_stop_word};
 use std::ops::Range;
 
 /// Up to this many words, stop words may be the point: `if let`, `create table as`.
@@ -127,9 +127,19 @@ impl<'a> Plan<'a> {
             let slots = start..start + token.slots as usize;
             self.slots = self.slots.max(slots.end);
             positions = positions.max(token.position + 1);
+            // 3.15 is one number, and has nothing to do with 3.14. It may be the start of 3.15.1.
+            let mut kind = token.kind;
+            if kind == Kind::Compound && lookup.form.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.')) {
+                self.clauses.retain(|clause| clause.slots.start < slots.start || clause.kind != Kind::Word);
+                (kind, lookup.family) = (Kind::Word, [&lookup.form, "."].concat());
+            }
+            // A letter of Japanese, Korean or Thai means nothing by itself, as a Chinese character does.
+            if kind == Kind::Char && !lookup.is_step && !lookup.form.chars().all(is_han) {
+                continue;
+            }
             let step = lookup.is_step.then_some(first_position + token.position);
             let is_stop_word = is_stop_word(&lookup.form);
-            self.clauses.push(Clause { kind: token.kind, slots, step, is_stop_word, subject: Subject::Token(lookup) });
+            self.clauses.push(Clause { kind, slots, step, is_stop_word, subject: Subject::Token(lookup) });
         }
         positions
     }

@@ -1,5 +1,7 @@
 //! Query syntax. Nothing is an error: what is not an operator is text.
 
+use crate::bundle::head::Head;
+use crate::bundle::{Cache, keys};
 use crate::text::{Class, class, platform};
 use std::ops::Range;
 
@@ -28,13 +30,14 @@ impl Item {
 }
 
 fn is_quote(c: char) -> bool {
-    matches!(c, '"' | '“' | '”' | '„' | '«' | '»' | '‹' | '›' | '「' | '」' | '『' | '』' | '＂' | '〝' | '〞')
+    matches!(c, '"' | '“' | '”' | '„' | '«' | '»' | '‹' | '›' | '「' | '」' | '『' | '』' | '＂' | '〝' | '〞' | '‘')
 }
 
 impl Query {
     pub fn parse(text: &str) -> Self {
         let mut query = Self::default();
-        let text = platform::compose(text);
+        // The last word is a prefix anyway.
+        let text = platform::compose(text.trim_end_matches('*'));
         let mut reader = Reader { text: &text, at: 0 };
         let mut pending_or = None;
         while reader.skip_spaces() {
@@ -67,6 +70,24 @@ impl Query {
             query.groups.push(std::mem::take(&mut query.excluded));
         }
         Self { text, ..query }
+    }
+
+    /// `rm -rf` looks for the flag, on a site that has it. Elsewhere it excludes.
+    pub fn take_flags_as_text(&mut self, head: &Head, cache: &mut Cache) {
+        let mut form = String::new();
+        for item in std::mem::take(&mut self.excluded) {
+            head.analyzer.fold(self.text.get(item.range.clone()).unwrap_or_default(), &mut form);
+            form.insert(0, keys::FLAG);
+            let is_flag = !item.is_strict() && head.lexicon.term(cache, form.as_bytes()).is_some();
+            if is_flag { self.groups.push(vec![item]) } else { self.excluded.push(item) }
+        }
+        // The plan takes words in the order in which they stand.
+        for index in 1..self.groups.len() {
+            let start = self.groups[index][0].range.start;
+            let place = self.groups[..index].partition_point(|group| group[0].range.start < start);
+            let group = self.groups.remove(index);
+            self.groups.insert(place, group);
+        }
     }
 }
 
@@ -125,7 +146,8 @@ impl<'a> Reader<'a> {
         if let Some(open) = self.rest().chars().next().filter(|&c| is_quote(c)) {
             self.at += open.len_utf8();
             let start = self.at;
-            self.skip_until(is_quote);
+            // ’ closes only what ‘ opened: elsewhere it is an apostrophe.
+            self.skip_until(if open == '‘' { |c| c == '’' } else { is_quote });
             if let Some(close) = self.rest().chars().next() {
                 let range = start..self.at;
                 self.at += close.len_utf8();

@@ -75,6 +75,7 @@ pub(super) fn rank(scorer: &Scorer, allows: &dyn Fn(u32) -> bool) -> Ranks {
         if page != u32::MAX && allows(page) {
             let factors = scorer.factors(page, &held, &mut slots);
             let score = scorer.score(&factors);
+
             raise(&mut best_coverage, factors.coverage);
             if factors.is_complete {
                 complete += 1;

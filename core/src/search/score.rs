@@ -26,6 +26,7 @@ pub(super) struct Factors {
     pub is_complete: bool,
     /// Whether it holds an equivalent of some part.
     pub by_glossary: bool,
+
     /// From 0 to 1.
     exact_title: f32,
     exact_heading: f32,
@@ -61,7 +62,7 @@ impl Scorer<'_> {
         let mut factors = Factors { is_complete: true, ..Factors::default() };
         slots.clear();
         slots.resize(self.case.slots.len(), SlotMatch::default());
-        let mut heading_passage = None;
+        let (mut heading_passage, mut has_main_word) = (None, false);
         for (item, posting) in self.case.evidence.iter().zip(held) {
             let clause = item.clause;
             let Some(posting) = posting else {
@@ -69,6 +70,7 @@ impl Scorer<'_> {
                 factors.is_complete &= !matches!(clause.kind, Kind::Pair | Kind::Identifier);
                 continue;
             };
+            has_main_word |= !clause.is_stop_word;
             factors.by_glossary |= clause.is_equivalent();
             factors.similarity += item.importance * posting.weight;
             // A character of a longer run says less when it stands apart from its neighbours.
@@ -84,14 +86,20 @@ impl Scorer<'_> {
             }
         }
 
+        let mut covered_slots = 0;
         let (mut title_share, mut heading_share, mut heading_coverage) = (0f32, 0f32, 0.0);
         for (found, slot) in slots.iter().zip(&self.case.slots) {
+            covered_slots += u32::from(found.covered > 0.0);
             factors.coverage += slot.weight * found.covered;
             factors.is_complete &= !slot.is_needed || found.is_direct;
             title_share += found.title_share;
             heading_share += found.heading_share;
             factors.title_coverage += if found.title_share > 0.0 { slot.weight } else { 0.0 };
             heading_coverage += if found.heading_share > 0.0 { slot.weight } else { 0.0 };
+        }
+        // Stop words alone are nothing, and half of a word of two characters or parts is another word.
+        if !has_main_word || (self.case.is_one_word && (covered_slots, slots.len()) == (1, 2)) {
+            (factors.coverage, factors.is_complete) = (0.0, false);
         }
         // How much of the line is query, and how much of the query is in the line.
         let exactness =

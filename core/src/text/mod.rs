@@ -10,7 +10,7 @@ pub mod platform;
 mod stop_words;
 mod tokens;
 
-pub use chars::{Class, class};
+pub use chars::{Class, class, is_han};
 pub use fold::Analyzer;
 pub use language::{Language, primary_subtag, stem};
 pub use stop_words::is_stop_word;

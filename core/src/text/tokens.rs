@@ -66,11 +66,19 @@ pub fn tokenize(text: &str, tokens: &mut Vec<Token>) -> (u32, u32) {
             }
             _ => {
                 last_char = None;
+                scanner.here.at += usize::from(is_version(scanner.rest()));
                 scanner.joined_words();
             }
         }
     }
     (scanner.here.position, scanner.here.slot)
+}
+
+/// `v1.2` is `1.2`.
+fn is_version(text: &[u8]) -> bool {
+    let [b'v' | b'V', number @ ..] = text else { return false };
+    let digits = number.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    digits > 0 && matches!(number[digits..], [b'.', b'0'..=b'9', ..])
 }
 
 #[derive(Clone, Copy, Default)]

@@ -9,7 +9,7 @@ use super::lookup::Lookup;
 use super::plan::Plan;
 use super::query::Query;
 use crate::bundle::Cache;
-use crate::text::Kind;
+use crate::text::{Kind, is_stop_word};
 use std::ops::Range;
 
 /// A query with more unknown words than this is about something else, not mistyped.
@@ -30,7 +30,8 @@ pub(super) fn correct(cache: &mut Cache, query: &Query, plan: &Plan) -> Option<S
                 |whole: &&Lookup| whole.token.start <= lookup.token.start && lookup.token.end <= whole.token.end;
             lookups.iter().any(|whole| holds(whole) && whole.is_known()) || plan.is_in_glossary(lookup)
         };
-        let is_word = |lookup: &Lookup| matches!(lookup.token.kind, Kind::Word | Kind::Identifier);
+        let is_word =
+            |lookup: &Lookup| matches!(lookup.token.kind, Kind::Word | Kind::Identifier) && !is_stop_word(&lookup.form);
         let unknown: Vec<&Lookup> =
             lookups.iter().copied().filter(|lookup| is_word(lookup) && !is_understood(lookup)).collect();
         edits.extend(sound::correct(head, cache, plan, &lookups));
@@ -53,7 +54,7 @@ pub(super) fn correct(cache: &mut Cache, query: &Query, plan: &Plan) -> Option<S
             // In a long question, or in a name made of known words, an unknown word is often just that.
             let is_doubtful = plan.is_long() || word.token.kind == Kind::Identifier && unknown_parts.is_empty();
             let mut mend = |lookup: &Lookup| {
-                Some((lookup.token.start..lookup.token.end, typo::correct(head, cache, &lookup.form, is_doubtful)?))
+                Some((lookup.token.start..lookup.token.end, typo::correct(head, cache, lookup, is_doubtful)?))
             };
             match mend(word) {
                 Some(edit) => edits.push(edit),

@@ -1,0 +1,62 @@
+//! Gathers a page's links with their texts.
+
+use super::metadata::Metadata;
+use super::{Content, Link, links};
+use foldhash::HashMap;
+use std::ops::Range;
+
+/// Further distinct links of a page do not count.
+const MAX_LINKS: usize = 50_000;
+/// A longer text is a teaser, not a name for the page that it links to.
+const MAX_ANCHOR_TEXT_BYTES: usize = 200;
+
+/// By `href`, so that each is resolved once.
+#[derive(Default)]
+pub struct Outlinks<'a>(HashMap<&'a str, Uses>);
+
+struct Uses {
+    order: usize,
+    /// Where each link's text lies in the page's text.
+    texts: Vec<Range<usize>>,
+}
+
+impl<'a> Outlinks<'a> {
+    pub fn add(&mut self, href: &'a str, text: Option<Range<usize>>) {
+        let (target, order) = (href.split('#').next().unwrap_or_default().trim(), self.0.len());
+        if !target.is_empty() && order < MAX_LINKS {
+            let uses = self.0.entry(target).or_insert(Uses { order, texts: Vec::new() });
+            uses.texts.extend(text.filter(|text| text.len() <= MAX_ANCHOR_TEXT_BYTES));
+        }
+    }
+
+    /// In the order of their first use.
+    pub fn resolve(self, metadata: &Metadata, content: &Content) -> Vec<Link> {
+        let mut hrefs: Vec<_> = self.0.into_iter().collect();
+        hrefs.sort_unstable_by_key(|(_, uses)| uses.order);
+        let link = |(href, uses): (&str, Uses)| {
+            let target = links::resolve_in(&metadata.base, href, metadata.encoding)?;
+            let mut texts: Vec<_> = uses.texts.into_iter().map(|range| anchor_text(content, range)).collect();
+            texts.sort_unstable();
+            texts.dedup_by(|a, b| a.0 == b.0);
+            let fingerprint =
+                |first| content.paragraphs.get(first).map_or(0, |paragraph| content.fingerprint(paragraph));
+            Some(Link {
+                target: target.into(),
+                texts: texts.into_iter().map(|(text, first)| (text, fingerprint(first))).collect(),
+            })
+        };
+        hrefs.into_iter().filter_map(link).collect()
+    }
+}
+
+/// The text of a link, which may reach over several paragraphs, and the first of those.
+fn anchor_text(content: &Content, range: Range<usize>) -> (String, usize) {
+    let first = content.paragraphs.partition_point(|paragraph| paragraph.range.end as usize <= range.start);
+    let paragraphs = content.paragraphs[first..]
+        .iter()
+        .map(|paragraph| paragraph.range.start as usize..paragraph.range.end as usize);
+    let pieces = paragraphs.take_while(|paragraph| paragraph.start < range.end);
+    let pieces =
+        pieces.filter_map(|paragraph| content.text.get(paragraph.start.max(range.start)..paragraph.end.min(range.end)));
+    (pieces.map(str::trim).collect::<Vec<_>>().join(" "), first)
+}
