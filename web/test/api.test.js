@@ -114,7 +114,7 @@ test("a search fetches a small part of the bundle in two rounds, and no more fro
     fetched.push(spans.reduce((sum, [first, last]) => sum + last - first + 1, 0));
     const data = join(folder, "findling/data");
     assert.ok(fetched.at(-1) * 10 < readdirSync(data).reduce((sum, name) => sum + statSync(join(data, name)).size, 0));
-    await search(`${word(20)} ${word(300)} `);
+    await search(`${word(20)} ${word(300)} `, { limit: 9 });
     assert.equal(dataRequests().length, spans.length, "blocks are cached");
   }
   assert.ok(fetched[1] <= fetched[0] + 256, `${fetched}`);
@@ -193,6 +193,16 @@ test("options are checked, and overlapping searches each get their own answer", 
   await assert.rejects(search("tea", { sort: { date: "desc" } }), /no page has a sort field named "date"/);
   await assert.rejects(search("tea ".repeat(600)), /limit of 2,000 characters/);
   await assert.rejects(search(7), /must be a string/);
+});
+
+test("a repeated query gets the same answer, whatever was done to the last", async (t) => {
+  const { page } = await visit(t, buildSite({ "a.html": html("Kiln", "clay") }));
+  const titles = await page.evaluate(async () => {
+    const titles = [];
+    for (let round = 0; round < 3; round++) titles.push((await index.search("clay")).hits.pop().title);
+    return titles;
+  });
+  assert.deepEqual(titles, ["Kiln", "Kiln", "Kiln"]);
 });
 
 test("the documented service worker searches a downloaded bundle after a reload with no network", async (t) => {
