@@ -31,7 +31,7 @@ pub struct BuildOptions {
 }
 
 impl BuildOptions {
-    fn progress(&self) -> Progress {
+    pub(crate) fn progress(&self) -> Progress {
         Progress { is_shown: self.show_progress }
     }
 }
@@ -51,7 +51,7 @@ pub(crate) struct ReadSite {
 impl ReadSite {
     pub fn read(sources: &[Source], options: &BuildOptions) -> Result<Self> {
         let mut report = Report::default();
-        let corpus = Corpus::read(sources, options, Spool::new()?, options.progress(), &mut report)?;
+        let corpus = Corpus::read(sources, options, Spool::new()?, &mut report)?;
         Ok(Self { corpus, report })
     }
 
@@ -61,7 +61,7 @@ impl ReadSite {
 
     fn write_to(&self, folder: OutputFolder, options: &BuildOptions) -> Result<Report> {
         let (spool, mut report) = (Spool::new()?, self.report.clone());
-        let index = index::build(&self.corpus, options, &spool, options.progress())?;
+        let index = index::build(&self.corpus, options, &spool)?;
         output::write(index, folder, options.max_files, &spool, options.progress(), &mut report)?;
         Ok(report)
     }

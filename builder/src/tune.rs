@@ -2,7 +2,7 @@
 
 use crate::build::{BuildOptions, ReadSite};
 use crate::evaluate::{self, Judgment};
-use crate::progress::Progress;
+
 use crate::reader::Bundle;
 use crate::settings::named_weights;
 use anyhow::{Result, ensure};
@@ -52,7 +52,7 @@ pub fn tune(site: &ReadSite, options: &BuildOptions, judgments: &[Judgment]) -> 
     let before = scores(options.weights)?;
     let (mut best, mut after) = (options.weights, before);
     let count = named_weights(&mut best).len();
-    let bar = Progress { is_shown: options.show_progress }.bar("Tuning", FACTORS.len() * count);
+    let bar = options.progress().bar("Tuning", FACTORS.len() * count);
     for (factor, index) in
         bar.wrap_iter(FACTORS.into_iter().flat_map(|factor| (0..count).map(move |index| (factor, index))))
     {

@@ -10,7 +10,7 @@ mod titles;
 
 use crate::build::BuildOptions;
 use crate::extract::{self, Content, Fields, Rules};
-use crate::progress::Progress;
+
 use crate::report::{Report, Skip};
 use crate::source::{FOLDER_ROOT, Format, RawPage, Source};
 use crate::spool::{Spool, Stored};
@@ -92,13 +92,8 @@ struct Harvest {
 }
 
 impl Corpus {
-    pub fn read(
-        sources: &[Source],
-        options: &BuildOptions,
-        spool: Spool,
-        progress: Progress,
-        report: &mut Report,
-    ) -> Result<Self> {
+    pub fn read(sources: &[Source], options: &BuildOptions, spool: Spool, report: &mut Report) -> Result<Self> {
+        let progress = options.progress();
         let harvest = Mutex::new(Harvest::default());
         for source in sources {
             source.read(progress, &|name, raw| add(&harvest, &options.rules, &spool, name, raw))?;

@@ -42,7 +42,8 @@ pub struct Index {
     pub blocks: Directories<Blocks>,
 }
 
-pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool, progress: Progress) -> Result<Index> {
+pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool) -> Result<Index> {
+    let progress = options.progress();
     let languages = distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)));
     let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
     let words = chinese::Words::new(&options.dictionary, &analyzer);
