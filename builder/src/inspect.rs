@@ -3,10 +3,11 @@
 use crate::evaluate::name_in;
 use crate::reader::Bundle;
 use anyhow::{Context, Result};
+use findling_core::Request;
 use findling_core::bundle::lexicon::Term;
+use findling_core::bundle::long_lists::{Content, Front, ZONE_PAGES};
 use findling_core::bundle::passages::Passage;
 use findling_core::bundle::{keys, lexicon, positions, postings};
-use findling_core::{Index, Request};
 
 pub struct Overview {
     pub pages: u32,
@@ -28,6 +29,14 @@ impl Overview {
     pub fn plain_bytes(&self) -> u64 {
         8 * self.postings + 4 * self.positions
     }
+
+    fn count(&mut self, coded_postings: &[u8], coded_positions: &[u8]) {
+        let (list, mut spots) = (postings::read(coded_postings), Vec::new());
+        positions::read(coded_positions, &list, &mut spots);
+        self.postings += list.len() as u64;
+        self.positions += spots.len() as u64;
+        self.coded_bytes += (coded_postings.len() + coded_positions.len()) as u64;
+    }
 }
 
 pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
@@ -39,9 +48,15 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
         ))
     };
     let languages = site.languages.into_iter().map(count).collect::<Result<_>>()?;
-    let names = ["lexicon and postings", "positions of frequent terms", "merged prefixes", "appendix", "passages"];
-    let sizes =
-        bundle.run(Index::blocks)?.into_iter().map(|blocks| blocks.iter().map(|block| u64::from(block.length)).sum());
+    let names = [
+        "lexicon and postings",
+        "positions of frequent terms",
+        "merged prefixes",
+        "chunks of long lists",
+        "appendix",
+        "passages",
+    ];
+    let sizes = bundle.blocks()?.into_iter().map(|blocks| blocks.iter().map(|block| u64::from(block.length)).sum());
     let mut overview = Overview {
         pages: site.pages,
         languages,
@@ -69,13 +84,18 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
             terms.map(with_positions).collect::<Vec<_>>()
         })?;
         for (outside, term) in terms {
-            let coded_positions = outside.as_deref().map_or(term.inline_positions(), |bytes| bytes);
-            let (list, mut spots) = (postings::read(term.postings()), Vec::new());
-            positions::read(coded_positions, &list, &mut spots);
             overview.terms += 1;
-            overview.postings += list.len() as u64;
-            overview.positions += spots.len() as u64;
-            overview.coded_bytes += (term.postings().len() + coded_positions.len()) as u64;
+            let Some(front) = Front::read(term.postings()) else {
+                overview.count(term.postings(), outside.as_deref().map_or(term.inline_positions(), |bytes| bytes));
+                continue;
+            };
+            for number in 0..=(site.pages / ZONE_PAGES) >> front.shift {
+                let chunk =
+                    |content| bundle.read(|head, cache| head.lexicon.chunks.get(cache, content, term.key(), number));
+                if let Some((list, coded_positions)) = chunk(Content::Postings)?.zip(chunk(Content::Positions)?) {
+                    overview.count(&list, &coded_positions);
+                }
+            }
         }
     }
 

@@ -4,12 +4,13 @@ use crate::output::entry::{self, SCRIPT_NAME};
 use anyhow::{Context, Result};
 use findling_core::bundle::head::{Head, Site};
 use findling_core::bundle::{Address, Cache};
-use findling_core::{Index, Request, Results, Stop};
+use findling_core::{Index, Request, Results, Step};
 use positioned_io::ReadAt;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 
 const CACHE_BYTES: usize = 16 << 20;
 
@@ -37,18 +38,18 @@ impl Bundle {
     }
 
     pub fn site(&self) -> &Site {
-        self.index.site()
+        &self.index.head.site
     }
 
     pub fn search(&mut self, request: &Request) -> Result<Results> {
-        self.run(|index| index.search(request))
+        self.run(self.index.search(request))
     }
 
     /// The URLs of all pages, from the directory.
     pub fn urls(&mut self) -> Result<Vec<String>> {
         let (mut urls, mut categories) = (Vec::new(), vec![String::new()]);
         while let Some(path) = categories.pop() {
-            let listing = self.run(|index| index.browse(&path, 0..usize::MAX, "/"))?;
+            let listing = self.run(self.index.browse(&path, 0..usize::MAX, "/"))?;
             urls.extend(listing.pages.into_iter().map(|page| page.url));
             categories.extend(listing.categories.into_iter().map(|category| category.path));
         }
@@ -57,27 +58,28 @@ impl Bundle {
 
     /// The paths of the files that searches may read.
     pub fn data_files(&mut self) -> Result<BTreeSet<String>> {
-        Ok(self.run(Index::blocks)?.iter().flatten().map(|block| block.file.path()).collect())
+        Ok(self.blocks()?.iter().flatten().map(|block| block.file.path()).collect())
+    }
+
+    /// Where the blocks of each part lie.
+    pub(crate) fn blocks(&self) -> Result<Vec<Vec<Address>>> {
+        self.run(self.index.blocks())
     }
 
     /// Reads from the bundle's tables.
-    pub(crate) fn read<T>(&mut self, read: impl Fn(&Head, &mut Cache) -> T) -> Result<T> {
-        self.run(|Index { head, cache }| {
-            let value = read(head, cache);
-            cache.ready().map(|()| value)
-        })
+    pub(crate) fn read<T>(&self, read: impl Fn(&Head, &mut Cache) -> T) -> Result<T> {
+        self.run(self.index.read(|cache| read(&self.index.head, cache)))
     }
 
-    /// Repeats `call` until it has all the blocks that it needs.
-    pub(crate) fn run<T>(&mut self, call: impl Fn(&mut Index) -> Result<T, Stop>) -> Result<T> {
-        self.index.cache.trim(CACHE_BYTES);
+    fn run<T>(&self, call: impl Future<Output = Result<T, findling_core::Error>>) -> Result<T> {
+        self.index.trim(CACHE_BYTES);
+        let mut call = pin!(call);
         loop {
-            match call(&mut self.index) {
-                Ok(answer) => return Ok(answer),
-                Err(Stop::Failed(error)) => return Err(error.into()),
-                Err(Stop::Need(addresses)) => {
+            match self.index.step(call.as_mut()) {
+                Step::Done(answer) => return Ok(answer?),
+                Step::Need(addresses) => {
                     for address in addresses {
-                        self.index.cache.insert(address, read_block(&self.folder, address)?);
+                        self.index.supply(address, read_block(&self.folder, address)?);
                     }
                 }
             }

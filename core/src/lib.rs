@@ -4,8 +4,10 @@
 pub mod bundle;
 mod error;
 pub mod gamma;
+mod index;
 pub mod search;
 pub mod text;
 
 pub use error::Error;
-pub use search::{Hit, Index, Request, Results, Stop};
+pub use index::{Index, Step};
+pub use search::{Hit, Request, Results};

@@ -2,13 +2,22 @@
 
 use findling_core::bundle::{Address, FileName};
 use findling_core::search::Sort;
-use findling_core::{Index, Request, Stop};
+use findling_core::{Error, Index, Request, Step};
 use js_sys::{Array, Function};
 use serde::Serialize;
+use std::pin::Pin;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Engine(Index);
+pub struct Engine(Rc<Index>);
+
+/// A call of the engine that is under way.
+#[wasm_bindgen]
+pub struct Call {
+    index: Rc<Index>,
+    answer: Pin<Box<dyn Future<Output = Result<JsValue, Error>>>>,
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -52,15 +61,24 @@ fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
 
-/// An object that is the answer, or an array with the file, offset and length of each block to
-/// supply before asking again.
-fn answer(outcome: Result<JsValue, Stop>) -> Result<JsValue, JsError> {
-    outcome.or_else(|stop| match stop {
-        Stop::Need(blocks) => {
-            Ok(to_js(&blocks.iter().map(|block| (block.file.path(), block.offset, block.length)).collect::<Vec<_>>()))
+#[wasm_bindgen]
+impl Call {
+    /// An object that is the answer, or an array with the file, offset and length of each block to
+    /// supply before the next step.
+    pub fn step(&mut self) -> Result<JsValue, JsError> {
+        match self.index.step(self.answer.as_mut()) {
+            Step::Done(answer) => answer.map_err(|error| JsError::new(&error.message())),
+            Step::Need(blocks) => Ok(to_js(
+                &blocks.iter().map(|block| (block.file.path(), block.offset, block.length)).collect::<Vec<_>>(),
+            )),
         }
-        Stop::Failed(error) => Err(JsError::new(&error.message())),
-    })
+    }
+}
+
+impl Engine {
+    fn call<F: Future<Output = Result<JsValue, Error>> + 'static>(&self, start: impl FnOnce(Rc<Index>) -> F) -> Call {
+        Call { index: self.0.clone(), answer: Box::pin(start(self.0.clone())) }
+    }
 }
 
 #[wasm_bindgen]
@@ -72,15 +90,18 @@ impl Engine {
         findling_core::text::platform::STEMMERS.with(|stemmers| drop(stemmers.set(stem)));
         #[cfg(not(target_arch = "wasm32"))]
         drop(stem);
-        Index::open(address(file, offset, head), head).map(Self).map_err(|error| JsError::new(&error.message()))
+        Index::open(address(file, offset, head), head)
+            .map(Rc::new)
+            .map(Self)
+            .map_err(|error| JsError::new(&error.message()))
     }
 
     /// The pages' languages, and their sort fields.
     pub fn names(&self) -> JsValue {
-        to_js(&(&self.0.site().languages, &self.0.site().sorts))
+        to_js(&(&self.0.head.site.languages, &self.0.head.site.sorts))
     }
 
-    pub fn search(&mut self, request: &JsRequest) -> Result<JsValue, JsError> {
+    pub fn search(&self, request: &JsRequest) -> Call {
         let filters = request.filters();
         let text = |index| filters.get(index).as_string().unwrap_or_default();
         let request = Request {
@@ -95,26 +116,29 @@ impl Engine {
             explain: request.explain(),
             root_url: request.root(),
         };
-        answer(self.0.search(&request).map(|results| to_js(&results)))
+        self.call(async move |index| Ok(to_js(&index.search(&request).await?)))
     }
 
-    pub fn browse(&mut self, category: &str, offset: usize, limit: usize, root: &str) -> Result<JsValue, JsError> {
-        answer(self.0.browse(category, offset..offset.saturating_add(limit), root).map(|listing| to_js(&listing)))
+    pub fn browse(&self, category: String, offset: usize, limit: usize, root: String) -> Call {
+        self.call(async move |index| {
+            Ok(to_js(&index.browse(&category, offset..offset.saturating_add(limit), &root).await?))
+        })
     }
 
     /// The data files that searches may read, some more than once.
-    pub fn files(&mut self) -> Result<JsValue, JsError> {
-        let paths = |parts: Vec<Vec<Address>>| {
-            parts.iter().flat_map(|part| part.chunk_by(|a, b| a.file == b.file)).map(|run| run[0].file.path()).collect()
-        };
-        answer(self.0.blocks().map(|parts| to_js(&Files { files: paths(parts) })))
+    pub fn files(&self) -> Call {
+        self.call(async |index| {
+            let parts = index.blocks().await?;
+            let runs = parts.iter().flat_map(|part| part.chunk_by(|a, b| a.file == b.file));
+            Ok(to_js(&Files { files: runs.map(|run| run[0].file.path()).collect() }))
+        })
     }
 
-    pub fn supply(&mut self, file: &str, offset: u32, bytes: Vec<u8>) {
-        self.0.cache.insert(address(file, offset, &bytes), bytes);
+    pub fn supply(&self, file: &str, offset: u32, bytes: Vec<u8>) {
+        self.0.supply(address(file, offset, &bytes), bytes);
     }
 
-    pub fn trim(&mut self, budget: usize) {
-        self.0.cache.trim(budget);
+    pub fn trim(&self, budget: usize) {
+        self.0.trim(budget);
     }
 }

@@ -31,7 +31,7 @@ async function openAt(folder: URL, root: string): Promise<Index> {
   const own: Index = {
     ...searcher(engine, loader, root),
     async download({ onProgress } = {}) {
-      const { files } = await loader.run<{ files: string[] }>(() => engine.files());
+      const { files } = await loader.run<{ files: string[] }>(engine.files());
       await download(folder, files, onProgress);
     },
   };

@@ -1,5 +1,5 @@
 // Runs a call of the engine to its end, by loading the blocks that it asks for.
-import type { Engine } from "../generated/engine.js";
+import type { Call, Engine } from "../generated/engine.js";
 
 /** Where the bytes of a bundle come from. */
 export interface Storage {
@@ -50,12 +50,11 @@ export class Loader {
     this.#storage = storage;
   }
 
-  /** `call` gives its answer, or the blocks that it still needs. */
-  async run<T>(call: () => T | Block[]): Promise<T> {
+  async run<T>(call: Call): Promise<T> {
     this.#calls++;
     try {
       for (;;) {
-        const answer = call();
+        const answer: T | Block[] = call.step();
         if (!Array.isArray(answer)) return answer;
         await this.#load(answer);
       }
@@ -63,6 +62,7 @@ export class Loader {
       this.#storage.reset?.();
       throw error;
     } finally {
+      call.free();
       if (--this.#calls === 0) this.#engine.trim(CACHE_BYTES);
     }
   }

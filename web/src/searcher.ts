@@ -53,7 +53,7 @@ export function searcher(engine: Engine, loader: Loader, root: string): Searcher
       const key = JSON.stringify(checked);
       const known = recent.get(key);
       if (known) return JSON.parse(known);
-      const results = await loader.run<Results>(() => engine.search(checked));
+      const results = await loader.run<Results>(engine.search(checked));
       const text = JSON.stringify(results);
       if (text.length <= MAX_RECENT_LENGTH) recent.set(key, text);
       for (const oldest of recent.keys()) if (recent.size > RECENT_QUERIES) recent.delete(oldest);
@@ -61,7 +61,7 @@ export function searcher(engine: Engine, loader: Loader, root: string): Searcher
     },
     async browse(category = "", { limit = 50, offset = 0 } = {}) {
       const window = [count("offset", offset), count("limit", limit)] as const;
-      return loader.run<Listing>(() => engine.browse(`${category}`, ...window, root));
+      return loader.run<Listing>(engine.browse(`${category}`, ...window, root));
     },
   };
 }

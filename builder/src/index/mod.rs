@@ -5,8 +5,10 @@ mod appendix;
 mod catalogue;
 mod chinese;
 mod dictionary;
+mod encode;
 mod glossary;
 mod invert;
+mod lists;
 mod merge;
 mod passages;
 mod prefixes;
@@ -53,7 +55,7 @@ pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool) -> Result<I
     let Analysed { runs, sizes, passages } = analyse_all(corpus, &analyzer, &words, &dictionary, spool, progress)?;
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
-    let terms = merge::encode_terms(&runs, &weigher, spool, progress)?;
+    let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
     let forms = tables::sorted_forms(&terms);
     let mut special = appendix::filters(corpus);
     let site = Site {
@@ -77,10 +79,13 @@ pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool) -> Result<I
     ];
     let mut appendix: Vec<Row> = appendix_parts.par_iter().flat_map(|rows| rows()).collect();
     appendix.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+    let lexicon = tables::lexicon(special, &terms, &forms, spool)?;
+    let (prefixes, prefix_chunks) = prefixes::merge_wide_prefixes(&terms, &forms, corpus.pages.len(), spool)?;
     let blocks = Directories {
-        lexicon: tables::lexicon(special, &terms, &forms, spool)?,
+        lexicon,
         positions: tables::positions(&terms),
-        prefixes: prefixes::merge_wide_prefixes(&terms, &forms, corpus.pages.len(), spool)?,
+        prefixes,
+        chunks: tables::chunks(&mut terms, prefix_chunks),
         appendix: tables::seal(&appendix, spool)?,
         passages,
     };

@@ -1,40 +1,54 @@
 //! Merges the postings of each *wide* prefix, such as `s` or `con`, ahead of time. A reader types
 //! through such prefixes in every word, and could not afford to fetch all their terms.
 
-use super::Blocks;
-use super::merge::{Positions, Term};
+use super::encode::{Positions, Term};
 use super::tables::Form;
+use super::{Blocks, lists};
 use crate::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::lexicon;
+use findling_core::bundle::long_lists::{self, Content};
 use findling_core::bundle::postings::{self, Posting, round_weight};
 use findling_core::text::{Class, class};
 use rayon::prelude::*;
 
 /// A prefix is wide when its terms take more than this beside the largest of them, which a merged
-/// list would cost anyway.
+/// list would cost anyway. On a very large site it grows with the pages, or nearly all prefixes would be wide.
 const MAX_EXTRA_BYTES: usize = 16_000;
+const PAGES_PER_EXTRA_BYTE: usize = 16;
 
-pub fn merge_wide_prefixes(terms: &[Term], forms: &[Form], pages: usize, spool: &Spool) -> Result<Blocks> {
+/// Returns the lists, and the chunks of the long ones.
+pub fn merge_wide_prefixes(terms: &[Term], forms: &[Form], pages: usize, spool: &Spool) -> Result<(Blocks, Blocks)> {
     let mut wide = Vec::new();
-    find_wide(terms, forms, 0, &mut wide);
+    find_wide(terms, forms, 0, MAX_EXTRA_BYTES.max(pages / PAGES_PER_EXTRA_BYTE), &mut wide);
     let merge = |best: &mut Vec<Option<Posting>>, (prefix, members): (&str, Vec<usize>)| {
         for term in members.into_iter().map(|index| &terms[index]) {
             let factor = lexicon::completion_factor(prefix.as_bytes(), &term.forms);
-            for posting in postings::read(&spool.get(&term.postings)?) {
+            lists::for_each_posting(&term.postings, &term.chunks, spool, |posting| {
                 let posting = Posting { weight: round_weight(posting.weight * factor), form: 0, ..posting };
                 let best = &mut best[posting.page as usize];
                 *best = Some(best.map_or(posting, |other| lexicon::stronger(other, posting)));
-            }
+            })?;
         }
         let merged: Vec<Posting> = best.iter_mut().filter_map(Option::take).collect();
-        Ok((prefix.into(), spool.put(&lexicon::seal_list(prefix.as_bytes(), &postings::write(&merged)))?))
+        let cut = long_lists::cut(&merged, pages);
+        let chunks =
+            lists::seal_chunks(&cut, Content::PrefixPostings, prefix, |range| postings::write(&merged[range]), spool)?;
+        Ok(((prefix.into(), spool.put(&lexicon::seal_list(prefix.as_bytes(), &cut.front))?), chunks))
     };
-    wide.into_par_iter().map_init(|| vec![None; pages], merge).collect()
+    let (lists, chunks): (Blocks, Vec<Blocks>) =
+        wide.into_par_iter().map_init(|| vec![None; pages], merge).collect::<Result<_>>()?;
+    Ok((lists, chunks.into_iter().flatten().collect()))
 }
 
 /// Finds the wide prefixes among `forms`, which share their first `shared` bytes, with their terms.
-fn find_wide<'a>(terms: &[Term], forms: &[Form<'a>], shared: usize, wide: &mut Vec<(&'a str, Vec<usize>)>) {
+fn find_wide<'a>(
+    terms: &[Term],
+    forms: &[Form<'a>],
+    shared: usize,
+    max_extra: usize,
+    wide: &mut Vec<(&'a str, Vec<usize>)>,
+) {
     let next_char = |form: &Form| form.0[shared..].chars().next();
     for group in forms.chunk_by(|a, b| next_char(a) == next_char(b)) {
         // Chinese is not searched by prefix.
@@ -44,10 +58,12 @@ fn find_wide<'a>(terms: &[Term], forms: &[Form<'a>], shared: usize, wide: &mut V
         members.dedup();
         let sizes = || members.iter().map(|&index| size_in_lexicon(&terms[index]));
         let largest = sizes().max().unwrap_or(0);
-        if sizes().sum::<usize>() - largest > MAX_EXTRA_BYTES.max(largest / 2) {
+        // Each long list would have a search fetch chunks of its own.
+        let long_lists = members.iter().filter(|&&index| !terms[index].chunks.is_empty()).count();
+        if sizes().sum::<usize>() - largest > max_extra.max(largest / 2) || long_lists > 1 {
             let length = shared + c.len_utf8();
             wide.push((&group[0].0[..length], members));
-            find_wide(terms, group, length, wide);
+            find_wide(terms, group, length, max_extra, wide);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Lays the encoded terms out as the blocks of the lexicon.
 
 use super::Blocks;
-use super::merge::{Positions, Term};
+use super::encode::{Positions, Term};
 use crate::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::lexicon::TermRow;
@@ -69,7 +69,19 @@ pub fn lexicon(special: Vec<Row>, terms: &[Term], forms: &[Form], spool: &Spool)
 pub fn positions(terms: &[Term]) -> Blocks {
     let block = |term: &Term| match &term.positions {
         Positions::Block(block) => Some((term.key.clone().into_bytes(), block.clone())),
-        Positions::Inline(_) => None,
+        Positions::Inline(_) | Positions::Chunks(_) => None,
     };
     terms.iter().filter_map(block).collect()
+}
+
+/// Takes the chunks out of the terms, and puts those of the prefixes after them.
+pub fn chunks(terms: &mut [Term], of_prefixes: Blocks) -> Blocks {
+    let mut chunks: Blocks = terms.iter_mut().flat_map(|term| std::mem::take(&mut term.chunks)).collect();
+    for term in terms {
+        if let Positions::Chunks(positions) = &mut term.positions {
+            chunks.extend(std::mem::take(positions));
+        }
+    }
+    chunks.extend(of_prefixes);
+    chunks
 }

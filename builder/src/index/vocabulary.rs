@@ -1,7 +1,7 @@
 //! The rows from which the engine corrects a query.
 
 use super::chinese;
-use super::merge::Term;
+use super::encode::Term;
 use super::tables::Form;
 use findling_core::bundle::keys;
 use findling_core::bundle::table::Row;

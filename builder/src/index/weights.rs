@@ -79,6 +79,10 @@ impl Weigher {
         Ok(Self { ranking, pages, scale })
     }
 
+    pub fn pages(&self) -> usize {
+        self.pages.len()
+    }
+
     /// Weights are stored near 1. This takes them back to their true size.
     pub fn scale(&self) -> f32 {
         self.scale

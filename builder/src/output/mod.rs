@@ -24,7 +24,7 @@ const ENTRY_FILES: usize = 2 + findling_dist::SCRIPTS.len();
 /// What each directory's root may add to the head. Past these sizes, one more round trip for some
 /// searches is cheaper than a longer download for all.
 const ROOT_BYTES: Directories<usize> =
-    Directories { lexicon: 12_000, positions: 8_000, prefixes: 5_000, appendix: 150, passages: 14_000 };
+    Directories { lexicon: 12_000, positions: 8_000, prefixes: 5_000, chunks: 8_000, appendix: 150, passages: 14_000 };
 
 /// A host that ignores ranges sends a whole file for each block, so small files spare its readers.
 /// Few files spare the owner, who would not expect many more than the site has pages.
@@ -43,7 +43,8 @@ pub fn write(
 ) -> Result<()> {
     let Index { site, simplified, dictionary, blocks } = index;
 
-    let parts = [&blocks.passages, &blocks.lexicon, &blocks.positions, &blocks.prefixes, &blocks.appendix];
+    let parts =
+        [&blocks.passages, &blocks.lexicon, &blocks.positions, &blocks.prefixes, &blocks.chunks, &blocks.appendix];
     let lengths: Vec<usize> = parts.iter().flat_map(|part| part.iter().map(|(_, block)| block.len())).collect();
     let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, lengths.iter().sum()));
     let bar = progress.bar("Writing", lengths.len());
@@ -54,12 +55,13 @@ pub fn write(
     };
     let passages = add(blocks.passages)?;
     let (lexicon, positions) = (add(blocks.lexicon)?, add(blocks.positions)?);
-    let (prefixes, appendix) = (add(blocks.prefixes)?, add(blocks.appendix)?);
+    let (prefixes, chunks, appendix) = (add(blocks.prefixes)?, add(blocks.chunks)?, add(blocks.appendix)?);
     let roots = Directories {
         passages: directory::write(&mut blob, passages, ROOT_BYTES.passages)?,
         lexicon: directory::write(&mut blob, lexicon, ROOT_BYTES.lexicon)?,
         positions: directory::write(&mut blob, positions, ROOT_BYTES.positions)?,
         prefixes: directory::write(&mut blob, prefixes, ROOT_BYTES.prefixes)?,
+        chunks: directory::write(&mut blob, chunks, ROOT_BYTES.chunks)?,
         appendix: directory::write(&mut blob, appendix, ROOT_BYTES.appendix)?,
     };
     let stemmers = site.stemmers.clone();

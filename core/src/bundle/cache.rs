@@ -1,14 +1,14 @@
 //! The blocks at hand, and the list of those that a search missed.
 //!
 //! A read never fails: a block that is missing or damaged reads as nothing and is noted. A search
-//! so learns of all that one step needs, and asks for it in one round trip at its next
-//! [`Cache::ready`].
+//! so learns of all that one step needs, and asks for it in one round trip.
 
 use super::block::{Address, Block, FileName};
 use super::directory::Link;
-use crate::{Error, Stop};
+use crate::Error;
 use std::any::Any;
 use std::sync::Arc;
+use std::task::Poll;
 
 #[derive(Default)]
 pub struct Cache {
@@ -72,14 +72,17 @@ impl Cache {
         decoded
     }
 
-    /// Stops the search if a read since the last call came to nothing.
-    pub fn ready(&mut self) -> Result<(), Stop> {
-        let wanted = std::mem::take(&mut self.wanted);
-        match self.damaged.take() {
-            Some(file) => Err(Stop::Failed(Error::Damaged(file))),
-            None if wanted.is_empty() => Ok(()),
-            None => Err(Stop::Need(wanted)),
+    /// Whether the reads since the last step found all that they looked for.
+    pub(crate) fn outcome(&mut self) -> Poll<Result<(), Error>> {
+        if let Some(file) = self.damaged.take() {
+            self.wanted.clear();
+            return Poll::Ready(Err(Error::Damaged(file)));
         }
+        if self.wanted.is_empty() { Poll::Ready(Ok(())) } else { Poll::Pending }
+    }
+
+    pub(crate) fn take_wanted(&mut self) -> Vec<Address> {
+        std::mem::take(&mut self.wanted)
     }
 
     /// Drops the blocks that were used longest ago until about `budget` fetched bytes are left.

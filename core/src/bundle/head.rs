@@ -5,6 +5,7 @@ use super::FORMAT_VERSION;
 use super::block::{Address, Block, decode};
 use super::directory::Directory;
 use super::lexicon::Lexicon;
+use super::long_lists::Chunks;
 use super::passages::Passages;
 use super::table::Table;
 use crate::search::{Ranking, Weights};
@@ -46,6 +47,7 @@ pub struct Directories<T> {
     pub lexicon: T,
     pub positions: T,
     pub prefixes: T,
+    pub chunks: T,
     pub appendix: T,
     pub passages: T,
 }
@@ -61,10 +63,11 @@ pub struct Head {
 
 impl Head {
     /// In the order of [`Directories`].
-    pub fn directories(&self) -> [&Directory; 5] {
-        let Lexicon { table, positions, prefixes } = &self.lexicon;
-        [&table.0, positions, prefixes, &self.appendix.0, &self.passages.directory]
+    pub fn directories(&self) -> [&Directory; 6] {
+        let Lexicon { table, positions, prefixes, chunks } = &self.lexicon;
+        [&table.0, positions, prefixes, &chunks.0, &self.appendix.0, &self.passages.directory]
     }
+
     pub fn read(address: Address, bytes: &[u8]) -> Option<Self> {
         let block = Block::open(KEY, bytes)?;
         let plain = block.plain(&[])?;
@@ -85,6 +88,7 @@ impl Head {
                 table: Table(directory(roots.lexicon)?),
                 positions: directory(roots.positions)?,
                 prefixes: directory(roots.prefixes)?,
+                chunks: Chunks(directory(roots.chunks)?),
             },
             appendix: Table(directory(roots.appendix)?),
             passages: Passages { directory: directory(roots.passages)?, dictionary: dictionary.to_vec() },
@@ -112,6 +116,7 @@ pub fn seal(
         lexicon: roots.lexicon.encode(sink, KEY),
         positions: roots.positions.encode(sink, KEY),
         prefixes: roots.prefixes.encode(sink, KEY),
+        chunks: roots.chunks.encode(sink, KEY),
         appendix: roots.appendix.encode(sink, KEY),
         passages: roots.passages.encode(sink, KEY),
     };

@@ -2,12 +2,13 @@
 //!
 //! Two kinds of list lie outside it, each a block under its own key in a directory: the positions
 //! of frequent terms, which most searches do without, and the merged postings of *wide* prefixes,
-//! whose terms would be too many to fetch.
+//! whose terms would be too many to fetch. A [long list](super::long_lists) has only its front here.
 
 use super::block::Block;
 use super::cache::Cache;
 use super::directory::{Directory, Link};
-use super::postings::{self, Posting, round_weight};
+use super::long_lists::Chunks;
+use super::postings::{self, Posting};
 use super::table::{Entry, Table};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub struct Lexicon {
     pub table: Table,
     pub(super) positions: Directory,
     pub(super) prefixes: Directory,
+    pub chunks: Chunks,
 }
 
 /// A word as an edit of the entry's key: the count of bytes to drop from its end, and text to add.
@@ -126,34 +128,6 @@ pub fn completion_factor(prefix: &[u8], forms: &[impl AsRef<[u8]>]) -> f32 {
         missing = missing.min(rest.iter().filter(|&&byte| byte & 0xC0 != 0x80).count());
     }
     0.5 + 0.5 / (1.0 + missing as f32 / 4.0)
-}
-
-/// Merges `other`, with its weights times `factor`, into `merged`. A page in both keeps the
-/// posting that weighs more.
-pub fn merge(merged: &mut Vec<Posting>, mut other: Vec<Posting>, factor: f32) {
-    for posting in other.iter_mut().filter(|_| factor != 1.0) {
-        posting.weight = round_weight(posting.weight * factor);
-    }
-    if merged.is_empty() || other.is_empty() {
-        return merged.append(&mut other);
-    }
-    let mut out = Vec::with_capacity(merged.len() + other.len());
-    let mut rest = merged.as_slice();
-    for mut posting in other {
-        while let [old, after @ ..] = rest
-            && old.page <= posting.page
-        {
-            if old.page == posting.page {
-                posting = stronger(*old, posting)
-            } else {
-                out.push(*old)
-            }
-            rest = after;
-        }
-        out.push(posting);
-    }
-    out.extend_from_slice(rest);
-    *merged = out;
 }
 
 /// Of two postings for one page, the one that speaks for it. The order of the two does not matter.

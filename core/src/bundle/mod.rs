@@ -8,6 +8,7 @@ pub mod directory;
 pub mod head;
 pub mod keys;
 pub mod lexicon;
+pub mod long_lists;
 pub mod passages;
 pub mod positions;
 pub mod postings;

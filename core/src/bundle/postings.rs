@@ -51,6 +51,7 @@ fn zigzag(value: u32, center: u32) -> u32 {
     if value >= center { (value - center) * 2 } else { (center - value) * 2 - 1 }
 }
 
+#[inline(always)]
 fn read_near(bits: &mut BitReader, center: u32, low: u32) -> u32 {
     let code = bits.split_gamma(low);
     center.wrapping_add(code >> 1 ^ (code & 1).wrapping_neg())
@@ -61,19 +62,20 @@ pub fn write(postings: &[Posting]) -> Vec<u8> {
     let mut bits = BitWriter::default();
     bits.gamma(postings.len() as u32 + 1);
     let codes = || postings.iter().map(|posting| weight_code(posting.weight));
-    let (mut center, mut low) = (USUAL_WEIGHT, 5);
+    let gaps =
+        || postings.iter().scan(0, |next, posting| Some(posting.page - std::mem::replace(next, posting.page + 1)));
+    let (mut center, mut low, mut gap_low) = (USUAL_WEIGHT, 5, USUAL_GAP_LOW);
     if postings.len() >= OWN_CENTER_FROM {
         center = (codes().map(u64::from).sum::<u64>() / postings.len() as u64) as u32;
         low = best_split(codes().map(|code| zigzag(code, center)));
         write_near(&mut bits, center, USUAL_WEIGHT, 5);
-        bits.bits(low, 4);
+        gap_low = best_split(gaps());
+        bits.bits(low << 4 | gap_low, 8);
     }
     let has_forms = postings.iter().any(|posting| posting.form > 0);
     bits.bits(has_forms.into(), 1);
-    let mut next_page = 0;
-    for posting in postings {
-        bits.gamma(posting.page - next_page + 1);
-        next_page = posting.page + 1;
+    for (posting, gap) in postings.iter().zip(gaps()) {
+        bits.split_gamma(gap, gap_low);
         write_near(&mut bits, weight_code(posting.weight), center, low);
         bits.gamma(posting.place as u32 + 1);
         if posting.place != Place::Body {
@@ -87,27 +89,28 @@ pub fn write(postings: &[Posting]) -> Vec<u8> {
     bits.finish()
 }
 
-/// A list this long gains from coding its weights around their own mean.
+/// A list this long gains from coding its weights around their own mean, and from its own split of the gaps.
 const OWN_CENTER_FROM: usize = 12;
+const USUAL_GAP_LOW: u32 = 4;
 
-/// How many pages a list holds.
+/// How many pages a list holds, short or long.
 pub fn count(bytes: &[u8]) -> usize {
-    BitReader::new(bytes).count()
+    if bytes.is_empty() { 0 } else { BitReader::new(bytes).gamma() as usize - 1 }
 }
 
 pub fn read(bytes: &[u8]) -> Vec<Posting> {
     let mut bits = BitReader::new(bytes);
     let count = bits.count();
-    let (mut center, mut low) = (USUAL_WEIGHT, 5);
+    let (mut center, mut low, mut gap_low) = (USUAL_WEIGHT, 5, USUAL_GAP_LOW);
     if count >= OWN_CENTER_FROM {
         center = read_near(&mut bits, USUAL_WEIGHT, 5);
-        low = bits.bits(4);
+        (low, gap_low) = (bits.bits(4), bits.bits(4));
     }
     let has_forms = bits.bits(1) == 1;
-    let mut postings = Vec::with_capacity(count);
+    let mut postings = vec![Posting::default(); count];
     let mut page = u32::MAX;
-    for _ in 0..count {
-        page = page.wrapping_add(bits.gamma());
+    for posting in &mut postings {
+        page = page.wrapping_add(bits.split_gamma(gap_low)).wrapping_add(1);
         let weight = f32::from_bits(read_near(&mut bits, center, low) << DROPPED_BITS);
         let place = match bits.gamma() {
             1 => Place::Body,
@@ -116,7 +119,7 @@ pub fn read(bytes: &[u8]) -> Vec<Posting> {
         };
         let line = if place == Place::Body { 0 } else { bits.split_gamma(3) as u8 };
         let form = if has_forms { (bits.gamma() - 1) as u16 } else { 0 };
-        postings.push(Posting { page, weight, place, line, form, passage: bits.gamma() - 1 });
+        *posting = Posting { page, weight, place, line, form, passage: bits.gamma() - 1 };
     }
     postings
 }

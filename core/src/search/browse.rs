@@ -1,10 +1,10 @@
 //! Lists one level of the directory of categories.
 
-use super::Stop;
 use super::hit::page_url;
 use crate::bundle::Cache;
 use crate::bundle::catalogue::{self, Category, PAGES_PER_LISTING};
 use crate::bundle::head::Head;
+use crate::{Error, Index};
 use serde::Serialize;
 use std::ops::Range;
 
@@ -29,14 +29,19 @@ pub struct ListedPage {
     pub title: String,
 }
 
-/// A category that does not exist is empty.
-pub(super) fn browse(
-    head: &Head,
-    cache: &mut Cache,
-    path: &str,
-    wanted: Range<usize>,
-    root_url: &str,
-) -> Result<Listing, Stop> {
+impl Index {
+    /// Lists the category at `path`, with the `wanted` ones of its own pages. One that does not exist is empty.
+    pub fn browse(
+        &self,
+        path: &str,
+        wanted: Range<usize>,
+        root_url: &str,
+    ) -> impl Future<Output = Result<Listing, Error>> {
+        self.read(move |cache| list(&self.head, cache, path, &wanted, root_url))
+    }
+}
+
+fn list(head: &Head, cache: &mut Cache, path: &str, wanted: &Range<usize>, root_url: &str) -> Listing {
     let entry = head.appendix.get(cache, &catalogue::category_key(path));
     let category: Category = entry.as_ref().and_then(|entry| entry.decode()).unwrap_or_default();
     let mut listing = Listing { total: category.own_pages, ..Listing::default() };
@@ -52,6 +57,5 @@ pub(super) fn browse(
             listing.pages.push(ListedPage { url: page_url(head, root_url, url), title: title.into() });
         }
     }
-    cache.ready()?;
-    Ok(listing)
+    listing
 }

@@ -1,8 +1,11 @@
 //! Weighs the clauses of a query against one another, and decodes the pages that each matches.
 
-use super::lookup::{Lookup, Matches};
+use super::lookup::Lookup;
+use super::matches::{Decoder, Matches};
 use super::plan::{Clause, Plan};
 use super::ranking::Ranking;
+use crate::bundle::lexicon::stronger;
+use crate::bundle::postings::Posting;
 use crate::text::Kind;
 
 const STOP_WORD: f32 = 0.1;
@@ -36,16 +39,18 @@ pub(super) struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
+    pub fn new(plan: &'a Plan, decoder: &mut Decoder) -> Self {
         let site = &plan.head.site;
         let mut evidence = Vec::new();
         let mut slots = vec![Slot::default(); plan.slots];
         let (mut total, mut squares) = (0.0, 0.0);
         for clause in &plan.clauses {
-            let matches = plan.matches(clause);
-            let idf =
-                site.ranking.idf(clause.token().and_then(Lookup::pages).unwrap_or(matches.postings.len()), site.pages);
-            let is_known = !matches.postings.is_empty();
+            let matches = clause.matches(decoder, clause.step.is_some() && plan.steps() > 1);
+            let idf = site.ranking.idf(
+                clause.token().and_then(Lookup::pages).unwrap_or(matches.pages()).min(site.pages as usize),
+                site.pages,
+            );
+            let is_known = matches.pages() > 0;
             if matches!(clause.kind, Kind::Word | Kind::Part | Kind::Char) {
                 let share = match clause.kind {
                     _ if clause.is_stop_word => STOP_WORD,
@@ -85,6 +90,27 @@ impl<'a> Case<'a> {
         }
         let is_one_word = plan.clauses.iter().any(|clause| clause.step.is_some() && clause.slots.len() == plan.slots);
         Self { evidence, slots, neighbours, things: plan.things(), is_one_word }
+    }
+
+    /// Each piece of evidence's postings, or what `decoded` has in the place of its front.
+    pub fn postings<'b>(&'b self, decoded: &'b [Option<Matches>]) -> Vec<&'b [Posting]> {
+        let of =
+            |(index, item): (usize, &'b Evidence)| decoded.get(index).and_then(Option::as_ref).unwrap_or(&item.matches);
+        self.evidence.iter().enumerate().map(|item| of(item).postings.as_slice()).collect()
+    }
+
+    /// The page's posting for each piece of evidence. `decoded` may or may not cover the page.
+    pub fn held<'b>(&'b self, decoded: &'b [Option<Matches>], page: u32) -> Vec<Option<&'b Posting>> {
+        let held = |(item, decoded): (&'b Evidence, &'b Option<Matches>)| {
+            let (front, read) = (item.matches.on(page), decoded.as_ref().and_then(|read| read.on(page)));
+            // What was decoded has the short lists on all pages, and the long ones only in its zones.
+            if read.is_some_and(|read| front.is_none_or(|front| stronger(*read, *front) == *read)) {
+                read
+            } else {
+                front
+            }
+        };
+        self.evidence.iter().zip(decoded).map(held).collect()
     }
 }
 

@@ -6,18 +6,23 @@ use super::rank::{Ranked, smallest};
 use super::request::{Map, Request};
 use crate::Error;
 use crate::bundle::head::Head;
+use crate::bundle::long_lists::ZONE_PAGES;
 use crate::bundle::table::Entry;
 use crate::bundle::{Cache, keys, postings};
 use crate::text::platform;
+
+/// A page's standing is one of these, or one more than the index in the request of the only filter that it fails.
+const PASSES: u32 = 0;
+const FAILS_SEVERAL: u32 = u32::MAX - 1;
+/// Outside the category, the language or the sites.
+const OUT_OF_SCOPE: u32 = u32::MAX;
 
 pub(super) struct Filters<'a> {
     request: &'a Request,
     /// One entry for each value of each filter, in the order of the names.
     values: Vec<Entry>,
-    /// The pages of each `site:`, and whether they are excluded.
-    sites: Vec<(Vec<u32>, bool)>,
-    /// The pages of the chosen category and language.
-    scopes: Vec<Vec<u32>>,
+    /// For each page. Empty when nothing narrows the search.
+    standings: Vec<u32>,
     sort_column: Option<Entry>,
 }
 
@@ -36,89 +41,108 @@ impl<'a> Filters<'a> {
     pub fn look_up(head: &Head, cache: &mut Cache, query: &Query, request: &'a Request) -> Self {
         let values =
             if head.site.has_filters { head.lexicon.table.with_prefix(cache, &[keys::FILTER]) } else { Vec::new() };
-        let mut pages = |kind: u8, name: &str| {
-            let entry = head.appendix.get(cache, &keys::key(kind, name.as_bytes()));
-            entry.map(|entry| postings::read_pages(entry.bits())).unwrap_or_default()
-        };
-        let sites = query
-            .sites
-            .iter()
-            .map(|(place, is_excluded)| (pages(keys::SITE, &site_name(place)), *is_excluded))
-            .collect();
-        let scopes = [(keys::CATEGORY, &request.category), (keys::LANGUAGE, &request.language)];
-        let scopes = scopes
-            .iter()
-            .filter_map(|(kind, name)| Some(pages(*kind, name.as_ref().filter(|name| !name.is_empty())?)))
-            .collect();
-        let sort_column = request
-            .sort
-            .as_ref()
-            .and_then(|sort| head.appendix.get(cache, &keys::key(keys::SORT, sort.field.as_bytes())));
-        Self { request, values, sites, scopes, sort_column }
+        let mut entry = |kind: u8, name: &str| head.appendix.get(cache, &keys::key(kind, name.as_bytes()));
+        let sort_column = request.sort.as_ref().and_then(|sort| entry(keys::SORT, &sort.field));
+        let mut filters = Self { request, values, standings: Vec::new(), sort_column };
+        let pages = head.site.pages as usize;
+
+        for is_excluded in [false, true] {
+            let sites = query.sites.iter().filter(|site| site.1 == is_excluded);
+            let sets: Vec<_> = sites.map(|(place, _)| entry(keys::SITE, &site_name(place))).collect();
+            if !sets.is_empty() {
+                filters.narrow(pages, &sets, is_excluded, OUT_OF_SCOPE);
+            }
+        }
+        for (kind, name) in [(keys::CATEGORY, &request.category), (keys::LANGUAGE, &request.language)] {
+            if let Some(name) = name.as_ref().filter(|name| !name.is_empty()) {
+                filters.narrow(pages, &[entry(kind, name)], false, OUT_OF_SCOPE);
+            }
+        }
+        for (standing, (name, _)) in (1..).zip(&request.filters) {
+            if filters.standing_for(name) == standing {
+                let is_chosen = |entry: &Entry| {
+                    let (its_name, value) = name_and_value(entry);
+                    its_name == name && request.filters.iter().any(|filter| filter.0 == *name && filter.1 == value)
+                };
+                let sets: Vec<_> = filters.values.iter().map(|entry| is_chosen(entry).then(|| entry.clone())).collect();
+                filters.narrow(pages, &sets, false, standing);
+            }
+        }
+        filters
+    }
+
+    /// Gives `standing` to the pages that are in none of the sets, or with `is_excluded` in any.
+    #[inline(never)]
+    fn narrow(&mut self, pages: usize, sets: &[Option<Entry>], is_excluded: bool, standing: u32) {
+        let mut is_held = vec![false; pages];
+        for page in sets.iter().flatten().flat_map(|set| postings::read_pages(set.bits())) {
+            is_held.get_mut(page as usize).into_iter().for_each(|is_held| *is_held = true);
+        }
+        self.standings.resize(pages, PASSES);
+        for (own, _) in self.standings.iter_mut().zip(is_held).filter(|(_, is_held)| *is_held == is_excluded) {
+            *own = if *own == PASSES { standing } else { standing.max(*own).max(FAILS_SEVERAL) };
+        }
+    }
+
+    /// The standing of a page that fails only the filter `name`.
+    fn standing_for(&self, name: &str) -> u32 {
+        self.request.filters.iter().position(|filter| filter.0 == name).map_or(PASSES, |index| index as u32 + 1)
+    }
+
+    #[inline(always)]
+    fn standing(&self, page: u32) -> u32 {
+        if (page as usize) < self.standings.len() { self.standings[page as usize] } else { PASSES }
     }
 
     /// Whether there is something to list even without words.
     pub fn is_set(&self) -> bool {
-        !(self.request.filters.is_empty()
-            && self.sites.is_empty()
-            && self.scopes.is_empty()
-            && self.request.sort.is_none())
+        !self.standings.is_empty() || self.is_sorted()
     }
 
-    /// Whether a page is in the scopes, in one of the named sites and in none of the excluded ones.
+    pub fn is_sorted(&self) -> bool {
+        self.request.sort.is_some()
+    }
+
+    #[inline(always)]
     pub fn is_in_scope(&self, page: u32) -> bool {
-        let holds =
-            |excluded: bool| self.sites.iter().any(|site| site.1 == excluded && site.0.binary_search(&page).is_ok());
-        self.scopes.iter().all(|pages| pages.binary_search(&page).is_ok())
-            && !holds(true)
-            && (holds(false) || self.sites.iter().all(|site| site.1))
+        self.standing(page) != OUT_OF_SCOPE
     }
 
-    /// Keeps the pages that pass the filters, and counts the facets. A filter's own choice is left
-    /// out of its counts, so that they tell what choosing another value would give.
-    pub fn apply(&self, ranked: &mut Vec<Ranked>, pages: u32) -> Map<Map<u32>> {
-        let mut facets: Vec<(String, Map<u32>)> = Vec::new();
-        if self.values.is_empty() && self.request.filters.is_empty() {
-            return Map(facets);
-        }
-        // For each page, the index in the request of the one filter that it fails.
-        const PASSES: usize = usize::MAX;
-        const OUT: usize = usize::MAX - 1;
-        let mut failed = vec![OUT; pages as usize];
-        ranked
-            .iter()
-            .for_each(|entry| failed.get_mut(entry.page() as usize).into_iter().for_each(|state| *state = PASSES));
-        let index_of = |name: &str| self.request.filters.iter().position(|filter| filter.0 == name);
-        for (index, (name, _)) in
-            self.request.filters.iter().enumerate().filter(|(index, filter)| index_of(&filter.0) == Some(*index))
-        {
-            let mut has_value = vec![false; failed.len()];
-            for entry in &self.values {
-                let (its_name, value) = name_and_value(entry);
-                if its_name == name && self.request.filters.iter().any(|filter| filter.0 == *name && filter.1 == value)
-                {
-                    for page in postings::read_pages(entry.bits()) {
-                        has_value.get_mut(page as usize).into_iter().for_each(|has| *has = true);
-                    }
-                }
-            }
-            for (state, _) in failed.iter_mut().zip(has_value).filter(|(_, has)| !has) {
-                *state = if *state == PASSES { index } else { OUT };
-            }
-        }
-        ranked.retain(|entry| failed.get(entry.page() as usize) == Some(&PASSES));
+    #[inline(always)]
+    pub fn passes(&self, page: u32) -> bool {
+        self.standing(page) == PASSES
+    }
 
+    /// How many of the site's `pages` are in scope in each zone.
+    pub fn count_by_zone(&self, pages: u32) -> Vec<u32> {
+        let mut counts = vec![ZONE_PAGES; (pages / ZONE_PAGES) as usize];
+        counts.push(pages % ZONE_PAGES);
+        for (page, _) in self.standings.iter().enumerate().filter(|(_, standing)| **standing == OUT_OF_SCOPE) {
+            counts[page / ZONE_PAGES as usize] -= 1;
+        }
+        counts
+    }
+
+    /// Counts the facets of the results in scope, and multiplies the counts by `scale`. A filter's own
+    /// choice is left out of its counts, so that they tell what choosing another value would give.
+    pub fn facets(&self, results: &[Ranked], pages: u32, scale: f64) -> Map<Map<u32>> {
+        let mut facets: Vec<(String, Map<u32>)> = Vec::new();
+        let mut is_result = vec![false; if self.values.is_empty() { 0 } else { pages as usize }];
+        for &result in results.iter().take(is_result.len()) {
+            is_result.get_mut(result as u32 as usize).into_iter().for_each(|is_result| *is_result = true);
+        }
         for entry in &self.values {
             let (name, value) = name_and_value(entry);
-            let own = index_of(name).unwrap_or(PASSES);
-            let counts =
-                |page: &&u32| failed.get(**page as usize).is_some_and(|&state| state == PASSES || state == own);
-            let count = postings::read_pages(entry.bits()).iter().filter(counts).count() as u32;
+            let own = self.standing_for(name);
+            let counts = |&&page: &&u32| {
+                is_result.get(page as usize) == Some(&true) && [PASSES, own].contains(&self.standing(page))
+            };
+            let count = postings::read_pages(entry.bits()).iter().filter(counts).count();
             if facets.last().is_none_or(|facet| facet.0 != name) {
                 facets.push((name.into(), Map(Vec::new())));
             }
             if let Some(facet) = facets.last_mut().filter(|_| count > 0) {
-                facet.1.0.push((value.into(), count));
+                facet.1.0.push((value.into(), (count as f64 * scale + 0.5) as u32));
             }
         }
         Map(facets)
@@ -127,18 +151,15 @@ impl<'a> Filters<'a> {
     /// The first `count` pages, by score or by the sort field. Pages without that field come last.
     pub fn first(&self, ranked: &[Ranked], count: usize) -> Result<Vec<u32>, Error> {
         let sorted =
-            |keys: Vec<u64>, count| -> Vec<u32> { smallest(&keys, count).iter().map(|&key| key as u32).collect() };
-        let pages = sorted(
-            ranked.iter().map(|entry| entry.0).collect(),
-            if self.request.sort.is_some() { usize::MAX } else { count },
-        );
+            |keys: &[u64], count| -> Vec<u32> { smallest(keys, count).iter().map(|&key| key as u32).collect() };
+        let pages = sorted(ranked, if self.request.sort.is_some() { usize::MAX } else { count });
         let Some(sort) = &self.request.sort else { return Ok(pages) };
         let column = self.sort_column.as_ref().ok_or_else(|| Error::UnknownSort(sort.field.clone()))?;
         let key = |(place, &page): (usize, &u32)| {
             let rank = keys::read_column(column.bits(), page);
             u64::from(if sort.descending { !rank } else { rank.wrapping_sub(1) }) << 32 | place as u64
         };
-        Ok(sorted(pages.iter().enumerate().map(key).collect(), count)
+        Ok(sorted(&pages.iter().enumerate().map(key).collect::<Vec<_>>(), count)
             .iter()
             .map(|&place| pages[place as usize])
             .collect())

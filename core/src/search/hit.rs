@@ -2,15 +2,15 @@
 
 use super::evidence::Case;
 use super::excerpt::Excerpts;
-use super::lookup::Matches;
+use super::matches::Matches;
 use super::proximity;
-use super::rank::Ranks;
+use super::rank::Bar;
 use super::request::{Hit, Map, Request, Spot};
-use super::score::Scorer;
+use super::score::{Factors, Scorer};
 use crate::bundle::Cache;
 use crate::bundle::head::Head;
 use crate::bundle::passages::{Passage, Section};
-use crate::bundle::postings::Place;
+use crate::bundle::postings::{Place, Posting};
 use std::sync::Arc;
 
 /// A further section is shown only if it has this much of the first one's match.
@@ -24,13 +24,35 @@ pub(super) fn page_url(head: &Head, root_url: &str, stored: &str) -> String {
 /// Passages, each as its block and its index in that.
 type Found = Vec<(Arc<Vec<Passage>>, usize)>;
 
-/// The passages to show of a page, the best first.
-pub(super) fn look_up(head: &Head, cache: &mut Cache, request: &Request, case: &Case, page: u32) -> Found {
-    let numbers = best_passages(case, page, request.sections.saturating_add(1));
-    numbers.iter().filter_map(|&number| head.passages.get(cache, page, number)).collect()
+/// A page that is to be a hit.
+pub(super) struct Chosen {
+    page: u32,
+    factors: Factors,
+    /// The passages to show, the best first.
+    passages: Vec<u32>,
 }
 
-pub(super) fn make(head: &Head, request: &Request, scorer: &Scorer, ranks: &Ranks, blocks: &Found) -> Option<Hit> {
+impl Chosen {
+    /// `decoded` is what long lists have in the zones that were read.
+    pub fn new(request: &Request, scorer: &mut Scorer, decoded: &[Option<Matches>], page: u32) -> Self {
+        let held = scorer.case.held(decoded, page);
+        let passages = best_passages(scorer.case, &held, page, request.sections.saturating_add(1));
+        Self { page, factors: scorer.factors_held(page, &held), passages }
+    }
+
+    pub fn look_up(&self, head: &Head, cache: &mut Cache) -> Found {
+        self.passages.iter().filter_map(|&number| head.passages.get(cache, self.page, number)).collect()
+    }
+}
+
+pub(super) fn make(
+    head: &Head,
+    request: &Request,
+    scorer: &Scorer,
+    bar: &Bar,
+    chosen: &Chosen,
+    blocks: &Found,
+) -> Option<Hit> {
     let (block, index) = blocks.first()?;
     let first = &block[*index];
     let url = page_url(head, &request.root_url, &first.url);
@@ -56,21 +78,21 @@ pub(super) fn make(head: &Head, request: &Request, scorer: &Scorer, ranks: &Rank
         }
     }
 
-    let factors = scorer.factors_of(first.page);
-    let partial = ranks.partial_factor(&factors);
+    let factors = &chosen.factors;
+    let partial = bar.partial_factor(factors);
     let mut best = spots.remove(0);
     // When the title holds the whole query, the page is the answer and not a part of it.
     if factors.title_coverage > 0.99 {
         (best.url, best.section) = (url, None);
     }
     let explain =
-        || Map(scorer.explain(&factors, partial).iter().map(|&(name, value)| (name.into(), rounded(value))).collect());
+        || Map(scorer.explain(factors, partial).iter().map(|&(name, value)| (name.into(), rounded(value))).collect());
     Some(Hit {
         url: best.url,
         title: first.title.clone(),
         excerpt: best.excerpt,
         section: best.section,
-        score: rounded(scorer.score(&factors) * partial),
+        score: rounded(scorer.scored(chosen.page, factors).score * partial),
         meta: Map(first.meta.clone()),
         more: (request.sections > 0).then_some(spots),
         explain: request.explain.then(explain),
@@ -84,15 +106,15 @@ fn rounded(value: f32) -> f64 {
 
 /// From one to `count` passages that hold most of the query, with extra for a heading and for
 /// words side by side.
-fn best_passages(case: &Case, page: u32, count: usize) -> Vec<u32> {
+fn best_passages(case: &Case, held: &[Option<&Posting>], page: u32, count: usize) -> Vec<u32> {
     let mut totals: Vec<f32> = vec![0.0];
     let mut add = |passage: u32, amount: f32| {
         let passage = (passage as usize).min(u16::MAX.into());
         totals.resize(totals.len().max(passage + 1), 0.0);
         totals[passage] += amount;
     };
-    for item in &case.evidence {
-        let Some(posting) = item.matches.on(page) else { continue };
+    for (item, posting) in case.evidence.iter().zip(held) {
+        let Some(posting) = posting else { continue };
         add(posting.passage, item.importance * if posting.place == Place::Body { 1.01 } else { 1.6 });
         let mut last = posting.passage;
         for passage in item.matches.spots_on(page).iter().map(|&spot| Matches::passage(spot)) {

@@ -1,10 +1,10 @@
 //! One token of a query, and what the lexicon has for it.
 
+use super::matches::{Decoder, Matches};
+use crate::bundle::Cache;
 use crate::bundle::head::Head;
 use crate::bundle::lexicon::{self, Completions, Term};
-use crate::bundle::passages::POSITIONS_PER_PASSAGE;
-use crate::bundle::postings::{self, Posting};
-use crate::bundle::{Cache, positions};
+use crate::bundle::long_lists::{Content, MAX_SHORT};
 use crate::text::{Kind, Language, Token, tokenize};
 use std::ops::Range;
 use std::sync::Arc;
@@ -27,29 +27,6 @@ pub(super) struct Lookup {
     relatives: Option<Completions>,
     /// Positions that lie outside the lexicon, by term.
     outside_positions: Vec<(Vec<u8>, Arc<Vec<u8>>)>,
-}
-
-/// The pages that hold something, and where.
-#[derive(Default)]
-pub(super) struct Matches {
-    pub postings: Vec<Posting>,
-    /// Sorted [`positions::spot`]s. Empty when positions were not fetched.
-    pub spots: Vec<u64>,
-}
-
-impl Matches {
-    pub fn on(&self, page: u32) -> Option<&Posting> {
-        self.postings.get(self.postings.binary_search_by_key(&page, |posting| posting.page).ok()?)
-    }
-
-    pub fn spots_on(&self, page: u32) -> &[u64] {
-        let rest = &self.spots[self.spots.partition_point(|&spot| spot < positions::spot(page, 0))..];
-        &rest[..rest.iter().take_while(|&&spot| spot <= positions::spot(page, u32::MAX)).count()]
-    }
-
-    pub fn passage(spot: u64) -> u32 {
-        spot as u32 / POSITIONS_PER_PASSAGE
-    }
 }
 
 impl Lookup {
@@ -165,62 +142,66 @@ impl Lookup {
         term.forms.iter().position(|form| form == self.form.as_bytes())
     }
 
-    pub fn matches(&self, head: &Head, with_positions: bool) -> Matches {
-        let mut matches = Matches::default();
+    pub fn matches(&self, decoder: &mut Decoder, with_positions: bool) -> Matches {
+        let mut lists = Vec::new();
         let mut spots = with_positions.then(Vec::new);
-        let other_form = 1.0 / (1.0 + head.site.weights.exact_form);
+        let other_form = 1.0 / (1.0 + decoder.head.site.weights.exact_form);
         for term in &self.terms {
-            let mut list = self.read(term, &mut spots);
+            let mut list = self.read(decoder, term, &mut spots);
             let typed = self.form_in(term);
-            for posting in list.iter_mut().filter(|posting| Some(posting.form.into()) != typed) {
+            for posting in list.postings.iter_mut().filter(|posting| Some(posting.form.into()) != typed) {
                 posting.weight *= other_form;
             }
-            lexicon::merge(&mut matches.postings, list, 1.0);
+            lists.push(list);
         }
         // The positions of a finished word are enough.
         let mut none = None;
-        let completed =
-            self.merged(&self.completions, &self.form, if self.terms.is_empty() { &mut spots } else { &mut none });
+        let spots_of_completions = if self.terms.is_empty() { &mut spots } else { &mut none };
         // A word that the site has is probably finished.
-        lexicon::merge(&mut matches.postings, completed, if self.is_written() { 0.25 } else { 1.0 });
-        lexicon::merge(&mut matches.postings, self.merged(&self.relatives, &self.family, &mut None), 0.6);
+        let factor = if self.is_written() { 0.25 } else { 1.0 };
+        lists.push(self.completed(decoder, &self.completions, &self.form, factor, spots_of_completions));
+        lists.push(self.completed(decoder, &self.relatives, &self.family, 0.6, &mut None));
 
-        matches.spots = spots.unwrap_or_default();
+        let mut matches = Matches { spots: spots.unwrap_or_default(), ..Matches::union(lists) };
         if !matches.spots.is_sorted() {
             matches.spots.sort_unstable();
         }
         matches
     }
 
-    /// The postings of the other terms that start with `prefix`.
-    fn merged(&self, completions: &Option<Completions>, prefix: &str, spots: &mut Option<Vec<u64>>) -> Vec<Posting> {
-        let mut merged = Vec::new();
+    /// The postings of the other terms that start with `prefix`, with their weights times `factor`.
+    fn completed(
+        &self,
+        decoder: &mut Decoder,
+        completions: &Option<Completions>,
+        prefix: &str,
+        factor: f32,
+        spots: &mut Option<Vec<u64>>,
+    ) -> Matches {
+        let (prefix, mut lists) = (prefix.as_bytes(), Vec::new());
         match completions {
-            Some(Completions::Merged(bytes)) => merged = postings::read(bytes),
+            Some(Completions::Merged(list)) => {
+                lists.push(decoder.list((Content::PrefixPostings, prefix, list), &[], None).scaled(factor))
+            }
             Some(Completions::Terms(terms)) => {
                 for term in terms.iter().filter(|term| !self.stems.iter().any(|stem| stem.as_bytes() == term.key())) {
-                    lexicon::merge(
-                        &mut merged,
-                        self.read(term, spots),
-                        lexicon::completion_factor(prefix.as_bytes(), &term.forms),
-                    );
+                    let factor = factor * lexicon::completion_factor(prefix, &term.forms);
+                    lists.push(self.read(decoder, term, spots).scaled(factor));
                 }
             }
             None => {}
         }
-        merged
+        Matches::union(lists)
     }
 
-    /// Decodes a term's postings, and adds its positions to `spots`. If those were not fetched, it
+    /// Decodes a term's postings, and adds its positions to `spots`. If those are not at hand, it
     /// drops them all: the others alone would reward the pages that lack this term.
-    fn read(&self, term: &Term, spots: &mut Option<Vec<u64>>) -> Vec<Posting> {
-        let list = postings::read(term.postings());
+    fn read(&self, decoder: &mut Decoder, term: &Term, spots: &mut Option<Vec<u64>>) -> Matches {
         let outside = self.outside_positions.iter().find(|(key, _)| key == term.key());
-        match (outside.map_or(term.inline_positions(), |(_, bytes)| bytes), &mut *spots) {
-            ([], _) => *spots = None,
-            (bytes, Some(spots)) => positions::read(bytes, &list, spots),
-            _ => {}
+        let positions = outside.map_or(term.inline_positions(), |(_, bytes)| bytes);
+        if if term.pages() > MAX_SHORT { decoder.zones.is_empty() } else { positions.is_empty() } {
+            *spots = None;
         }
-        list
+        decoder.list((Content::Postings, term.key(), term.postings()), positions, spots.as_mut())
     }
 }

@@ -1,7 +1,8 @@
 //! Search, for the browser, the CLI and the server alike.
 //!
-//! It does no I/O. When it lacks blocks it stops and names them; the caller supplies them and
-//! searches again. A search from a cold start stops twice: for postings, and for passages.
+//! It does no I/O. A search is a future that waits when it lacks blocks, and [`Index::step`] names
+//! them; the caller supplies them and steps again. From a cold start it waits twice: for postings,
+//! and for passages.
 
 mod browse;
 mod correction;
@@ -12,6 +13,7 @@ mod glossary;
 mod hit;
 mod lookup;
 mod marks;
+mod matches;
 mod plan;
 mod proximity;
 mod query;
@@ -20,6 +22,7 @@ mod ranking;
 mod request;
 mod score;
 mod span;
+mod tally;
 
 pub use browse::Listing;
 pub use filters::site_name;
@@ -27,107 +30,90 @@ pub use glossary::is_glossary_unit;
 pub use ranking::{Ranking, Weights, power};
 pub use request::{Hit, Map, Request, Results, Sort, Spot};
 
-use crate::Error;
-use crate::bundle::head::{Head, Site};
-use crate::bundle::{Address, Cache};
+use crate::bundle::Cache;
+use crate::bundle::head::Head;
+use crate::bundle::long_lists::ZONE_PAGES;
+use crate::{Error, Index};
 use evidence::Case;
 use filters::Filters;
+use hit::Chosen;
+use matches::Decoder;
 use plan::Plan;
 use query::Query;
-use rank::Ranks;
+use rank::ranked;
 use score::Scorer;
-use std::ops::Range;
+use tally::Tally;
 
 const MAX_QUERY_CHARS: usize = 2000;
 
-/// Why a search gave no results yet.
-#[derive(Debug)]
-pub enum Stop {
-    /// Put these blocks in the cache and search again.
-    Need(Vec<Address>),
-    Failed(Error),
-}
-
-pub struct Index {
-    pub head: Head,
-    pub cache: Cache,
-}
-
 impl Index {
-    /// Opens a bundle from its head block.
-    pub fn open(address: Address, head: &[u8]) -> Result<Self, Error> {
-        let head = Head::read(address, head).ok_or(Error::Damaged(address.file))?;
-        Ok(Self { head, cache: Cache::default() })
-    }
-
-    pub fn site(&self) -> &Site {
-        &self.head.site
-    }
-
-    /// Where the blocks of each part of the bundle lie.
-    pub fn blocks(&mut self) -> Result<Vec<Vec<Address>>, Stop> {
-        let mut parts = Vec::new();
-        for directory in self.head.directories() {
-            let mut addresses = Vec::new();
-            directory.collect_addresses(&mut self.cache, &mut addresses);
-            parts.push(addresses);
-        }
-        self.cache.ready().map(|()| parts)
-    }
-
-    /// Lists the category at `path`, with the `wanted` ones of its own pages.
-    pub fn browse(&mut self, path: &str, wanted: Range<usize>, root_url: &str) -> Result<Listing, Stop> {
-        browse::browse(&self.head, &mut self.cache, path, wanted, root_url)
-    }
-
-    pub fn search(&mut self, request: &Request) -> Result<Results, Stop> {
-        let Self { head, cache } = self;
+    pub async fn search(&self, request: &Request) -> Result<Results, Error> {
+        let head = &self.head;
         if request.query.chars().nth(MAX_QUERY_CHARS).is_some() {
-            return Err(Stop::Failed(Error::QueryTooLong));
+            return Err(Error::QueryTooLong);
         }
-        let mut query = Query::parse(&request.query);
-        query.take_flags_as_text(head, cache);
-        let mut plan = Plan::look_up(head, cache, &query);
-        let filters = Filters::look_up(head, cache, &query, request);
-        let pageranks = ranking::look_up_pageranks(head, cache, request.explain);
-        cache.ready()?;
-
-        let correction = correction::correct(cache, &query, &plan);
-        cache.ready()?;
+        let ((mut query, mut plan), filters, pageranks) = self
+            .read(|cache| {
+                let (query, plan) = look_up(head, cache, &request.query);
+                let filters = Filters::look_up(head, cache, &query, request);
+                ((query, plan), filters, ranking::look_up_pageranks(head, cache, request.explain))
+            })
+            .await?;
+        let correction = self.read(|cache| correction::correct(cache, &query, &plan)).await?;
         if let Some(corrected) = &correction {
-            query = Query::parse(corrected);
-            query.take_flags_as_text(head, cache);
-            plan = Plan::look_up(head, cache, &query);
-            cache.ready()?;
+            (query, plan) = self.read(|cache| look_up(head, cache, corrected)).await?;
         }
 
-        let restrictions = plan.restrictions();
-        let allows = |page| filters.is_in_scope(page) && restrictions.allow(page);
-        let scorer = Scorer { site: &head.site, case: Case::new(&plan), pageranks };
         let has_words = !query.groups.is_empty();
-        let mut ranks = if has_words {
-            rank::rank(&scorer, &allows)
-        } else {
-            // An empty query finds nothing, but its facets tell what there is to choose from.
-            Ranks::unscored(
-                (0..if filters.is_set() || head.site.has_filters { head.site.pages } else { 0 })
-                    .filter(|&page| allows(page)),
-            )
-        };
-        let facets = filters.apply(&mut ranks.results, head.site.pages);
-        if !has_words && !filters.is_set() {
-            ranks.results.clear();
+        let wanted = request.offset.saturating_add(request.limit);
+        let (case, restrictions) =
+            self.decode(&[], |decoder| (Case::new(&plan, decoder), plan.restrictions(decoder))).await?;
+        let mut tally = Tally::new(Scorer::new(&head.site, &case, pageranks), &filters, &restrictions);
+        loop {
+            let zones = tally.next_zones(wanted);
+            if zones.is_empty() {
+                break;
+            }
+            let (decoded, restrictions) =
+                self.decode(&zones, |decoder| (tally.decode(decoder), plan.restrictions(decoder))).await?;
+            tally.close(&zones, &decoded, &restrictions);
         }
+        let (bar, mut results, unseen) = tally.results();
+        // An empty query finds nothing, but its facets tell what there is to choose from.
+        if !has_words && (filters.is_set() || head.site.has_filters) {
+            let zones: Vec<u32> = (0..=head.site.pages / ZONE_PAGES).collect();
+            let restrictions = self.decode(&zones, |decoder| plan.restrictions(decoder)).await?;
+            let is_listed = |&page: &u32| filters.is_in_scope(page) && restrictions.allow(page).0;
+            results.extend((0..head.site.pages).filter(is_listed).map(|page| ranked(page, 0.0)));
+        }
+        let scale = 1.0 + unseen.map_or(0.0, |unseen| f64::from(unseen) / results.len() as f64);
+        let facets = filters.facets(&results, head.site.pages, scale);
+        results.retain(|&result| filters.passes(result as u32) && (has_words || filters.is_set()));
 
-        let pages =
-            filters.first(&ranks.results, request.offset.saturating_add(request.limit)).map_err(Stop::Failed)?;
-        let passages: Vec<_> = pages
-            .iter()
-            .skip(request.offset)
-            .map(|&page| hit::look_up(head, cache, request, &scorer.case, page))
-            .collect();
-        cache.ready()?;
-        let hits = passages.iter().filter_map(|found| hit::make(head, request, &scorer, &ranks, found)).collect();
-        Ok(Results { total: ranks.results.len() as u32, hits, correction, facets })
+        let pages = filters.first(&results, wanted)?;
+        let pages = pages.get(request.offset..).unwrap_or_default();
+        let decoded = self.decode(&tally.closed_zones(pages), |decoder| tally.decode(decoder)).await?;
+        let chosen: Vec<_> =
+            pages.iter().map(|&page| Chosen::new(request, &mut tally.scorer, &decoded, page)).collect();
+        let passages = self.read(|cache| chosen.iter().map(|hit| hit.look_up(head, cache)).collect::<Vec<_>>()).await?;
+        let make = |(chosen, found)| hit::make(head, request, &tally.scorer, &bar, chosen, found);
+        let hits = chosen.iter().zip(&passages).filter_map(make).collect();
+        let total = (results.len() as f64 * scale + 0.5) as u32;
+        Ok(Results { total, estimated: unseen.is_some(), hits, correction, facets })
     }
+
+    fn decode<T>(
+        &self,
+        zones: &[u32],
+        mut decode: impl FnMut(&mut Decoder) -> T,
+    ) -> impl Future<Output = Result<T, Error>> {
+        self.read(move |cache| decode(&mut Decoder { head: &self.head, cache, zones }))
+    }
+}
+
+fn look_up<'a>(head: &'a Head, cache: &mut Cache, text: &str) -> (Query, Plan<'a>) {
+    let mut query = Query::parse(text);
+    query.take_flags_as_text(head, cache);
+    let plan = Plan::look_up(head, cache, &query);
+    (query, plan)
 }

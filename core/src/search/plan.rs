@@ -5,11 +5,12 @@
 //! three clauses, and a page covers it with `maxdelay`, or with both `max` and `delay`.
 
 use super::glossary;
-use super::lookup::{Lookup, Matches};
+use super::lookup::Lookup;
+use super::matches::{Decoder, Matches};
 use super::query::{Item, Query};
 use super::span::Span;
+use crate::bundle::Cache;
 use crate::bundle::head::Head;
-use crate::bundle::{Cache, lexicon};
 use crate::text::{Kind, is_han, is_stop_word};
 use std::ops::Range;
 
@@ -60,6 +61,13 @@ impl Clause {
         match &self.subject {
             Subject::Token(lookup) => vec![lookup],
             Subject::AnyOf(spans) | Subject::Equivalents(spans) => spans.iter().flat_map(|span| &span.steps).collect(),
+        }
+    }
+
+    pub fn matches(&self, decoder: &mut Decoder, with_positions: bool) -> Matches {
+        match &self.subject {
+            Subject::Token(lookup) => lookup.matches(decoder, with_positions),
+            Subject::AnyOf(spans) | Subject::Equivalents(spans) => any_of(decoder, spans),
         }
     }
 
@@ -229,29 +237,20 @@ impl<'a> Plan<'a> {
         })
     }
 
-    fn steps(&self) -> usize {
+    pub fn steps(&self) -> usize {
         self.clauses.iter().filter(|clause| clause.step.is_some()).count()
     }
 
-    pub fn matches(&self, clause: &Clause) -> Matches {
-        match &clause.subject {
-            Subject::Token(lookup) => lookup.matches(self.head, clause.step.is_some() && self.steps() > 1),
-            Subject::AnyOf(spans) | Subject::Equivalents(spans) => self.any_of(spans),
-        }
-    }
-
-    fn any_of(&self, spans: &[Span]) -> Matches {
-        let mut matches = Matches::default();
-        spans.iter().for_each(|span| lexicon::merge(&mut matches.postings, span.matches(self.head).postings, 1.0));
-        matches
-    }
-
-    pub fn restrictions(&self) -> Restrictions {
+    pub fn restrictions(&self, decoder: &mut Decoder) -> Restrictions {
         Restrictions {
-            required: self.required.iter().map(|spans| self.any_of(spans)).collect(),
-            excluded: self.any_of(&self.excluded),
+            required: self.required.iter().map(|spans| any_of(decoder, spans)).collect(),
+            excluded: any_of(decoder, &self.excluded),
         }
     }
+}
+
+fn any_of(decoder: &mut Decoder, spans: &[Span]) -> Matches {
+    Matches::union(spans.iter().map(|span| span.matches(decoder)).collect())
 }
 
 /// The pages that phrases, `title:` and exclusions leave.
@@ -261,7 +260,20 @@ pub(super) struct Restrictions {
 }
 
 impl Restrictions {
-    pub fn allow(&self, page: u32) -> bool {
-        self.excluded.on(page).is_none() && self.required.iter().all(|matches| matches.on(page).is_some())
+    pub fn have_rest(&self) -> bool {
+        self.excluded.rest.is_some() || self.required.iter().any(|matches| matches.rest.is_some())
+    }
+
+    /// Whether the page is surely allowed, and whether it may be. The two differ beyond the front of a long list.
+    #[inline(always)]
+    pub fn allow(&self, page: u32) -> (bool, bool) {
+        let mut may_be = self.excluded.postings.is_empty() || self.excluded.on(page).is_none();
+        let mut is_sure = self.excluded.rest.is_none();
+        for matches in &self.required {
+            if matches.on(page).is_none() {
+                (is_sure, may_be) = (false, may_be && matches.rest.is_some());
+            }
+        }
+        (is_sure && may_be, may_be)
     }
 }

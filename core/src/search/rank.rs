@@ -1,5 +1,6 @@
-//! Scores every page that a clause matches, and decides which are results and which come first.
+//! Scores the pages that a query's clauses match, and decides which are results and which come first.
 
+use super::evidence::Case;
 use super::ranking::Ranking;
 use super::score::{Factors, Scorer, raise};
 use crate::bundle::postings::Posting;
@@ -16,96 +17,125 @@ const MANY_COMPLETE: usize = 10;
 
 /// A result, packed so that the best sorts first: whether it is behind the pages that hold the
 /// whole query, its score, and its page to break ties.
-#[derive(Clone, Copy)]
-pub(super) struct Ranked(pub u64);
+pub(super) type Ranked = u64;
+const BEHIND: u64 = 1 << 63;
 
-impl Ranked {
-    const BEHIND: u64 = 1 << 63;
-
-    pub fn new(page: u32, score: f32) -> Self {
-        Self((u64::from(!score.to_bits()) << 32 | u64::from(page)) & !Self::BEHIND)
-    }
-
-    pub fn page(self) -> u32 {
-        self.0 as u32
-    }
+pub(super) fn ranked(page: u32, score: f32) -> Ranked {
+    (u64::from(!score.to_bits()) << 32 | u64::from(page)) & !BEHIND
 }
 
-pub(super) struct Ranks {
-    /// In no order.
-    pub results: Vec<Ranked>,
-    /// Takes the scores of the pages that are behind below those of the others.
-    partial_factor: f32,
+/// What ranking keeps of a page's factors.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scored {
+    pub page: u32,
+    pub score: f32,
+    pub coverage: f32,
+    pub is_complete: bool,
+    pub by_glossary: bool,
 }
 
-impl Ranks {
-    /// Results that no words rank.
-    pub fn unscored(pages: impl Iterator<Item = u32>) -> Self {
-        Self { results: pages.map(|page| Ranked::new(page, 0.0)).collect(), partial_factor: 1.0 }
-    }
-
-    pub fn partial_factor(&self, factors: &Factors) -> f32 {
-        if factors.is_complete { 1.0 } else { self.partial_factor }
-    }
-}
-
-/// The pages that `allows` lets through and that hold enough of the query.
-pub(super) fn rank(scorer: &Scorer, allows: &dyn Fn(u32) -> bool) -> Ranks {
-    let mut rests: Vec<&[Posting]> = scorer.case.evidence.iter().map(|item| item.matches.postings.as_slice()).collect();
-    let (mut held, mut slots) = (vec![None; rests.len()], Vec::new());
-    let mut scored = Vec::new();
-    let (mut complete, mut best_coverage, mut worst_complete, mut best_partial) = (0, 0.0, f32::MAX, 0.0);
+/// Gives `visit` each page that is in any of the lists, with its posting in each.
+pub(super) fn for_each_page(mut lists: Vec<&[Posting]>, visit: &mut dyn FnMut(u32, &[Option<&Posting>])) {
+    let mut held = vec![None; lists.len()];
     // The first round holds no page, and only finds the first.
     let mut page = u32::MAX;
     loop {
         let mut next = u32::MAX;
-        for index in 0..rests.len() {
+        for index in 0..lists.len() {
             held[index] = None;
-            if let [first, rest @ ..] = rests[index]
+            if let [first, rest @ ..] = lists[index]
                 && first.page == page
             {
-                (held[index], rests[index]) = (Some(first), rest);
+                (held[index], lists[index]) = (Some(first), rest);
             }
-            if let [first, ..] = rests[index]
+            if let [first, ..] = lists[index]
                 && first.page < next
             {
                 next = first.page;
             }
         }
-        if page != u32::MAX && allows(page) {
-            let factors = scorer.factors(page, &held, &mut slots);
-            let score = scorer.score(&factors);
-
-            raise(&mut best_coverage, factors.coverage);
-            if factors.is_complete {
-                complete += 1;
-                worst_complete = if score < worst_complete { score } else { worst_complete };
-            } else {
-                raise(&mut best_partial, score);
-            }
-            scored.push((Ranked::new(page, score), factors.coverage, factors.is_complete, factors.by_glossary));
+        if page != u32::MAX {
+            visit(page, &held);
         }
         if next == u32::MAX {
-            break;
+            return;
         }
         page = next;
     }
+}
 
-    let complete_lead = scorer.case.things == 1 || complete <= FEW_COMPLETE;
-    // The longer the query, the smaller the share that any page can be expected to hold.
-    let share = if complete > 0 { MIN_COVERAGE_BESIDE_COMPLETE } else { MIN_COVERAGE };
-    let enough = (best_coverage * share).max((0.99 / scorer.case.slots.len() as f32).min(MIN_COVERAGE));
-    let takes_partial = scorer.case.things != 1 || complete < MANY_COMPLETE;
-    let mut results = Vec::with_capacity(scored.len());
-    for (ranked, coverage, is_complete, by_glossary) in scored {
-        let is_result =
-            if is_complete { best_coverage >= enough } else { coverage >= enough && (takes_partial || by_glossary) };
-        if is_result {
-            results.push(if complete_lead && !is_complete { Ranked(ranked.0 | Ranked::BEHIND) } else { ranked });
+/// What it takes to be a result, which depends on the best pages.
+#[derive(Clone, Copy)]
+pub(super) struct Bar {
+    complete: usize,
+    best_coverage: f32,
+    is_one_thing: bool,
+    /// The coverage that a complete page needs, and that any other does.
+    floor: f32,
+    enough: f32,
+    /// Takes the scores of the pages that are behind below those of the others.
+    partial_factor: f32,
+}
+
+impl Bar {
+    pub fn new(scorer: &Scorer, pages: &[Scored]) -> Self {
+        let Case { slots, things, .. } = &scorer.case;
+        let (mut complete, mut best_coverage, mut worst_complete, mut best_partial) = (0, 0.0, f32::MAX, 0.0);
+        for page in pages {
+            raise(&mut best_coverage, page.coverage);
+            if page.is_complete {
+                complete += 1;
+                worst_complete = if page.score < worst_complete { page.score } else { worst_complete };
+            } else {
+                raise(&mut best_partial, page.score);
+            }
         }
+        // The longer the query, the smaller the share that any page can be expected to hold.
+        let floor = (0.99 / slots.len() as f32).min(MIN_COVERAGE);
+        let whole: f32 = slots.iter().filter(|slot| slot.is_needed).map(|slot| slot.weight).sum();
+        let enough = if complete > 0 { whole * MIN_COVERAGE_BESIDE_COMPLETE } else { best_coverage * MIN_COVERAGE };
+        let mut bar = Self {
+            complete,
+            best_coverage,
+            is_one_thing: *things == 1,
+            floor,
+            enough: enough.max(floor),
+            partial_factor: 1.0,
+        };
+        if bar.do_complete_lead() && scorer.site.ranking != Ranking::Classic && best_partial >= worst_complete {
+            bar.partial_factor = 0.99 * worst_complete / best_partial;
+        }
+        bar
     }
-    let is_scaled = complete_lead && scorer.site.ranking != Ranking::Classic && best_partial >= worst_complete;
-    Ranks { results, partial_factor: if is_scaled { 0.99 * worst_complete / best_partial } else { 1.0 } }
+
+    fn do_complete_lead(&self) -> bool {
+        self.is_one_thing || self.complete <= FEW_COMPLETE
+    }
+
+    /// The page's place, if it is a result.
+    #[inline(always)]
+    pub fn admit(&self, page: &Scored) -> Option<Ranked> {
+        let place = ranked(page.page, page.score);
+        if page.is_complete {
+            return (page.coverage >= self.floor).then_some(place);
+        }
+        let takes_partial = !self.is_one_thing || self.complete < MANY_COMPLETE || page.by_glossary;
+        (page.coverage >= self.enough && takes_partial).then_some(if self.do_complete_lead() {
+            place | BEHIND
+        } else {
+            place
+        })
+    }
+
+    /// Whether the bar might move if there were such a page too.
+    pub fn may_move_for(&self, page: &Scored) -> bool {
+        let is_settled = self.complete >= if self.is_one_thing { MANY_COMPLETE } else { FEW_COMPLETE + 1 };
+        (page.is_complete && !is_settled) || (self.complete == 0 && page.coverage > self.best_coverage)
+    }
+
+    pub fn partial_factor(&self, factors: &Factors) -> f32 {
+        if factors.is_complete { 1.0 } else { self.partial_factor }
+    }
 }
 
 /// The `count` smallest of `keys`, in order. Mostly that is ten of thousands, so it keeps the best
@@ -116,11 +146,11 @@ pub(super) fn smallest(keys: &[u64], count: usize) -> Vec<u64> {
     for &key in keys {
         if key <= worst {
             best.push(key);
-        }
-        if best.len() / 2 > count {
-            best.sort_unstable();
-            worst = best[count];
-            best.truncate(count);
+            if best.len() / 2 > count {
+                best.sort_unstable();
+                worst = best[count];
+                best.truncate(count);
+            }
         }
     }
     best.sort_unstable();

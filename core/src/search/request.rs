@@ -46,6 +46,9 @@ pub struct Sort {
 #[derive(Debug, Serialize)]
 pub struct Results {
     pub total: u32,
+    /// Whether `total` and the facets' counts are estimates. Up to 1,000 results they never are.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub estimated: bool,
     pub hits: Vec<Hit>,
     /// The query that was searched instead of the one given.
     pub correction: Option<String>,

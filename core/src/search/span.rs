@@ -1,9 +1,10 @@
 //! Text that a page must hold as a whole: a phrase, an exclusion, or one side of an `OR`.
 
-use super::lookup::{Lookup, Matches};
-
+use super::lookup::Lookup;
+use super::matches::{Decoder, Matches};
 use crate::bundle::Cache;
 use crate::bundle::head::Head;
+use crate::bundle::long_lists::Sight;
 use crate::bundle::postings::Place;
 use crate::text::Kind;
 use std::ops::Range;
@@ -39,17 +40,25 @@ impl Span {
     }
 
     /// The pages that have the steps in a row, each with the first step's posting and the mean weight.
-    pub fn matches(&self, head: &Head) -> Matches {
+    pub fn matches(&self, decoder: &mut Decoder) -> Matches {
         let mut all = Matches::default();
         for (index, step) in self.steps.iter().enumerate() {
-            let mut next = step.matches(head, self.steps.len() > 1);
-            next.postings.retain(|posting| !self.in_title || posting.place == Place::Title);
+            let next = self.in_place(step.matches(decoder, self.steps.len() > 1));
             if index == 0 {
                 all = next;
                 continue;
             }
+            all.rest = all.rest.or(next.rest);
             let distance = u64::from(step.token.position - self.steps[0].token.position);
-            all.spots.retain(|spot| next.spots.binary_search(&(spot + distance)).is_ok());
+            let mut later = next.spots.as_slice();
+            all.spots.retain(|spot| {
+                while let [first, rest @ ..] = later
+                    && *first < spot + distance
+                {
+                    later = rest;
+                }
+                later.first() == Some(&(spot + distance))
+            });
             all.postings.retain_mut(|posting| {
                 let Some(other) = next.on(posting.page) else { return false };
                 posting.weight += (other.weight - posting.weight) / (index + 1) as f32;
@@ -57,20 +66,35 @@ impl Span {
             });
         }
         if self.steps.len() > 1 {
-            let spots = Matches { postings: Vec::new(), spots: all.spots };
+            let spots = Matches { spots: std::mem::take(&mut all.spots), ..Matches::default() };
             all.postings.retain_mut(|posting| {
                 let Some(&first) = spots.spots_on(posting.page).first() else { return false };
                 posting.passage = Matches::passage(first);
                 // The title takes the first positions of a page.
                 !self.in_title || first as u32 <= u32::from(posting.line) * self.steps[0].token.slots / 2
             });
-            all.spots = spots.spots;
+            all = without_front(all);
         }
         if let Some(joined) = &self.joined {
-            let mut joined = joined.matches(head, false).postings;
-            joined.retain(|posting| !self.in_title || posting.place == Place::Title);
-            crate::bundle::lexicon::merge(&mut all.postings, joined, 1.0);
+            all.add(self.in_place(joined.matches(decoder, false)));
         }
         all
     }
+
+    fn in_place(&self, mut matches: Matches) -> Matches {
+        if !self.in_title {
+            return matches;
+        }
+        matches.postings.retain(|posting| posting.place == Place::Title);
+        without_front(matches)
+    }
+}
+
+/// A front does not tell where its words stand, so any page may hold the span, at any weight.
+fn without_front(mut matches: Matches) -> Matches {
+    if let Some(rest) = &mut matches.rest {
+        matches.postings.clear();
+        rest.ceiling = Sight { weight: 1e12, title: 2, heading: 2 };
+    }
+    matches
 }

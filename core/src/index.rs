@@ -1,0 +1,68 @@
+//! An open bundle: its head, and the blocks that have been supplied.
+
+use crate::Error;
+use crate::bundle::directory::Directory;
+use crate::bundle::head::Head;
+use crate::bundle::{Address, Cache};
+use std::cell::RefCell;
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+
+pub struct Index {
+    pub head: Head,
+    cache: RefCell<Cache>,
+}
+
+/// Where a call stands after a step.
+pub enum Step<T> {
+    Done(T),
+    /// Supply these blocks and step again.
+    Need(Vec<Address>),
+}
+
+impl Index {
+    /// Opens a bundle from its head block.
+    pub fn open(address: Address, head: &[u8]) -> Result<Self, Error> {
+        let head = Head::read(address, head).ok_or(Error::Damaged(address.file))?;
+        Ok(Self { head, cache: RefCell::default() })
+    }
+
+    /// Runs one of this index's async methods as far as it gets. Several may be under way at once.
+    pub fn step<T>(&self, call: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Step<T> {
+        match call.poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(answer) => Step::Done(answer),
+            Poll::Pending => Step::Need(self.cache.borrow_mut().take_wanted()),
+        }
+    }
+
+    pub fn supply(&self, address: Address, bytes: Vec<u8>) {
+        self.cache.borrow_mut().insert(address, bytes);
+    }
+
+    /// See [`Cache::trim`].
+    pub fn trim(&self, budget: usize) {
+        self.cache.borrow_mut().trim(budget);
+    }
+
+    /// Repeats `read` until it has found all the blocks that it looks for.
+    pub fn read<T>(&self, mut read: impl FnMut(&mut Cache) -> T) -> impl Future<Output = Result<T, Error>> {
+        poll_fn(move |_| {
+            let cache = &mut self.cache.borrow_mut();
+            let value = read(cache);
+            cache.outcome().map_ok(|()| value)
+        })
+    }
+
+    /// Where the blocks of each part of the bundle lie.
+    pub fn blocks(&self) -> impl Future<Output = Result<Vec<Vec<Address>>, Error>> {
+        self.read(|cache| {
+            let addresses = |directory: &&Directory| {
+                let mut addresses = Vec::new();
+                directory.collect_addresses(cache, &mut addresses);
+                addresses
+            };
+            self.head.directories().iter().map(addresses).collect()
+        })
+    }
+}
