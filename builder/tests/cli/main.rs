@@ -8,6 +8,7 @@ mod extraction;
 mod fields;
 mod inspect;
 mod languages;
+mod long_lists;
 mod naive;
 mod queries;
 mod ranking;
