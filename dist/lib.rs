@@ -5,6 +5,8 @@ pub const API: &str = include_str!("runtime/findling.js");
 
 /// The engine, gzipped.
 pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
+/// The parts of it that most searches do without, gzipped.
+pub const EXTRAS: &[u8] = include_bytes!("runtime/extras.wasm.gz");
 /// What every bundle has beside its entry script, by name.
 pub const SCRIPTS: [(&str, &str); 3] = [
     ("findling.d.ts", include_str!("runtime/findling.d.ts")),

@@ -2,7 +2,7 @@
 # Installs what this machine lacks into .tools/. The other scripts source this from the project's root.
 
 TOOLS=${FINDLING_TOOLS:-$PWD/.tools}
-PATH=$TOOLS/bin:$PATH:$TOOLS/python/bin:/usr/sbin
+PATH=$TOOLS/bin:$TOOLS/binaryen/bin:$PATH:$TOOLS/python/bin:/usr/sbin
 # conda-forge's Rust, for machines where rustup cannot add the wasm32 target.
 WASM_RUST=1.96.0
 
@@ -94,7 +94,8 @@ need_wasm_tools() {
   [[ $(wasm-bindgen --version 2>/dev/null) == *" $version" ]] ||
     cargo install --locked --force --root "$TOOLS" --bin wasm-bindgen "wasm-bindgen-cli@$version"
   need trunk trunk cargo install --locked --root "$TOOLS" trunk
-  need wasm-opt binaryen cargo install --locked --root "$TOOLS" wasm-opt
+  need wasm-split binaryen
+  (($(wasm-split --version | awk '{ print $3 + 0 }') >= 117)) || fail "install binaryen 117 or later, or micromamba"
   need_packages web
 }
 
@@ -130,7 +131,7 @@ stemmer_languages() { sed -n 's/^    "[a-z]*" \([a-z]*\),$/\1/p' dist/lib.rs; }
 
 # Hashes of all that the parts of dist/ are built from.
 runtime_hash() {
-  { grep -E '^(frostem|wasm-bindgen) ' Cargo.toml && print_sources core/src engine-wasm web/src web/index.html web/bundle.js web/Trunk.toml; } |
+  { grep -E '^(frostem|wasm-bindgen) ' Cargo.toml && print_sources core/src engine-wasm web/src web/index.html web/*.js web/Trunk.toml; } |
     git hash-object --stdin
 }
 

@@ -3,16 +3,17 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { join } from "node:path";
 import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
+import { splitEngine } from "./split-engine.js";
 
 const stage = process.env.TRUNK_STAGING_DIR;
 const staged = (name) => join(stage, name);
 
 mkdirSync("generated", { recursive: true });
 for (const ending of ["js", "d.ts"]) copyFileSync(staged(`findling-engine.${ending}`), `generated/engine.${ending}`);
-writeFileSync(
-  staged("engine.wasm.gz"),
-  await gzipAsync(readFileSync(staged("findling-engine_bg.wasm")), { numiterations: 30 }),
-);
+const [engine, extras] = splitEngine(staged("findling-engine_bg.wasm"));
+for (const [name, wasm] of Object.entries({ engine, extras })) {
+  writeFileSync(staged(`${name}.wasm.gz`), await gzipAsync(wasm, { numiterations: 30 }));
+}
 for (const name of readdirSync(stage)) if (name.startsWith("findling-engine")) rmSync(staged(name));
 
 const opener = "export function open(options?: OpenOptions): Promise<Index>;";

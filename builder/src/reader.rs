@@ -75,8 +75,9 @@ impl Bundle {
         self.index.trim(CACHE_BYTES);
         let mut call = pin!(call);
         loop {
-            match self.index.step(call.as_mut()) {
-                Step::Done(answer) => return Ok(answer?),
+            match self.index.step(call.as_mut())? {
+                Step::Done(answer) => return Ok(answer),
+                Step::Link(_) => unreachable!("native code has its extras"),
                 Step::Need(addresses) => {
                     for address in addresses {
                         self.index.supply(address, read_block(&self.folder, address)?);

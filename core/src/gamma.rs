@@ -58,43 +58,49 @@ pub fn best_split(values: impl Iterator<Item = u32>) -> u32 {
 /// Reads what a [`BitWriter`] wrote. Past the end it reads zeros, so bad input cannot make it panic.
 pub struct BitReader<'a> {
     bytes: &'a [u8],
+    /// The next byte to go into `word`, whose top `valid` bits are the next to be read.
     at: usize,
+    word: u64,
+    valid: u32,
+}
+
+/// Out of line, as wasm has no instruction that turns bytes round.
+#[cfg_attr(target_arch = "wasm32", inline(never))]
+fn four_bytes(bytes: &[u8], at: usize) -> u32 {
+    if at + 4 <= bytes.len() {
+        return u32::from_be_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]);
+    }
+    (at..at + 4).fold(0, |word, at| word << 8 | u32::from(bytes.get(at).copied().unwrap_or(0)))
 }
 
 impl<'a> BitReader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0 }
+        Self { bytes, at: 4, word: u64::from(four_bytes(bytes, 0)) << 32, valid: 32 }
     }
 
-    /// At least 57 bits from the current position on, at the top of the word.
+    /// Drops `width ≤ 32` bits, and leaves at least 32 valid ones.
     #[inline(always)]
-    fn peek(&self) -> u64 {
-        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
-        let word = rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut padded = [0; 8];
-            padded[..rest.len()].copy_from_slice(rest);
-            padded
-        });
-        u64::from_be_bytes(word) << (self.at % 8)
+    fn skip(&mut self, width: u32) {
+        self.word <<= width;
+        self.valid -= width;
+        if self.valid < 32 {
+            self.word |= u64::from(four_bytes(self.bytes, self.at)) << (32 - self.valid);
+            (self.at, self.valid) = (self.at + 4, self.valid + 32);
+        }
     }
 
     #[inline(always)]
     pub fn bits(&mut self, width: u32) -> u32 {
-        let value = (self.peek() >> 32 >> (32 - width)) as u32;
-        self.at += width as usize;
+        let value = (self.word >> 32 >> (32 - width)) as u32;
+        self.skip(width);
         value
     }
 
     #[inline(always)]
     pub fn gamma(&mut self) -> u32 {
-        let word = self.peek();
-        let zeros = word.leading_zeros().min(31);
-        if zeros > 28 {
-            self.at += zeros as usize;
-            return self.bits(zeros + 1).max(1);
-        }
-        self.at += 2 * zeros as usize + 1;
-        (word >> (63 - 2 * zeros)) as u32
+        let zeros = (self.word | 1 << 32).leading_zeros();
+        self.skip(zeros);
+        self.bits(zeros + 1) | 1 << zeros
     }
 
     #[inline(always)]
@@ -102,14 +108,26 @@ impl<'a> BitReader<'a> {
         (self.gamma() - 1) << low | self.bits(low)
     }
 
+    /// The same for code that runs seldom, and should be short.
+    #[inline(never)]
+    pub fn number(&mut self, low: u32) -> u32 {
+        self.split_gamma(low)
+    }
+
+    #[inline(never)]
+    pub fn field(&mut self, width: u32) -> u32 {
+        self.bits(width)
+    }
+
     /// Reads how many items follow, written as `gamma(count + 1)`.
     pub fn count(&mut self) -> usize {
-        let count = self.gamma() - 1;
+        let count = self.number(0);
         self.bounded(count)
     }
 
     /// Each item takes a bit or more, which bounds a count whatever the input says.
+    #[inline(always)]
     pub fn bounded(&self, count: u32) -> usize {
-        (count as usize).min((self.bytes.len() * 8).saturating_sub(self.at))
+        (count as usize).min((self.bytes.len() * 8 + self.valid as usize).saturating_sub(self.at * 8))
     }
 }

@@ -3,11 +3,13 @@
 
 pub mod bundle;
 mod error;
+mod extras;
 pub mod gamma;
 mod index;
 pub mod search;
 pub mod text;
 
 pub use error::Error;
+pub use extras::Extras;
 pub use index::{Index, Step};
 pub use search::{Hit, Request, Results};

@@ -37,6 +37,8 @@ export interface Hit extends Place {
 
 export interface Results {
   total: number;
+  /** Present when `total` and the facets' counts are estimates, which takes over 1,000 results on a large site. */
+  estimated?: true;
   hits: Hit[];
   /** The query that was searched instead of the one given, or null. */
   correction: string | null;

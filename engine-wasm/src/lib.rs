@@ -3,11 +3,16 @@
 use findling_core::bundle::{Address, FileName};
 use findling_core::search::Sort;
 use findling_core::{Error, Index, Request, Step};
-use js_sys::{Array, Function};
+use js_sys::{Array, Function, Uint8Array};
 use serde::Serialize;
 use std::pin::Pin;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
+
+/// Smaller and faster than the standard library's.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 #[wasm_bindgen]
 pub struct Engine(Rc<Index>);
@@ -63,15 +68,16 @@ fn to_js(value: &impl Serialize) -> JsValue {
 
 #[wasm_bindgen]
 impl Call {
-    /// An object that is the answer, or an array with the file, offset and length of each block to
-    /// supply before the next step.
+    /// An object that is the answer; or an array with the file, offset and length of each block to
+    /// supply before the next step; or the bytes of the extras to link before it.
     pub fn step(&mut self) -> Result<JsValue, JsError> {
-        match self.index.step(self.answer.as_mut()) {
-            Step::Done(answer) => answer.map_err(|error| JsError::new(&error.message())),
-            Step::Need(blocks) => Ok(to_js(
-                &blocks.iter().map(|block| (block.file.path(), block.offset, block.length)).collect::<Vec<_>>(),
-            )),
-        }
+        Ok(match self.index.step(self.answer.as_mut()).map_err(|error| JsError::new(&error.message()))? {
+            Step::Done(answer) => answer,
+            Step::Need(blocks) => {
+                to_js(&blocks.iter().map(|block| (block.file.path(), block.offset, block.length)).collect::<Vec<_>>())
+            }
+            Step::Link(extras) => Uint8Array::from(extras.as_slice()).into(),
+        })
     }
 }
 
@@ -121,7 +127,8 @@ impl Engine {
 
     pub fn browse(&self, category: String, offset: usize, limit: usize, root: String) -> Call {
         self.call(async move |index| {
-            Ok(to_js(&index.browse(&category, offset..offset.saturating_add(limit), &root).await?))
+            let listing = index.browse(&category, offset..offset.saturating_add(limit), &root).await?;
+            Ok(index.extras().await?.run(|| to_js(&listing)))
         })
     }
 
@@ -130,12 +137,16 @@ impl Engine {
         self.call(async |index| {
             let parts = index.blocks().await?;
             let runs = parts.iter().flat_map(|part| part.chunk_by(|a, b| a.file == b.file));
-            Ok(to_js(&Files { files: runs.map(|run| run[0].file.path()).collect() }))
+            Ok(index.extras().await?.run(|| to_js(&Files { files: runs.map(|run| run[0].file.path()).collect() })))
         })
     }
 
     pub fn supply(&self, file: &str, offset: u32, bytes: Vec<u8>) {
         self.0.supply(address(file, offset, &bytes), bytes);
+    }
+
+    pub fn linked(&self) {
+        self.0.link_extras();
     }
 
     pub fn trim(&self, budget: usize) {

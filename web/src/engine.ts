@@ -30,8 +30,8 @@ export function decode(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-function gunzip(base64: string): Promise<ArrayBuffer> {
-  return new Response(new Response(decode(base64)).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+function gunzip(bytes: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 function stemWith(stemmer: Stemmer | undefined, word: string): string {
@@ -46,11 +46,21 @@ function stemWith(stemmer: Stemmer | undefined, word: string): string {
 /** The file that holds the head. Its name changes with any change to the site. */
 export const headFile = (): string => BUNDLE.file;
 
+let linking: Promise<unknown> | undefined;
+
+/** The extras share the engine's memory, and put their functions in its table. */
+export function linkExtras(extras: Uint8Array<ArrayBuffer>): Promise<unknown> {
+  linking ??= Promise.all([initialise(), gunzip(extras)]).then(([primary, wasm]) =>
+    WebAssembly.instantiate(wasm, { primary: primary as unknown as WebAssembly.ModuleImports }),
+  );
+  return linking;
+}
+
 export async function startEngine(): Promise<Engine> {
-  await initialise({ module_or_path: await gunzip(BUNDLE.engine) });
+  await initialise({ module_or_path: await gunzip(decode(BUNDLE.engine)) });
   const stemmers = new Map<string, Stemmer>();
   for (const [language, wasm] of Object.entries(BUNDLE.stemmers)) {
-    stemmers.set(language, (await WebAssembly.instantiate(await gunzip(wasm))).instance.exports as Stemmer);
+    stemmers.set(language, (await WebAssembly.instantiate(await gunzip(decode(wasm)))).instance.exports as Stemmer);
   }
   const stem = (language: string, word: string): string => stemWith(stemmers.get(language), word);
   return new Engine(BUNDLE.file, BUNDLE.offset, decode(BUNDLE.head), stem);

@@ -1,5 +1,6 @@
 // Runs a call of the engine to its end, by loading the blocks that it asks for.
 import type { Call, Engine } from "../generated/engine.js";
+import { linkExtras } from "./engine.js";
 
 /** Where the bytes of a bundle come from. */
 export interface Storage {
@@ -54,9 +55,10 @@ export class Loader {
     this.#calls++;
     try {
       for (;;) {
-        const answer: T | Block[] = call.step();
-        if (!Array.isArray(answer)) return answer;
-        await this.#load(answer);
+        const answer: T | Block[] | Uint8Array<ArrayBuffer> = call.step();
+        if (Array.isArray(answer)) await this.#load(answer);
+        else if (answer instanceof Uint8Array) await linkExtras(answer).then(() => this.#engine.linked());
+        else return answer;
       }
     } catch (error) {
       this.#storage.reset?.();

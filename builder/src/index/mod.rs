@@ -23,6 +23,7 @@ use crate::spool::{Spool, Stored};
 use analyse::PageAnalyser;
 use anyhow::Result;
 use findling_core::bundle::head::{Directories, Site};
+use findling_core::bundle::lexicon::seal_list;
 use findling_core::bundle::table::Row;
 use findling_core::text::{Analyzer, Language};
 use invert::{FieldSizes, Run};
@@ -88,6 +89,7 @@ pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool) -> Result<I
         chunks: tables::chunks(&mut terms, prefix_chunks),
         appendix: tables::seal(&appendix, spool)?,
         passages,
+        extras: vec![(Vec::new(), spool.put(&seal_list(&[], findling_dist::EXTRAS))?)],
     };
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();

@@ -23,8 +23,15 @@ const ENTRY_FILES: usize = 2 + findling_dist::SCRIPTS.len();
 
 /// What each directory's root may add to the head. Past these sizes, one more round trip for some
 /// searches is cheaper than a longer download for all.
-const ROOT_BYTES: Directories<usize> =
-    Directories { lexicon: 12_000, positions: 8_000, prefixes: 5_000, chunks: 8_000, appendix: 150, passages: 14_000 };
+const ROOT_BYTES: Directories<usize> = Directories {
+    lexicon: 12_000,
+    positions: 8_000,
+    prefixes: 5_000,
+    chunks: 8_000,
+    appendix: 150,
+    passages: 14_000,
+    extras: 150,
+};
 
 /// A host that ignores ranges sends a whole file for each block, so small files spare its readers.
 /// Few files spare the owner, who would not expect many more than the site has pages.
@@ -43,8 +50,15 @@ pub fn write(
 ) -> Result<()> {
     let Index { site, simplified, dictionary, blocks } = index;
 
-    let parts =
-        [&blocks.passages, &blocks.lexicon, &blocks.positions, &blocks.prefixes, &blocks.chunks, &blocks.appendix];
+    let parts = [
+        &blocks.passages,
+        &blocks.lexicon,
+        &blocks.positions,
+        &blocks.prefixes,
+        &blocks.chunks,
+        &blocks.appendix,
+        &blocks.extras,
+    ];
     let lengths: Vec<usize> = parts.iter().flat_map(|part| part.iter().map(|(_, block)| block.len())).collect();
     let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, lengths.iter().sum()));
     let bar = progress.bar("Writing", lengths.len());
@@ -56,6 +70,7 @@ pub fn write(
     let passages = add(blocks.passages)?;
     let (lexicon, positions) = (add(blocks.lexicon)?, add(blocks.positions)?);
     let (prefixes, chunks, appendix) = (add(blocks.prefixes)?, add(blocks.chunks)?, add(blocks.appendix)?);
+    let extras = add(blocks.extras)?;
     let roots = Directories {
         passages: directory::write(&mut blob, passages, ROOT_BYTES.passages)?,
         lexicon: directory::write(&mut blob, lexicon, ROOT_BYTES.lexicon)?,
@@ -63,6 +78,7 @@ pub fn write(
         prefixes: directory::write(&mut blob, prefixes, ROOT_BYTES.prefixes)?,
         chunks: directory::write(&mut blob, chunks, ROOT_BYTES.chunks)?,
         appendix: directory::write(&mut blob, appendix, ROOT_BYTES.appendix)?,
+        extras: directory::write(&mut blob, extras, ROOT_BYTES.extras)?,
     };
     let stemmers = site.stemmers.clone();
     let head = head::seal(site, &simplified, &dictionary, &roots, &blob);

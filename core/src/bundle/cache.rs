@@ -5,7 +5,7 @@
 
 use super::block::{Address, Block, FileName};
 use super::directory::Link;
-use crate::Error;
+use crate::{Error, Extras};
 use std::any::Any;
 use std::sync::Arc;
 use std::task::Poll;
@@ -17,6 +17,8 @@ pub struct Cache {
     wanted: Vec<Address>,
     damaged: Option<FileName>,
     clock: u32,
+    pub(crate) has_extras: bool,
+    pub(crate) wants_extras: bool,
 }
 
 struct Slot {
@@ -72,13 +74,24 @@ impl Cache {
         decoded
     }
 
+    /// Like a block, they are noted when missing. Native code has them from the start.
+    pub fn extras(&mut self) -> Option<Extras> {
+        self.wants_extras = cfg!(target_arch = "wasm32") && !self.has_extras;
+        (!self.wants_extras).then_some(Extras(()))
+    }
+
+    /// Runs `run` among the [`Extras`].
+    pub fn with_extras<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        Some(self.extras()?.run(|| run(self)))
+    }
+
     /// Whether the reads since the last step found all that they looked for.
     pub(crate) fn outcome(&mut self) -> Poll<Result<(), Error>> {
         if let Some(file) = self.damaged.take() {
-            self.wanted.clear();
+            (self.wanted, self.wants_extras) = (Vec::new(), false);
             return Poll::Ready(Err(Error::Damaged(file)));
         }
-        if self.wanted.is_empty() { Poll::Ready(Ok(())) } else { Poll::Pending }
+        if self.wanted.is_empty() && !self.wants_extras { Poll::Ready(Ok(())) } else { Poll::Pending }
     }
 
     pub(crate) fn take_wanted(&mut self) -> Vec<Address> {

@@ -37,13 +37,13 @@ impl Directory {
         let node: Node = decode(&plain)?;
         let keys = SortedKeys::read(node.keys)?;
         let mut bits = BitReader::new(block.bits);
-        let low = bits.bits(4);
+        let low = bits.field(4);
         let mut children = Vec::with_capacity(keys.len());
         while children.len() < keys.len() {
-            let file = if bits.bits(1) == 1 { FileName([(); 6].map(|()| bits.bits(8) as u8)) } else { own_file };
-            let mut offset = bits.gamma() - 1;
-            for _ in 0..(bits.gamma() as usize).min(keys.len() - children.len()) {
-                let length = bits.split_gamma(low);
+            let file = if bits.field(1) == 1 { FileName([(); 6].map(|()| bits.field(8) as u8)) } else { own_file };
+            let mut offset = bits.number(0);
+            for _ in 0..(bits.number(0) as usize + 1).min(keys.len() - children.len()) {
+                let length = bits.number(low);
                 children.push(Address { file, offset, length });
                 offset = offset.checked_add(length)?;
             }

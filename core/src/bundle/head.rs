@@ -50,6 +50,7 @@ pub struct Directories<T> {
     pub chunks: T,
     pub appendix: T,
     pub passages: T,
+    pub extras: T,
 }
 
 pub struct Head {
@@ -59,13 +60,15 @@ pub struct Head {
     /// What few searches need; see [`super::keys`].
     pub appendix: Table,
     pub passages: Passages,
+    /// Has one block, under the empty key: see [`crate::Extras`].
+    pub extras: Directory,
 }
 
 impl Head {
     /// In the order of [`Directories`].
-    pub fn directories(&self) -> [&Directory; 6] {
+    pub fn directories(&self) -> [&Directory; 7] {
         let Lexicon { table, positions, prefixes, chunks } = &self.lexicon;
-        [&table.0, positions, prefixes, &chunks.0, &self.appendix.0, &self.passages.directory]
+        [&table.0, positions, prefixes, &chunks.0, &self.appendix.0, &self.passages.directory, &self.extras]
     }
 
     pub fn read(address: Address, bytes: &[u8]) -> Option<Self> {
@@ -91,6 +94,7 @@ impl Head {
                 chunks: Chunks(directory(roots.chunks)?),
             },
             appendix: Table(directory(roots.appendix)?),
+            extras: directory(roots.extras)?,
             passages: Passages { directory: directory(roots.passages)?, dictionary: dictionary.to_vec() },
         })
     }
@@ -119,6 +123,7 @@ pub fn seal(
         chunks: roots.chunks.encode(sink, KEY),
         appendix: roots.appendix.encode(sink, KEY),
         passages: roots.passages.encode(sink, KEY),
+        extras: roots.extras.encode(sink, KEY),
     };
     Block::seal(KEY, &encode(&plain), &[], &encode(&roots))
 }

@@ -67,10 +67,10 @@ impl<'a> Front<'a> {
     /// `None` if the list is short.
     pub fn read(list: &'a [u8]) -> Option<Self> {
         let mut bits = BitReader::new(list);
-        let pages = bits.gamma() as usize - 1;
+        let pages = bits.number(0) as usize;
         let leaders = list.get(HEADER_BYTES..).filter(|_| pages > MAX_SHORT)?;
-        let (shift, weight) = (bits.bits(3), f32::from_bits(bits.bits(32)));
-        let ceiling = Sight { weight, title: bits.bits(8) as u8, heading: bits.bits(8) as u8 };
+        let (shift, weight) = (bits.field(3), f32::from_bits(bits.field(32)));
+        let ceiling = Sight { weight, title: bits.field(8) as u8, heading: bits.field(8) as u8 };
         Some(Self { leaders, rest: Rest { pages: pages.saturating_sub(postings::count(leaders)), ceiling }, shift })
     }
 }

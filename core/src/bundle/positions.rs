@@ -36,7 +36,7 @@ pub fn read(bytes: &[u8], postings: &[Posting], spots: &mut Vec<u64>) {
         return;
     }
     let mut bits = BitReader::new(bytes);
-    let low = bits.bits(4);
+    let low = bits.field(4);
     for posting in postings {
         let mut position = u32::MAX;
         let count = swap_zero_and_one(bits.gamma() - 1);

@@ -52,8 +52,7 @@ fn zigzag(value: u32, center: u32) -> u32 {
 }
 
 #[inline(always)]
-fn read_near(bits: &mut BitReader, center: u32, low: u32) -> u32 {
-    let code = bits.split_gamma(low);
+fn near(code: u32, center: u32) -> u32 {
     center.wrapping_add(code >> 1 ^ (code & 1).wrapping_neg())
 }
 
@@ -95,7 +94,7 @@ const USUAL_GAP_LOW: u32 = 4;
 
 /// How many pages a list holds, short or long.
 pub fn count(bytes: &[u8]) -> usize {
-    if bytes.is_empty() { 0 } else { BitReader::new(bytes).gamma() as usize - 1 }
+    if bytes.is_empty() { 0 } else { BitReader::new(bytes).number(0) as usize }
 }
 
 pub fn read(bytes: &[u8]) -> Vec<Posting> {
@@ -103,21 +102,21 @@ pub fn read(bytes: &[u8]) -> Vec<Posting> {
     let count = bits.count();
     let (mut center, mut low, mut gap_low) = (USUAL_WEIGHT, 5, USUAL_GAP_LOW);
     if count >= OWN_CENTER_FROM {
-        center = read_near(&mut bits, USUAL_WEIGHT, 5);
-        (low, gap_low) = (bits.bits(4), bits.bits(4));
+        center = near(bits.number(5), USUAL_WEIGHT);
+        (low, gap_low) = (bits.field(4), bits.field(4));
     }
-    let has_forms = bits.bits(1) == 1;
+    let has_forms = bits.field(1) == 1;
     let mut postings = vec![Posting::default(); count];
     let mut page = u32::MAX;
     for posting in &mut postings {
         page = page.wrapping_add(bits.split_gamma(gap_low)).wrapping_add(1);
-        let weight = f32::from_bits(read_near(&mut bits, center, low) << DROPPED_BITS);
+        let weight = f32::from_bits(near(bits.split_gamma(low), center) << DROPPED_BITS);
         let place = match bits.gamma() {
             1 => Place::Body,
             2 => Place::Heading,
             _ => Place::Title,
         };
-        let line = if place == Place::Body { 0 } else { bits.split_gamma(3) as u8 };
+        let line = if place == Place::Body { 0 } else { bits.number(3) as u8 };
         let form = if has_forms { (bits.gamma() - 1) as u16 } else { 0 };
         *posting = Posting { page, weight, place, line, form, passage: bits.gamma() - 1 };
     }
@@ -141,7 +140,7 @@ pub fn read_pages(bytes: &[u8]) -> Vec<u32> {
     let mut pages = Vec::new();
     let mut page = u32::MAX;
     for _ in 0..bits.count() {
-        page = page.wrapping_add(bits.gamma());
+        page = page.wrapping_add(bits.number(0)).wrapping_add(1);
         pages.push(page);
     }
     pages

@@ -37,7 +37,9 @@ impl Index {
         wanted: Range<usize>,
         root_url: &str,
     ) -> impl Future<Output = Result<Listing, Error>> {
-        self.read(move |cache| list(&self.head, cache, path, &wanted, root_url))
+        self.read(move |cache| {
+            cache.with_extras(|cache| list(&self.head, cache, path, &wanted, root_url)).unwrap_or_default()
+        })
     }
 }
 

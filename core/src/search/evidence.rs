@@ -92,6 +92,10 @@ impl<'a> Case<'a> {
         Self { evidence, slots, neighbours, things: plan.things(), is_one_word }
     }
 
+    pub fn has_rest(&self) -> bool {
+        self.evidence.iter().any(|item| item.matches.rest.is_some())
+    }
+
     /// Each piece of evidence's postings, or what `decoded` has in the place of its front.
     pub fn postings<'b>(&'b self, decoded: &'b [Option<Matches>]) -> Vec<&'b [Posting]> {
         let of =
@@ -101,8 +105,8 @@ impl<'a> Case<'a> {
 
     /// The page's posting for each piece of evidence. `decoded` may or may not cover the page.
     pub fn held<'b>(&'b self, decoded: &'b [Option<Matches>], page: u32) -> Vec<Option<&'b Posting>> {
-        let held = |(item, decoded): (&'b Evidence, &'b Option<Matches>)| {
-            let (front, read) = (item.matches.on(page), decoded.as_ref().and_then(|read| read.on(page)));
+        let held = |(index, item): (usize, &'b Evidence)| {
+            let (front, read) = (item.matches.on(page), decoded.get(index).and_then(|read| read.as_ref()?.on(page)));
             // What was decoded has the short lists on all pages, and the long ones only in its zones.
             if read.is_some_and(|read| front.is_none_or(|front| stronger(*read, *front) == *read)) {
                 read
@@ -110,7 +114,7 @@ impl<'a> Case<'a> {
                 front
             }
         };
-        self.evidence.iter().zip(decoded).map(held).collect()
+        self.evidence.iter().enumerate().map(held).collect()
     }
 }
 

@@ -4,12 +4,12 @@
 use super::query::Query;
 use super::rank::{Ranked, smallest};
 use super::request::{Map, Request};
-use crate::Error;
 use crate::bundle::head::Head;
 use crate::bundle::long_lists::ZONE_PAGES;
 use crate::bundle::table::Entry;
 use crate::bundle::{Cache, keys, postings};
 use crate::text::platform;
+use crate::{Error, Extras};
 
 /// A page's standing is one of these, or one more than the index in the request of the only filter that it fails.
 const PASSES: u32 = 0;
@@ -24,6 +24,8 @@ pub(super) struct Filters<'a> {
     /// For each page. Empty when nothing narrows the search.
     standings: Vec<u32>,
     sort_column: Option<Entry>,
+    /// None when the site has no filters and the search asks for nothing of this.
+    extras: Option<Extras>,
 }
 
 fn name_and_value(entry: &Entry) -> (&str, &str) {
@@ -39,36 +41,50 @@ pub fn site_name(place: &str) -> String {
 
 impl<'a> Filters<'a> {
     pub fn look_up(head: &Head, cache: &mut Cache, query: &Query, request: &'a Request) -> Self {
+        let is_named = |name: &Option<String>| name.as_ref().is_some_and(|name| !name.is_empty());
+        let is_needed = head.site.has_filters
+            || request.sort.is_some()
+            || is_named(&request.category)
+            || is_named(&request.language)
+            || !(query.sites.is_empty() && request.filters.is_empty());
+        let extras = is_needed.then(|| cache.extras()).flatten();
+        // Here, so that they come in one round trip with the extras.
         let values =
             if head.site.has_filters { head.lexicon.table.with_prefix(cache, &[keys::FILTER]) } else { Vec::new() };
+        let mut filters = Self { request, values, standings: Vec::new(), sort_column: None, extras };
+        if let Some(extras) = extras {
+            extras.run(|| filters.rate_pages(head, cache, query));
+        }
+        filters
+    }
+
+    fn rate_pages(&mut self, head: &Head, cache: &mut Cache, query: &Query) {
+        let (request, pages) = (self.request, head.site.pages as usize);
         let mut entry = |kind: u8, name: &str| head.appendix.get(cache, &keys::key(kind, name.as_bytes()));
-        let sort_column = request.sort.as_ref().and_then(|sort| entry(keys::SORT, &sort.field));
-        let mut filters = Self { request, values, standings: Vec::new(), sort_column };
-        let pages = head.site.pages as usize;
+        self.sort_column = request.sort.as_ref().and_then(|sort| entry(keys::SORT, &sort.field));
 
         for is_excluded in [false, true] {
             let sites = query.sites.iter().filter(|site| site.1 == is_excluded);
             let sets: Vec<_> = sites.map(|(place, _)| entry(keys::SITE, &site_name(place))).collect();
             if !sets.is_empty() {
-                filters.narrow(pages, &sets, is_excluded, OUT_OF_SCOPE);
+                self.narrow(pages, &sets, is_excluded, OUT_OF_SCOPE);
             }
         }
         for (kind, name) in [(keys::CATEGORY, &request.category), (keys::LANGUAGE, &request.language)] {
             if let Some(name) = name.as_ref().filter(|name| !name.is_empty()) {
-                filters.narrow(pages, &[entry(kind, name)], false, OUT_OF_SCOPE);
+                self.narrow(pages, &[entry(kind, name)], false, OUT_OF_SCOPE);
             }
         }
         for (standing, (name, _)) in (1..).zip(&request.filters) {
-            if filters.standing_for(name) == standing {
+            if self.standing_for(name) == standing {
                 let is_chosen = |entry: &Entry| {
                     let (its_name, value) = name_and_value(entry);
                     its_name == name && request.filters.iter().any(|filter| filter.0 == *name && filter.1 == value)
                 };
-                let sets: Vec<_> = filters.values.iter().map(|entry| is_chosen(entry).then(|| entry.clone())).collect();
-                filters.narrow(pages, &sets, false, standing);
+                let sets: Vec<_> = self.values.iter().map(|entry| is_chosen(entry).then(|| entry.clone())).collect();
+                self.narrow(pages, &sets, false, standing);
             }
         }
-        filters
     }
 
     /// Gives `standing` to the pages that are in none of the sets, or with `is_excluded` in any.
@@ -126,6 +142,10 @@ impl<'a> Filters<'a> {
     /// Counts the facets of the results in scope, and multiplies the counts by `scale`. A filter's own
     /// choice is left out of its counts, so that they tell what choosing another value would give.
     pub fn facets(&self, results: &[Ranked], pages: u32, scale: f64) -> Map<Map<u32>> {
+        Map(self.extras.map(|extras| extras.run(|| self.count_facets(results, pages, scale))).unwrap_or_default())
+    }
+
+    fn count_facets(&self, results: &[Ranked], pages: u32, scale: f64) -> Vec<(String, Map<u32>)> {
         let mut facets: Vec<(String, Map<u32>)> = Vec::new();
         let mut is_result = vec![false; if self.values.is_empty() { 0 } else { pages as usize }];
         for &result in results.iter().take(is_result.len()) {
@@ -145,7 +165,7 @@ impl<'a> Filters<'a> {
                 facet.1.0.push((value.into(), (count as f64 * scale + 0.5) as u32));
             }
         }
-        Map(facets)
+        facets
     }
 
     /// The first `count` pages, by score or by the sort field. Pages without that field come last.
@@ -153,15 +173,17 @@ impl<'a> Filters<'a> {
         let sorted =
             |keys: &[u64], count| -> Vec<u32> { smallest(keys, count).iter().map(|&key| key as u32).collect() };
         let pages = sorted(ranked, if self.request.sort.is_some() { usize::MAX } else { count });
-        let Some(sort) = &self.request.sort else { return Ok(pages) };
-        let column = self.sort_column.as_ref().ok_or_else(|| Error::UnknownSort(sort.field.clone()))?;
-        let key = |(place, &page): (usize, &u32)| {
-            let rank = keys::read_column(column.bits(), page);
-            u64::from(if sort.descending { !rank } else { rank.wrapping_sub(1) }) << 32 | place as u64
-        };
-        Ok(sorted(&pages.iter().enumerate().map(key).collect::<Vec<_>>(), count)
-            .iter()
-            .map(|&place| pages[place as usize])
-            .collect())
+        let Some((sort, extras)) = self.request.sort.as_ref().zip(self.extras) else { return Ok(pages) };
+        extras.run(|| {
+            let column = self.sort_column.as_ref().ok_or_else(|| Error::UnknownSort(sort.field.clone()))?;
+            let key = |(place, &page): (usize, &u32)| {
+                let rank = keys::read_column(column.bits(), page);
+                u64::from(if sort.descending { !rank } else { rank.wrapping_sub(1) }) << 32 | place as u64
+            };
+            Ok(sorted(&pages.iter().enumerate().map(key).collect::<Vec<_>>(), count)
+                .iter()
+                .map(|&place| pages[place as usize])
+                .collect())
+        })
     }
 }

@@ -33,8 +33,9 @@ pub(super) fn clauses(head: &Head, cache: &mut Cache, clauses: &[Clause]) -> Vec
                 }
                 let equivalents =
                     entry.plain().split(|&byte| byte == b'\n').filter_map(|line| str::from_utf8(line).ok());
-                let spans =
-                    equivalents.map(|text| Span::look_up(head, cache, text, 0..text.len(), false, false)).collect();
+                let spans = equivalents
+                    .filter_map(|text| Span::look_up(head, cache, text, 0..text.len(), false, false))
+                    .collect();
                 found.push(Clause {
                     kind: Kind::Compound,
                     slots,

@@ -1,7 +1,7 @@
 //! The pages that hold a part of a query, decoded.
 
 use crate::bundle::head::Head;
-use crate::bundle::long_lists::{Content, Front, Rest};
+use crate::bundle::long_lists::{Content, Front, MAX_SHORT, Rest};
 use crate::bundle::passages::POSITIONS_PER_PASSAGE;
 use crate::bundle::postings::{self, Posting, round_weight};
 use crate::bundle::{Cache, lexicon, positions};
@@ -97,14 +97,21 @@ impl Decoder<'_> {
         &mut self,
         (content, name, list): (Content, &[u8], &[u8]),
         short_positions: &[u8],
-        mut spots: Option<&mut Vec<u64>>,
+        spots: Option<&mut Vec<u64>>,
     ) -> Matches {
+        if postings::count(list) <= MAX_SHORT {
+            let postings = postings::read(list);
+            spots.into_iter().for_each(|spots| positions::read(short_positions, &postings, spots));
+            return Matches { postings, ..Matches::default() };
+        }
+        let extras = self.cache.extras();
+        extras
+            .and_then(|extras| extras.run(|| Some(self.long_list(content, name, &Front::read(list)?, spots))))
+            .unwrap_or_default()
+    }
+
+    fn long_list(&mut self, content: Content, name: &[u8], front: &Front, mut spots: Option<&mut Vec<u64>>) -> Matches {
         let mut matches = Matches::default();
-        let Some(front) = Front::read(list) else {
-            matches.postings = postings::read(list);
-            spots.into_iter().for_each(|spots| positions::read(short_positions, &matches.postings, spots));
-            return matches;
-        };
         if self.zones.is_empty() {
             (matches.postings, matches.rest) = (postings::read(front.leaders), Some(front.rest));
         }

@@ -87,7 +87,7 @@ impl<'a> Plan<'a> {
             let mut spans = || {
                 group
                     .iter()
-                    .map(|item| Span::look_up(head, cache, &query.text, item.range.clone(), item.in_title, true))
+                    .filter_map(|item| Span::look_up(head, cache, &query.text, item.range.clone(), item.in_title, true))
                     .collect()
             };
             if group.iter().all(Item::is_strict) {
@@ -106,10 +106,10 @@ impl<'a> Plan<'a> {
             query
                 .excluded
                 .iter()
-                .map(|item| Span::look_up(head, cache, &query.text, item.range.clone(), item.in_title, false)),
+                .filter_map(|item| Span::look_up(head, cache, &query.text, item.range.clone(), item.in_title, false)),
         );
         if head.site.has_glossary {
-            plan.clauses.extend(glossary::clauses(head, cache, &plan.clauses));
+            cache.with_extras(|cache| plan.clauses.extend(glossary::clauses(head, cache, &plan.clauses)));
         }
         plan.add_joined(query);
         plan.settle_stop_words();

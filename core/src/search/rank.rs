@@ -1,6 +1,7 @@
 //! Scores the pages that a query's clauses match, and decides which are results and which come first.
 
 use super::evidence::Case;
+use super::matches::Matches;
 use super::ranking::Ranking;
 use super::score::{Factors, Scorer, raise};
 use crate::bundle::postings::Posting;
@@ -61,6 +62,35 @@ pub(super) fn for_each_page(mut lists: Vec<&[Posting]>, visit: &mut dyn FnMut(u3
             return;
         }
         page = next;
+    }
+}
+
+/// Scores the pages that `allows` lets through. `decoded` stands in for the fronts of long lists.
+pub(super) fn score_pages(
+    scorer: &mut Scorer,
+    decoded: &[Option<Matches>],
+    allows: &dyn Fn(u32) -> bool,
+    scored: &mut Vec<Scored>,
+) {
+    for_each_page(scorer.case.postings(decoded), &mut |page, held| {
+        if allows(page) {
+            scored.push(scorer.score_held(page, held));
+        }
+    });
+}
+
+pub(super) struct Ranks {
+    pub bar: Bar,
+    /// In no order.
+    pub results: Vec<Ranked>,
+    /// About how many more there are, if not all were looked for.
+    pub unseen: Option<f32>,
+}
+
+impl Ranks {
+    pub fn new(scorer: &Scorer, pages: &[Scored]) -> Self {
+        let bar = Bar::new(scorer, pages);
+        Self { bar, results: pages.iter().filter_map(|page| bar.admit(page)).collect(), unseen: None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::lookup::Lookup;
 use super::matches::{Decoder, Matches};
+use crate::Extras;
 use crate::bundle::Cache;
 use crate::bundle::head::Head;
 use crate::bundle::long_lists::Sight;
@@ -14,6 +15,7 @@ pub(super) struct Span {
     /// `e-mail` is also held by a page that has `email`.
     joined: Option<Lookup>,
     in_title: bool,
+    extras: Extras,
 }
 
 impl Span {
@@ -24,23 +26,30 @@ impl Span {
         range: Range<usize>,
         in_title: bool,
         may_be_unfinished: bool,
-    ) -> Self {
-        let mut lookups = Lookup::tokens(head, text, range);
-        let joined = lookups.pop_if(|last| last.token.kind == Kind::Compound && last.token.slot == 0);
-        lookups.retain(|lookup| lookup.is_step);
-        let mut span = Self { steps: lookups, joined, in_title };
-        let positions_budget = if span.steps.len() > 1 { u32::MAX } else { 0 };
-        for step in &mut span.steps {
-            // Merged prefixes have no positions, so only a lone word can be left open.
-            step.is_prefix = may_be_unfinished && positions_budget == 0 && step.is_at_end_of(text);
-            step.fetch(head, cache, positions_budget);
-        }
-        span.joined.iter_mut().for_each(|joined| joined.fetch(head, cache, 0));
-        span
+    ) -> Option<Self> {
+        let extras = cache.extras()?;
+        Some(extras.run(|| {
+            let mut lookups = Lookup::tokens(head, text, range);
+            let joined = lookups.pop_if(|last| last.token.kind == Kind::Compound && last.token.slot == 0);
+            lookups.retain(|lookup| lookup.is_step);
+            let mut span = Self { steps: lookups, joined, in_title, extras };
+            let positions_budget = if span.steps.len() > 1 { u32::MAX } else { 0 };
+            for step in &mut span.steps {
+                // Merged prefixes have no positions, so only a lone word can be left open.
+                step.is_prefix = may_be_unfinished && positions_budget == 0 && step.is_at_end_of(text);
+                step.fetch(head, cache, positions_budget);
+            }
+            span.joined.iter_mut().for_each(|joined| joined.fetch(head, cache, 0));
+            span
+        }))
     }
 
     /// The pages that have the steps in a row, each with the first step's posting and the mean weight.
     pub fn matches(&self, decoder: &mut Decoder) -> Matches {
+        self.extras.run(|| self.intersect(decoder))
+    }
+
+    fn intersect(&self, decoder: &mut Decoder) -> Matches {
         let mut all = Matches::default();
         for (index, step) in self.steps.iter().enumerate() {
             let next = self.in_place(step.matches(decoder, self.steps.len() > 1));

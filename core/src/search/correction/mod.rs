@@ -7,7 +7,7 @@ mod typo;
 
 use super::lookup::Lookup;
 use super::plan::Plan;
-use super::query::Query;
+use super::query::{Item, Query};
 use crate::bundle::Cache;
 use crate::text::{Kind, is_stop_word};
 use std::ops::Range;
@@ -20,6 +20,24 @@ type Edit = (Range<usize>, String);
 
 /// The corrected query, if there is something to correct.
 pub(super) fn correct(cache: &mut Cache, query: &Query, plan: &Plan) -> Option<String> {
+    let has_suspect = |item: &Item| {
+        let lookups = plan.lookups_in(item.range.clone());
+        lookups
+            .iter()
+            .any(|lookup| (is_word(lookup) && !lookup.is_known()) || sound::is_suspect(plan, &lookups, lookup))
+    };
+    if query.groups.iter().flatten().any(has_suspect) {
+        cache.with_extras(|cache| mend_all(cache, query, plan))?
+    } else {
+        None
+    }
+}
+
+fn is_word(lookup: &Lookup) -> bool {
+    matches!(lookup.token.kind, Kind::Word | Kind::Identifier) && !is_stop_word(&lookup.form)
+}
+
+fn mend_all(cache: &mut Cache, query: &Query, plan: &Plan) -> Option<String> {
     let head = plan.head;
     let mut edits: Vec<Edit> = Vec::new();
     let mut tries = 0;
@@ -30,8 +48,6 @@ pub(super) fn correct(cache: &mut Cache, query: &Query, plan: &Plan) -> Option<S
                 |whole: &&Lookup| whole.token.start <= lookup.token.start && lookup.token.end <= whole.token.end;
             lookups.iter().any(|whole| holds(whole) && whole.is_known()) || plan.is_in_glossary(lookup)
         };
-        let is_word =
-            |lookup: &Lookup| matches!(lookup.token.kind, Kind::Word | Kind::Identifier) && !is_stop_word(&lookup.form);
         let unknown: Vec<&Lookup> =
             lookups.iter().copied().filter(|lookup| is_word(lookup) && !is_understood(lookup)).collect();
         edits.extend(sound::correct(head, cache, plan, &lookups));

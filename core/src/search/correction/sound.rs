@@ -8,28 +8,32 @@ use crate::bundle::vocabulary::{self, CHARS_PER_ENTRY, Partner};
 use crate::bundle::{Cache, keys};
 use crate::text::Kind;
 
-/// A character is suspect when no page has it beside either of its neighbours. It is replaced
-/// when one of the same sound makes a word with a neighbour. `lookups` are those of one item.
+fn find<'a>(lookups: &[&'a Lookup], kind: Kind, slot: u32) -> Option<&'a Lookup> {
+    lookups.iter().copied().find(|lookup| lookup.token.kind == kind && lookup.token.slot == slot)
+}
+
+/// The pairs that a character makes with the one before and the one after. `lookups` are those of one item.
+fn pairs<'a>(lookups: &[&'a Lookup], char: &Lookup) -> [Option<&'a Lookup>; 2] {
+    [find(lookups, Kind::Pair, char.token.slot.wrapping_sub(1)), find(lookups, Kind::Pair, char.token.slot)]
+}
+
+/// Whether no page has it beside either of its neighbours. One that is often a word by itself needs none.
+pub(super) fn is_suspect(plan: &Plan, lookups: &[&Lookup], lookup: &Lookup) -> bool {
+    lookup.token.kind == Kind::Char
+        && !(lookup.is_step || lookup.is_common_word() || plan.is_long())
+        && !pairs(lookups, lookup).iter().flatten().any(|pair| pair.is_known())
+}
+
+/// Replaces a suspect character when one of the same sound makes a word with a neighbour.
 pub(super) fn correct(head: &Head, cache: &mut Cache, plan: &Plan, lookups: &[&Lookup]) -> Option<Edit> {
-    let find =
-        |kind: Kind, slot: u32| lookups.iter().find(|lookup| lookup.token.kind == kind && lookup.token.slot == slot);
     let char_of = |lookup: &Lookup| lookup.form.chars().next();
     let mut best: Option<(u8, Edit)> = None;
-    for suspect in lookups.iter().filter(|lookup| lookup.token.kind == Kind::Char && !lookup.is_step && !plan.is_long())
-    {
-        let (slot, c) = (suspect.token.slot, char_of(suspect)?);
-        let pairs = [find(Kind::Pair, slot.wrapping_sub(1)), find(Kind::Pair, slot)];
-        // One that is often a word by itself needs no neighbour.
-        if pairs.iter().flatten().any(|pair| pair.is_known())
-            || suspect.is_common_word()
-            || plan.is_in_glossary(suspect)
-        {
-            continue;
-        }
+    for suspect in lookups.iter().filter(|lookup| is_suspect(plan, lookups, lookup) && !plan.is_in_glossary(lookup)) {
+        let (slot, c, pairs) = (suspect.token.slot, char_of(suspect)?, pairs(lookups, suspect));
         let syllables = head.appendix.get(cache, &vocabulary::syllables_key(c));
         let syllable = syllables.map_or(0, |entry| keys::read_column(entry.plain(), c as u32 % CHARS_PER_ENTRY));
         for (pair, neighbour, comes_first) in [(pairs[0], slot.wrapping_sub(1), false), (pairs[1], slot + 1, true)] {
-            let neighbour = pair.and(find(Kind::Char, neighbour)).and_then(|lookup| char_of(lookup));
+            let neighbour = pair.and(find(lookups, Kind::Char, neighbour)).and_then(|lookup| char_of(lookup));
             let Some(entry) =
                 neighbour.and_then(|neighbour| head.appendix.get(cache, &vocabulary::partners_key(neighbour)))
             else {

@@ -7,7 +7,7 @@
 use super::filters::Filters;
 use super::matches::{Decoder, Matches};
 use super::plan::Restrictions;
-use super::rank::{Bar, Ranked, Scored, for_each_page, ranked, smallest};
+use super::rank::{Bar, Ranked, Ranks, Scored, for_each_page, ranked, score_pages, smallest};
 use super::ranking::Ranking;
 use super::score::Scorer;
 use crate::bundle::long_lists::{Sight, ZONE_PAGES};
@@ -27,14 +27,14 @@ struct Doubt {
     most: Scored,
 }
 
-pub(super) struct Tally<'a> {
-    pub scorer: Scorer<'a>,
-    filters: &'a Filters<'a>,
+pub(super) struct Pruner<'a, 'b> {
+    scorer: &'b mut Scorer<'a>,
+    filters: &'b Filters<'b>,
     exact: Vec<Scored>,
     doubts: Vec<Doubt>,
     /// The best that a page could be which no front holds.
     unseen: Scored,
-    /// For each zone, how many of its pages are in scope and still to be read. Empty without long lists.
+    /// For each zone, how many of its pages are in scope and still to be read.
     unread: Vec<u32>,
     rounds: usize,
 }
@@ -43,66 +43,55 @@ fn zone_of(page: u32) -> usize {
     (page / ZONE_PAGES) as usize
 }
 
-impl<'a> Tally<'a> {
+impl<'a, 'b> Pruner<'a, 'b> {
     /// Scores all that the short lists and the fronts hold.
-    pub fn new(mut scorer: Scorer<'a>, filters: &'a Filters, restrictions: &Restrictions) -> Self {
-        let evidence = scorer.case.evidence.as_slice();
-        let ceilings: Vec<Sight> =
-            evidence.iter().map(|item| item.matches.rest.map_or(Sight::default(), |rest| rest.ceiling)).collect();
-        let has_rest = restrictions.have_rest() || ceilings.iter().any(|ceiling| ceiling.weight > 0.0);
-        let (mut exact, mut doubts, mut best) = (Vec::new(), Vec::new(), ceilings.clone());
+    pub fn new(scorer: &'b mut Scorer<'a>, filters: &'b Filters, restrictions: &Restrictions) -> Self {
         let case = scorer.case;
+        let ceilings: Vec<Sight> =
+            case.evidence.iter().map(|item| item.matches.rest.map_or(Sight::default(), |rest| rest.ceiling)).collect();
+        let (mut exact, mut doubts, mut best) = (Vec::new(), Vec::new(), ceilings.clone());
         for_each_page(case.postings(&[]), &mut |page, held| {
             let (is_allowed, may_be_allowed) = restrictions.allow(page);
             if !may_be_allowed || !filters.is_in_scope(page) {
                 return;
             }
-            let least = scorer.score_held(page, held);
             let mut is_exact = is_allowed;
-            for index in 0..if has_rest { held.len() } else { 0 } {
+            for index in 0..held.len() {
                 best[index] = held[index].map_or(Sight::default(), Sight::of);
                 if best[index].weight <= ceilings[index].weight && ceilings[index].weight > 0.0 {
                     (best[index], is_exact) = (best[index].best(ceilings[index]), false);
                 }
             }
-            if is_exact {
-                exact.push(least);
-            } else {
-                let least = if is_allowed { least } else { Scored { page, ..Scored::default() } };
-                doubts.push(Doubt { least, most: scorer.score(page, &best) });
-            }
+            let least = if is_allowed { scorer.score_held(page, held) } else { Scored { page, ..Scored::default() } };
+            if is_exact { exact.push(least) } else { doubts.push(Doubt { least, most: scorer.score(page, &best) }) }
         });
-        let mut unseen = Scored { page: 0, ..scorer.score(u32::MAX, &ceilings) };
+        let mut unseen = scorer.score(u32::MAX, &ceilings);
         // There PageRank is added, and not in the weights.
         if scorer.site.ranking == Ranking::Classic {
             unseen.score = f32::MAX;
         }
-        let unread = if has_rest { filters.count_by_zone(scorer.site.pages) } else { Vec::new() };
+        let unread = filters.count_by_zone(scorer.site.pages);
         Self { scorer, filters, exact, doubts, unseen, unread, rounds: 0 }
     }
 
     /// The zones to read next so that the first `wanted` results are right, in order. None when done.
     pub fn next_zones(&mut self, wanted: usize) -> Vec<u32> {
-        if self.unread.is_empty() {
-            return Vec::new();
-        }
-        let bar = Bar::new(&self.scorer, &self.exact);
+        let bar = Bar::new(self.scorer, &self.exact);
         let passing = |page: &Scored| bar.admit(page).filter(|_| self.filters.passes(page.page));
         let results: Vec<Ranked> = self.exact.iter().filter_map(passing).collect();
         let best = smallest(&results, wanted);
         let reads_all = self.filters.is_sorted() || self.long_lists().len() > MAX_LONG_LISTS;
         let last = if best.len() < wanted || reads_all { Ranked::MAX } else { best.last().map_or(0, |&last| last) };
-        let must_count = results.len() + self.doubts.iter().filter(|doubt| passing(&doubt.least).is_some()).count()
-            <= MAX_EXACT_TOTAL;
+        let sure = self.doubts.iter().filter_map(|doubt| passing(&doubt.least)).take(MAX_EXACT_TOTAL + 1).count();
+        let must_count = results.len() + sure <= MAX_EXACT_TOTAL;
 
-        // For each zone, the best place of a page in it that matters.
+        // For each zone, the best score of a page in it that matters.
         let mut hopes = vec![Ranked::MAX; self.unread.len()];
         let mut consider = |Doubt { least, most }: &Doubt, passes: bool| {
-            let matters = bar.may_move_for(most)
-                || bar
-                    .admit(most)
-                    .is_some_and(|place| (passes && place <= last) || (must_count && bar.admit(least).is_none()));
-            if let Some(hope) = hopes.get_mut(zone_of(most.page)).filter(|_| matters) {
+            let matters = |place| (passes && place <= last) || (must_count && bar.admit(least).is_none());
+            if (bar.may_move_for(most) || bar.admit(most).is_some_and(matters))
+                && let Some(hope) = hopes.get_mut(zone_of(most.page))
+            {
                 *hope = ranked(zone_of(most.page) as u32, most.score).min(*hope);
             }
         };
@@ -119,53 +108,47 @@ impl<'a> Tally<'a> {
             hopes = smallest(&hopes, count);
         }
         self.rounds += 1;
-        zones_in_order(hopes.iter().take(MAX_ZONES_PER_ROUND).map(|&hope| hope as u32))
+        in_order(hopes.iter().take(MAX_ZONES_PER_ROUND).map(|&hope| hope as u32))
     }
 
-    /// What the long lists have in the decoder's zones, for each piece of evidence.
+    /// What the decoder's zones have for each piece of evidence that has a long list.
     pub fn decode(&self, decoder: &mut Decoder) -> Vec<Option<Matches>> {
         let evidence = self.scorer.case.evidence.iter();
-        evidence
-            .map(|item| {
-                item.matches.rest.filter(|_| !decoder.zones.is_empty()).map(|_| item.clause.matches(decoder, false))
-            })
-            .collect()
+        evidence.map(|item| item.matches.rest.map(|_| item.clause.matches(decoder, false))).collect()
     }
 
     /// Scores all pages of these zones, from what [`Self::decode`] gave.
-    pub fn close(&mut self, zones: &[u32], decoded: &[Option<Matches>], restrictions: &Restrictions) {
+    pub fn read(&mut self, zones: &[u32], decoded: &[Option<Matches>], restrictions: &Restrictions) {
         let mut is_read = vec![false; self.unread.len()];
         zones.iter().for_each(|&zone| (is_read[zone as usize], self.unread[zone as usize]) = (true, 0));
         let is_read = |page: u32| is_read.get(zone_of(page)) == Some(&true);
         self.exact.retain(|scored| !is_read(scored.page));
         self.doubts.retain(|doubt| !is_read(doubt.most.page));
-        for_each_page(self.scorer.case.postings(decoded), &mut |page, held| {
-            if is_read(page) && self.filters.is_in_scope(page) && restrictions.allow(page).0 {
-                self.exact.push(self.scorer.score_held(page, held));
-            }
-        });
+        let allows = |page| is_read(page) && self.filters.is_in_scope(page) && restrictions.allow(page).0;
+        score_pages(self.scorer, decoded, &allows, &mut self.exact);
+    }
+
+    fn is_unread(&self, page: u32) -> bool {
+        self.unread.get(zone_of(page)).is_some_and(|&pages| pages > 0)
     }
 
     /// Those of the pages' zones that have been read.
-    pub fn closed_zones(&self, pages: &[u32]) -> Vec<u32> {
-        zones_in_order(
-            pages.iter().map(|&page| page / ZONE_PAGES).filter(|&zone| self.unread.get(zone as usize) == Some(&0)),
-        )
+    pub fn read_zones(&self, pages: &[u32]) -> Vec<u32> {
+        in_order(pages.iter().filter(|&&page| !self.is_unread(page)).map(|page| page / ZONE_PAGES))
     }
 
-    /// The pages that are known to be results, in no order, and about how many more there are.
-    pub fn results(&mut self) -> (Bar, Vec<Ranked>, Option<f32>) {
-        let bar = Bar::new(&self.scorer, &self.exact);
-        let mut results: Vec<Ranked> = self.exact.iter().filter_map(|page| bar.admit(page)).collect();
+    pub fn ranks(&mut self) -> Ranks {
+        let mut ranks = Ranks::new(self.scorer, &self.exact);
+        let bar = ranks.bar;
         let mut is_exact = bar.admit(&self.unseen).is_none() || self.unread.iter().all(|&pages| pages == 0);
         for Doubt { least, most } in &self.doubts {
             match bar.admit(least) {
                 // Its score is not known, but it is too low for a hit.
-                Some(_) => results.push(Ranked::MAX << 32 | u64::from(least.page)),
+                Some(_) => ranks.results.push(Ranked::MAX << 32 | u64::from(least.page)),
                 None => is_exact &= bar.admit(most).is_none(),
             }
         }
-        (bar, results, (!is_exact).then(|| self.estimate_unseen(bar)))
+        Ranks { unseen: (!is_exact).then(|| self.estimate_unseen(bar)), ..ranks }
     }
 
     /// For each piece of evidence with a long list, its index and the share of pages that it has beyond its front.
@@ -191,15 +174,12 @@ impl<'a> Tally<'a> {
             }
             share += bar.admit(&self.scorer.score(u32::MAX, &sights)).map_or(0.0, |_| chance);
         }
-        let is_unread = |page: u32| self.unread.get(zone_of(page)).is_some_and(|&pages| pages > 0);
-        let seen = self.exact.iter().filter(|scored| is_unread(scored.page)).count() + self.doubts.len();
+        let seen = self.exact.iter().filter(|scored| self.is_unread(scored.page)).count() + self.doubts.len();
         share * (self.unread.iter().sum::<u32>() as usize).saturating_sub(seen) as f32
     }
 }
 
-fn zones_in_order(zones: impl Iterator<Item = u32>) -> Vec<u32> {
-    let mut zones: Vec<u32> =
-        smallest(&zones.map(u64::from).collect::<Vec<_>>(), usize::MAX).iter().map(|&zone| zone as u32).collect();
-    zones.dedup();
-    zones
+fn in_order(zones: impl Iterator<Item = u32>) -> Vec<u32> {
+    let sorted = smallest(&zones.map(u64::from).collect::<Vec<_>>(), usize::MAX);
+    sorted.chunk_by(u64::eq).map(|same| same[0] as u32).collect()
 }
