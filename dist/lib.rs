@@ -5,7 +5,8 @@ pub const API: &str = include_str!("runtime/findling.js");
 
 /// The engine, gzipped.
 pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
-/// The parts of it that most searches do without, gzipped.
+/// Its modules that are loaded later, gzipped.
+pub const HIT_CODE: &[u8] = include_bytes!("runtime/hits.wasm.gz");
 pub const EXTRAS: &[u8] = include_bytes!("runtime/extras.wasm.gz");
 /// What every bundle has beside its entry script, by name.
 pub const SCRIPTS: [(&str, &str); 3] = [

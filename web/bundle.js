@@ -9,9 +9,10 @@ const stage = process.env.TRUNK_STAGING_DIR;
 const staged = (name) => join(stage, name);
 
 mkdirSync("generated", { recursive: true });
-for (const ending of ["js", "d.ts"]) copyFileSync(staged(`findling-engine.${ending}`), `generated/engine.${ending}`);
-const [engine, extras] = splitEngine(staged("findling-engine_bg.wasm"));
-for (const [name, wasm] of Object.entries({ engine, extras })) {
+const { modules, glue } = splitEngine(staged("findling-engine_bg.wasm"), readFileSync(staged("findling-engine.js"), "utf8"));
+writeFileSync("generated/engine.js", glue);
+copyFileSync(staged("findling-engine.d.ts"), "generated/engine.d.ts");
+for (const [name, wasm] of Object.entries(modules)) {
   writeFileSync(staged(`${name}.wasm.gz`), await gzipAsync(wasm, { numiterations: 30 }));
 }
 for (const name of readdirSync(stage)) if (name.startsWith("findling-engine")) rmSync(staged(name));

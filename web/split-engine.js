@@ -1,4 +1,4 @@
-// Optimises the engine's wasm, and splits off its extras: see core/src/extras.rs.
+// Optimises the engine's wasm, and splits it into the modules that core/src/code.rs describes.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,41 +6,66 @@ import { join } from "node:path";
 
 const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue", "sign-ext", "mutable-globals"];
 const SHRINK = ["--low-memory-unused", "--zero-filled-memory", "-Oz", "--converge"];
-/** How binaryen spells the name of each instance of `Extras::run`. */
-const DOOR = "*Extras*run*";
-const isDoor = (name) => /extras::Extras.*::run/.test(name);
+/** By the name of its file, the type whose `run` is the door to each module. */
+const DOORS = { hits: "HitCode", extras: "Extras" };
+const NAME = /\$"[^"]*"|\$[^\s()]+/g;
 
 function binaryen(tool, ...options) {
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   return execFileSync(tool, [...features, ...options], { encoding: "utf8", maxBuffer: 1e8 });
 }
 
-/** The functions that exports and the table lead to without passing a door. */
-function reachedWithoutExtras(text) {
-  const names = (part, pattern) => [...part.matchAll(pattern)].map((match) => match[1]);
-  const NAME = String.raw`(\$"[^"]*"|\$[^\s()]+)`;
+/** The names of the functions that exports and the table lead to only through the `run` of `type`. */
+function behindDoor(text, type) {
   const calls = new Map();
   for (const body of text.split(/^ \(func /m).slice(1)) {
-    calls.set(names(body, new RegExp(`^${NAME}`, "g"))[0], names(body, new RegExp(`\\((?:call|ref\\.func) ${NAME}`, "g")));
+    const uses = body.split("\n").filter((line, number) => number === 0 || /\((call|ref\.func) /.test(line));
+    const [name, ...named] = uses.map((line) => line.match(NAME)[0]);
+    calls.set(name, named);
   }
-  const roots = text.split("\n").filter((line) => /^ \((export|elem|start) /.test(line));
-  const reached = new Set(names(roots.join("\n"), new RegExp(NAME, "g")));
-  for (const caller of reached) for (const callee of calls.get(caller) ?? []) if (!isDoor(callee)) reached.add(callee);
-  return [...calls.keys()].map((name) => reached.has(name));
+  const door = new RegExp(`^[^:]*::code::${type}[^:]*::run`);
+  const reached = new Set(text.match(/^ \((export|elem|start) .*/gm).join().match(NAME));
+  for (const caller of reached) for (const callee of calls.get(caller) ?? []) if (!door.test(callee)) reached.add(callee);
+  return [...calls.keys()].filter((name) => !reached.has(name));
 }
 
-/** Returns the engine and its extras. `wasm` is a file that still has the names of its functions. */
-export function splitEngine(wasm) {
+/** Gives the functions short names that a list can hold. Similar ones get neighbours, which gzip likes. */
+function renamed(text) {
+  const names = [...text.matchAll(/^ \(func (\S+)/gm)].map((match) => match[1]).sort();
+  const short = new Map(names.map((name, number) => [name, (number + 36 * 10).toString(36)]));
+  return [text.replace(NAME, (name) => (short.has(name) ? `$${short.get(name)}` : name)), short];
+}
+
+/** The names of wasm-bindgen's imports hold hashes, which both the wasm and its glue would spell out. */
+function withShortImports(text, glue) {
+  const names = [...glue.matchAll(/^ {8}(__wb\w+): function/gm)].map((match) => match[1]);
+  const shorten = (name) => (names.includes(name) ? `i${names.indexOf(name)}` : name);
+  return [text.replace(/(?<=^ \(import "[^"]*" ")\w+/gm, shorten), glue.replace(/(?<=^ {8})__wb\w+(?=: function)/gm, shorten)];
+}
+
+/** Returns the modules by name, and the glue. `wasm` is a file that still has the names of its functions. */
+export function splitEngine(wasm, longGlue) {
   const folder = mkdtempSync(join(tmpdir(), "findling-"));
-  const [whole, plain, list, ...parts] = ["whole", "plain", "list", "engine", "extras"].map((name) => join(folder, name));
-  binaryen("wasm-opt", wasm, "--debuginfo", `--no-inline=${DOOR}`, ...SHRINK, "--output", whole);
-  const stays = reachedWithoutExtras(binaryen("wasm-dis", whole));
-  // Without names, functions go by their numbers, which need no quoting.
-  binaryen("wasm-opt", whole, "--strip-debug", "--strip-producers", "--strip-target-features", "--output", plain);
-  writeFileSync(list, stays.flatMap((isKept, number) => (isKept ? [] : [number])).join("\n"));
-  binaryen("wasm-split", plain, `--split-funcs=@${list}`, "--no-placeholders", "--export-prefix=_", "-o1", parts[0], "-o2", parts[1]);
-  for (const part of parts) binaryen("wasm-opt", part, "--flatten", "--rereloop", "-Oz", ...SHRINK, "--output", part);
-  const modules = parts.map((part) => readFileSync(part));
+  const [engine, list, part] = ["engine", "list", "part"].map((name) => join(folder, name));
+  const doors = Object.values(DOORS).map((type) => `--no-inline=*code::${type}*::run*`);
+  const optimised = binaryen("wasm-opt", wasm, ...doors, ...SHRINK, "--strip-producers", "--emit-text", "--output", "-");
+  const [text, glue] = withShortImports(optimised, longGlue);
+  const [plain, short] = renamed(text);
+  writeFileSync(list, plain);
+  binaryen("wasm-opt", list, "--debuginfo", "--reorder-functions-by-name", "--output", engine);
+
+  const finish = (file) => {
+    binaryen("wasm-opt", file, "--flatten", "--rereloop", "-Oz", ...SHRINK, "--strip-target-features", "--output", part);
+    return readFileSync(part);
+  };
+  const modules = {};
+  for (const [name, type] of Object.entries(DOORS)) {
+    writeFileSync(list, behindDoor(text, type).map((name) => short.get(name)).join("\n"));
+    const options = ["--debuginfo", "--no-placeholders",  `--split-funcs=@${list}`];
+    binaryen("wasm-split", engine, ...options, "-o1", engine, "-o2", part);
+    modules[name] = finish(part);
+  }
+  modules.engine = finish(engine);
   rmSync(folder, { recursive: true });
-  return modules;
+  return { modules, glue };
 }

@@ -55,7 +55,7 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
         "chunks of long lists",
         "appendix",
         "passages",
-        "the engine's extras",
+        "the engine's later modules",
     ];
     let sizes = bundle.blocks()?.into_iter().map(|blocks| blocks.iter().map(|block| u64::from(block.length)).sum());
     let mut overview = Overview {

@@ -77,7 +77,7 @@ impl Bundle {
         loop {
             match self.index.step(call.as_mut())? {
                 Step::Done(answer) => return Ok(answer),
-                Step::Link(_) => unreachable!("native code has its extras"),
+                Step::Link(..) => unreachable!("native code has all its modules"),
                 Step::Need(addresses) => {
                     for address in addresses {
                         self.index.supply(address, read_block(&self.folder, address)?);

@@ -3,7 +3,7 @@
 use crate::bundle::directory::Directory;
 use crate::bundle::head::Head;
 use crate::bundle::{Address, Cache, lexicon};
-use crate::{Error, Extras};
+use crate::{Error, Extras, HitCode, Module};
 use std::cell::RefCell;
 use std::future::poll_fn;
 use std::pin::Pin;
@@ -20,8 +20,8 @@ pub enum Step<T> {
     Done(T),
     /// Supply these blocks and step again.
     Need(Vec<Address>),
-    /// Instantiate this gzipped wasm beside the engine, call [`Index::link_extras`] and step again. Only in wasm.
-    Link(Arc<Vec<u8>>),
+    /// Instantiate this gzipped wasm beside the engine, call [`Index::linked`] and step again. Only in wasm.
+    Link(Module, Arc<Vec<u8>>),
 }
 
 impl Index {
@@ -37,21 +37,38 @@ impl Index {
             return answer.map(Step::Done);
         }
         let cache = &mut *self.cache.borrow_mut();
-        let wanted = std::mem::take(&mut cache.wants_extras).then(|| self.head.extras.exact(cache, &[])?).flatten();
-        let extras = wanted.and_then(|link| lexicon::read_list(cache, &link));
-        match (cache.outcome(), extras) {
+        let (unlinked, mut step) = (std::mem::take(&mut cache.unlinked), None);
+        for module in [Module::HitCode, Module::Extras].into_iter().filter(|&module| unlinked >> module as u8 & 1 == 1)
+        {
+            let link = self.head.later.exact(cache, &[module as u8]).flatten();
+            step = link.and_then(|link| lexicon::read_list(cache, &link)).map(|code| Step::Link(module, code));
+        }
+        match (cache.outcome(), step) {
             (Poll::Ready(Err(error)), _) => Err(error),
-            (Poll::Ready(Ok(())), Some(extras)) => Ok(Step::Link(extras)),
+            (Poll::Ready(Ok(())), Some(step)) => Ok(step),
             _ => Ok(Step::Need(cache.take_wanted())),
         }
     }
 
-    pub fn link_extras(&self) {
-        self.cache.borrow_mut().has_extras = true;
+    pub fn linked(&self, module: Module) {
+        self.cache.borrow_mut().linked |= 1 << module as u8;
     }
 
-    pub async fn extras(&self) -> Result<Extras, Error> {
-        self.read(|cache| cache.extras()).await.map(|_| Extras(()))
+    /// Waits for `get` to give something.
+    pub fn wait_for<T>(&self, mut get: impl FnMut(&mut Cache) -> Option<T>) -> impl Future<Output = Result<T, Error>> {
+        poll_fn(move |_| {
+            let cache = &mut self.cache.borrow_mut();
+            let value = get(cache);
+            cache.outcome().map_ok(|()| value.expect("a read that gives nothing has noted what it lacks"))
+        })
+    }
+
+    pub fn extras(&self) -> impl Future<Output = Result<Extras, Error>> {
+        self.wait_for(Cache::extras)
+    }
+
+    pub fn hit_code(&self) -> impl Future<Output = Result<HitCode, Error>> {
+        self.wait_for(Cache::hit_code)
     }
 
     pub fn supply(&self, address: Address, bytes: Vec<u8>) {
@@ -65,26 +82,20 @@ impl Index {
 
     /// Repeats `read` until it has found all the blocks that it looks for.
     pub fn read<T>(&self, mut read: impl FnMut(&mut Cache) -> T) -> impl Future<Output = Result<T, Error>> {
-        poll_fn(move |_| {
-            let cache = &mut self.cache.borrow_mut();
-            let value = read(cache);
-            cache.outcome().map_ok(|()| value)
-        })
+        self.wait_for(move |cache| Some(read(cache)))
     }
 
     /// Where the blocks of each part of the bundle lie.
     pub fn blocks(&self) -> impl Future<Output = Result<Vec<Vec<Address>>, Error>> {
-        self.read(|cache| {
+        self.wait_for(|cache| {
             let addresses = |cache: &mut Cache, directory: &Directory| {
                 let mut addresses = Vec::new();
                 directory.collect_addresses(cache, &mut addresses);
                 addresses
             };
-            cache
-                .with_extras(|cache| {
-                    self.head.directories().iter().map(|directory| addresses(cache, directory)).collect()
-                })
-                .unwrap_or_default()
+            cache.with_extras(|cache| {
+                self.head.directories().iter().map(|directory| addresses(cache, directory)).collect()
+            })
         })
     }
 }

@@ -2,14 +2,15 @@
 //! and search. Nothing here does I/O. `docs/architecture.md` is the map.
 
 pub mod bundle;
+mod code;
 mod error;
-mod extras;
+
 pub mod gamma;
 mod index;
 pub mod search;
 pub mod text;
 
+pub use code::{Extras, HitCode, Module};
 pub use error::Error;
-pub use extras::Extras;
 pub use index::{Index, Step};
 pub use search::{Hit, Request, Results};

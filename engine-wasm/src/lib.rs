@@ -1,8 +1,8 @@
 //! The browser's door to [`findling_core::Index`]. JavaScript fetches, and this computes.
 
 use findling_core::bundle::{Address, FileName};
-use findling_core::search::Sort;
-use findling_core::{Error, Index, Request, Step};
+use findling_core::search::{Map, Sort};
+use findling_core::{Error, Index, Module, Request, Step};
 use js_sys::{Array, Function, Uint8Array};
 use serde::Serialize;
 use std::pin::Pin;
@@ -21,6 +21,7 @@ pub struct Engine(Rc<Index>);
 #[wasm_bindgen]
 pub struct Call {
     index: Rc<Index>,
+    linking: Module,
     answer: Pin<Box<dyn Future<Output = Result<JsValue, Error>>>>,
 }
 
@@ -53,11 +54,6 @@ extern "C" {
     fn explain(this: &JsRequest) -> bool;
 }
 
-#[derive(Serialize)]
-struct Files {
-    files: Vec<String>,
-}
-
 fn address(file: &str, offset: u32, bytes: &[u8]) -> Address {
     Address { file: FileName::from_path(file).unwrap_or_default(), offset, length: bytes.len() as u32 }
 }
@@ -69,21 +65,28 @@ fn to_js(value: &impl Serialize) -> JsValue {
 #[wasm_bindgen]
 impl Call {
     /// An object that is the answer; or an array with the file, offset and length of each block to
-    /// supply before the next step; or the bytes of the extras to link before it.
+    /// supply before the next step; or the bytes of a module to link before it.
     pub fn step(&mut self) -> Result<JsValue, JsError> {
         Ok(match self.index.step(self.answer.as_mut()).map_err(|error| JsError::new(&error.message()))? {
             Step::Done(answer) => answer,
             Step::Need(blocks) => {
                 to_js(&blocks.iter().map(|block| (block.file.path(), block.offset, block.length)).collect::<Vec<_>>())
             }
-            Step::Link(extras) => Uint8Array::from(extras.as_slice()).into(),
+            Step::Link(module, code) => {
+                self.linking = module;
+                Uint8Array::from(code.as_slice()).into()
+            }
         })
+    }
+
+    pub fn linked(&self) {
+        self.index.linked(self.linking);
     }
 }
 
 impl Engine {
     fn call<F: Future<Output = Result<JsValue, Error>> + 'static>(&self, start: impl FnOnce(Rc<Index>) -> F) -> Call {
-        Call { index: self.0.clone(), answer: Box::pin(start(self.0.clone())) }
+        Call { index: self.0.clone(), linking: Module::HitCode, answer: Box::pin(start(self.0.clone())) }
     }
 }
 
@@ -122,7 +125,10 @@ impl Engine {
             explain: request.explain(),
             root_url: request.root(),
         };
-        self.call(async move |index| Ok(to_js(&index.search(&request).await?)))
+        self.call(async move |index| {
+            let results = index.search(&request).await?;
+            Ok(index.hit_code().await?.run(|| to_js(&results)))
+        })
     }
 
     pub fn browse(&self, category: String, offset: usize, limit: usize, root: String) -> Call {
@@ -137,7 +143,8 @@ impl Engine {
         self.call(async |index| {
             let parts = index.blocks().await?;
             let runs = parts.iter().flat_map(|part| part.chunk_by(|a, b| a.file == b.file));
-            Ok(index.extras().await?.run(|| to_js(&Files { files: runs.map(|run| run[0].file.path()).collect() })))
+            let paths = || runs.map(|run| run[0].file.path()).collect::<Vec<_>>();
+            Ok(index.extras().await?.run(|| to_js(&Map(vec![("files".into(), paths())]))))
         })
     }
 
@@ -145,8 +152,9 @@ impl Engine {
         self.0.supply(address(file, offset, &bytes), bytes);
     }
 
-    pub fn linked(&self) {
-        self.0.link_extras();
+    /// Loads what every search needs at its end.
+    pub fn prepare(&self) -> Call {
+        self.call(async |index| index.hit_code().await.map(|_| JsValue::NULL))
     }
 
     pub fn trim(&self, budget: usize) {

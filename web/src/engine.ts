@@ -46,14 +46,10 @@ function stemWith(stemmer: Stemmer | undefined, word: string): string {
 /** The file that holds the head. Its name changes with any change to the site. */
 export const headFile = (): string => BUNDLE.file;
 
-let linking: Promise<unknown> | undefined;
-
-/** The extras share the engine's memory, and put their functions in its table. */
-export function linkExtras(extras: Uint8Array<ArrayBuffer>): Promise<unknown> {
-  linking ??= Promise.all([initialise(), gunzip(extras)]).then(([primary, wasm]) =>
-    WebAssembly.instantiate(wasm, { primary: primary as unknown as WebAssembly.ModuleImports }),
-  );
-  return linking;
+/** A later module shares the engine's memory, and puts its functions in the engine's table. */
+export async function link(module: Uint8Array<ArrayBuffer>): Promise<void> {
+  const primary = (await initialise()) as unknown as WebAssembly.ModuleImports;
+  await WebAssembly.instantiate(await gunzip(module), { primary });
 }
 
 export async function startEngine(): Promise<Engine> {

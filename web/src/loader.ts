@@ -1,6 +1,6 @@
 // Runs a call of the engine to its end, by loading the blocks that it asks for.
 import type { Call, Engine } from "../generated/engine.js";
-import { linkExtras } from "./engine.js";
+import { link } from "./engine.js";
 
 /** Where the bytes of a bundle come from. */
 export interface Storage {
@@ -12,8 +12,9 @@ export interface Storage {
 
 type Block = [file: string, offset: number, length: number];
 
-/** Blocks this close come in one request: another one's headers would cost more. */
-const MAX_GAP = 128;
+/** What one more request costs in headers, and in the browser's time. Blocks that are nearer than that come in one. */
+const REQUEST_BYTES = 128;
+const REQUEST_MS = 3;
 /** Fetched bytes that the engine keeps between searches. Decoded, they take about three times that. */
 const CACHE_BYTES = 8e6;
 
@@ -25,12 +26,12 @@ interface Stretch {
   blocks: Block[];
 }
 
-function stretches(blocks: Block[]): Stretch[] {
+function stretches(blocks: Block[], maxGap: number): Stretch[] {
   const all: Stretch[] = [];
   for (const block of blocks.sort((a, b) => (a[0] === b[0] ? a[1] - b[1] : a[0] < b[0] ? -1 : 1))) {
     const [file, start, length] = block;
     const last = all.at(-1);
-    if (last?.file === file && start - last.end <= MAX_GAP) {
+    if (last?.file === file && start - last.end <= maxGap) {
       last.end = start + length;
       last.blocks.push(block);
     } else {
@@ -45,6 +46,9 @@ export class Loader {
   readonly #storage: Storage;
   readonly #loading = new Map<string, Promise<void>>();
   #calls = 0;
+  /** The best that recent round trips have done. */
+  #bytesPerMs = 0;
+  #isPrepared = false;
 
   constructor(engine: Engine, storage: Storage) {
     this.#engine = engine;
@@ -56,9 +60,14 @@ export class Loader {
     try {
       for (;;) {
         const answer: T | Block[] | Uint8Array<ArrayBuffer> = call.step();
-        if (Array.isArray(answer)) await this.#load(answer);
-        else if (answer instanceof Uint8Array) await linkExtras(answer).then(() => this.#engine.linked());
-        else return answer;
+        if (answer instanceof Uint8Array) {
+          await link(answer);
+          call.linked();
+        } else if (Array.isArray(answer)) {
+          await Promise.all([this.#load(answer), this.#prepare()]);
+        } else {
+          return answer;
+        }
       }
     } catch (error) {
       this.#storage.reset?.();
@@ -69,15 +78,27 @@ export class Loader {
     }
   }
 
+  /** Behind the first request, so that it arrives while the link would be idle. A call that needs it reports any failure. */
+  #prepare(): void {
+    if (this.#isPrepared) return;
+    this.#isPrepared = true;
+    this.run(this.#engine.prepare()).catch(() => {});
+  }
+
   /** Calls that overlap share their requests. */
   async #load(blocks: Block[]): Promise<void> {
-    for (const stretch of stretches(blocks.filter((block) => !this.#loading.has(`${block}`)))) {
+    const missing = blocks.filter((block) => !this.#loading.has(`${block}`));
+    const started = performance.now();
+    let bytes = 0;
+    for (const stretch of stretches(missing, Math.max(REQUEST_BYTES, REQUEST_MS * this.#bytesPerMs))) {
+      bytes += stretch.end - stretch.start;
       const done = this.#loadStretch(stretch).finally(() => {
         for (const block of stretch.blocks) this.#loading.delete(`${block}`);
       });
       for (const block of stretch.blocks) this.#loading.set(`${block}`, done);
     }
     await Promise.all(blocks.map((block) => this.#loading.get(`${block}`)));
+    this.#bytesPerMs = Math.max(0.9 * this.#bytesPerMs, bytes / (performance.now() - started + 1));
   }
 
   async #loadStretch({ file, start, end, blocks }: Stretch): Promise<void> {

@@ -22,6 +22,7 @@ use crate::progress::Progress;
 use crate::spool::{Spool, Stored};
 use analyse::PageAnalyser;
 use anyhow::Result;
+use findling_core::Module;
 use findling_core::bundle::head::{Directories, Site};
 use findling_core::bundle::lexicon::seal_list;
 use findling_core::bundle::table::Row;
@@ -82,6 +83,7 @@ pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool) -> Result<I
     appendix.sort_unstable_by(|a, b| a.key.cmp(&b.key));
     let lexicon = tables::lexicon(special, &terms, &forms, spool)?;
     let (prefixes, prefix_chunks) = prefixes::merge_wide_prefixes(&terms, &forms, corpus.pages.len(), spool)?;
+    let code = |module: Module, wasm| anyhow::Ok((vec![module as u8], spool.put(&seal_list(&[module as u8], wasm))?));
     let blocks = Directories {
         lexicon,
         positions: tables::positions(&terms),
@@ -89,7 +91,7 @@ pub fn build(corpus: &Corpus, options: &BuildOptions, spool: &Spool) -> Result<I
         chunks: tables::chunks(&mut terms, prefix_chunks),
         appendix: tables::seal(&appendix, spool)?,
         passages,
-        extras: vec![(Vec::new(), spool.put(&seal_list(&[], findling_dist::EXTRAS))?)],
+        later: vec![code(Module::HitCode, findling_dist::HIT_CODE)?, code(Module::Extras, findling_dist::EXTRAS)?],
     };
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();

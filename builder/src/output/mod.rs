@@ -30,7 +30,7 @@ const ROOT_BYTES: Directories<usize> = Directories {
     chunks: 8_000,
     appendix: 150,
     passages: 14_000,
-    extras: 150,
+    later: 150,
 };
 
 /// A host that ignores ranges sends a whole file for each block, so small files spare its readers.
@@ -57,7 +57,7 @@ pub fn write(
         &blocks.prefixes,
         &blocks.chunks,
         &blocks.appendix,
-        &blocks.extras,
+        &blocks.later,
     ];
     let lengths: Vec<usize> = parts.iter().flat_map(|part| part.iter().map(|(_, block)| block.len())).collect();
     let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, lengths.iter().sum()));
@@ -70,7 +70,7 @@ pub fn write(
     let passages = add(blocks.passages)?;
     let (lexicon, positions) = (add(blocks.lexicon)?, add(blocks.positions)?);
     let (prefixes, chunks, appendix) = (add(blocks.prefixes)?, add(blocks.chunks)?, add(blocks.appendix)?);
-    let extras = add(blocks.extras)?;
+    let later = add(blocks.later)?;
     let roots = Directories {
         passages: directory::write(&mut blob, passages, ROOT_BYTES.passages)?,
         lexicon: directory::write(&mut blob, lexicon, ROOT_BYTES.lexicon)?,
@@ -78,7 +78,7 @@ pub fn write(
         prefixes: directory::write(&mut blob, prefixes, ROOT_BYTES.prefixes)?,
         chunks: directory::write(&mut blob, chunks, ROOT_BYTES.chunks)?,
         appendix: directory::write(&mut blob, appendix, ROOT_BYTES.appendix)?,
-        extras: directory::write(&mut blob, extras, ROOT_BYTES.extras)?,
+        later: directory::write(&mut blob, later, ROOT_BYTES.later)?,
     };
     let stemmers = site.stemmers.clone();
     let head = head::seal(site, &simplified, &dictionary, &roots, &blob);

@@ -5,7 +5,7 @@
 
 use super::block::{Address, Block, FileName};
 use super::directory::Link;
-use crate::{Error, Extras};
+use crate::{Error, Extras, HitCode, Module};
 use std::any::Any;
 use std::sync::Arc;
 use std::task::Poll;
@@ -17,8 +17,9 @@ pub struct Cache {
     wanted: Vec<Address>,
     damaged: Option<FileName>,
     clock: u32,
-    pub(crate) has_extras: bool,
-    pub(crate) wants_extras: bool,
+    /// A bit for each [`Module`].
+    pub(crate) linked: u8,
+    pub(crate) unlinked: u8,
 }
 
 struct Slot {
@@ -74,10 +75,19 @@ impl Cache {
         decoded
     }
 
-    /// Like a block, they are noted when missing. Native code has them from the start.
+    /// Like a block, a module is noted when missing. Native code has them all from the start.
+    fn has(&mut self, module: Module) -> bool {
+        let missing = if cfg!(target_arch = "wasm32") { 1 << module as u8 & !self.linked } else { 0 };
+        self.unlinked |= missing;
+        missing == 0
+    }
+
+    pub fn hit_code(&mut self) -> Option<HitCode> {
+        self.has(Module::HitCode).then_some(HitCode(()))
+    }
+
     pub fn extras(&mut self) -> Option<Extras> {
-        self.wants_extras = cfg!(target_arch = "wasm32") && !self.has_extras;
-        (!self.wants_extras).then_some(Extras(()))
+        self.has(Module::Extras).then_some(Extras(()))
     }
 
     /// Runs `run` among the [`Extras`].
@@ -86,12 +96,17 @@ impl Cache {
     }
 
     /// Whether the reads since the last step found all that they looked for.
+    pub(crate) fn has_all(&self) -> bool {
+        self.wanted.is_empty() && self.unlinked == 0 && self.damaged.is_none()
+    }
+
+    /// The same for a future.
     pub(crate) fn outcome(&mut self) -> Poll<Result<(), Error>> {
         if let Some(file) = self.damaged.take() {
-            (self.wanted, self.wants_extras) = (Vec::new(), false);
+            (self.wanted, self.unlinked) = (Vec::new(), 0);
             return Poll::Ready(Err(Error::Damaged(file)));
         }
-        if self.wanted.is_empty() && !self.wants_extras { Poll::Ready(Ok(())) } else { Poll::Pending }
+        if self.has_all() { Poll::Ready(Ok(())) } else { Poll::Pending }
     }
 
     pub(crate) fn take_wanted(&mut self) -> Vec<Address> {

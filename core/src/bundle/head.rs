@@ -50,7 +50,7 @@ pub struct Directories<T> {
     pub chunks: T,
     pub appendix: T,
     pub passages: T,
-    pub extras: T,
+    pub later: T,
 }
 
 pub struct Head {
@@ -60,15 +60,15 @@ pub struct Head {
     /// What few searches need; see [`super::keys`].
     pub appendix: Table,
     pub passages: Passages,
-    /// Has one block, under the empty key: see [`crate::Extras`].
-    pub extras: Directory,
+    /// What the head would hold if every search needed it at once. See [`crate::Module`].
+    pub later: Directory,
 }
 
 impl Head {
     /// In the order of [`Directories`].
     pub fn directories(&self) -> [&Directory; 7] {
         let Lexicon { table, positions, prefixes, chunks } = &self.lexicon;
-        [&table.0, positions, prefixes, &chunks.0, &self.appendix.0, &self.passages.directory, &self.extras]
+        [&table.0, positions, prefixes, &chunks.0, &self.appendix.0, &self.passages.directory, &self.later]
     }
 
     pub fn read(address: Address, bytes: &[u8]) -> Option<Self> {
@@ -94,7 +94,7 @@ impl Head {
                 chunks: Chunks(directory(roots.chunks)?),
             },
             appendix: Table(directory(roots.appendix)?),
-            extras: directory(roots.extras)?,
+            later: directory(roots.later)?,
             passages: Passages { directory: directory(roots.passages)?, dictionary: dictionary.to_vec() },
         })
     }
@@ -123,7 +123,7 @@ pub fn seal(
         chunks: roots.chunks.encode(sink, KEY),
         appendix: roots.appendix.encode(sink, KEY),
         passages: roots.passages.encode(sink, KEY),
-        extras: roots.extras.encode(sink, KEY),
+        later: roots.later.encode(sink, KEY),
     };
     Block::seal(KEY, &encode(&plain), &[], &encode(&roots))
 }

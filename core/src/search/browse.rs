@@ -1,14 +1,15 @@
 //! Lists one level of the directory of categories.
 
 use super::hit::page_url;
+use super::request::serialize_as_map;
 use crate::bundle::Cache;
 use crate::bundle::catalogue::{self, Category, PAGES_PER_LISTING};
 use crate::bundle::head::Head;
 use crate::{Error, Index};
-use serde::Serialize;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::ops::Range;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct Listing {
     pub categories: Vec<Subcategory>,
     /// How many pages lie at this very level.
@@ -16,18 +17,22 @@ pub struct Listing {
     pub pages: Vec<ListedPage>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Subcategory {
     pub path: String,
     pub title: String,
     pub pages: u32,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct ListedPage {
     pub url: String,
     pub title: String,
 }
+
+serialize_as_map!(Listing: categories, total, pages);
+serialize_as_map!(Subcategory: path, title, pages);
+serialize_as_map!(ListedPage: url, title);
 
 impl Index {
     /// Lists the category at `path`, with the `wanted` ones of its own pages. One that does not exist is empty.
@@ -37,9 +42,7 @@ impl Index {
         wanted: Range<usize>,
         root_url: &str,
     ) -> impl Future<Output = Result<Listing, Error>> {
-        self.read(move |cache| {
-            cache.with_extras(|cache| list(&self.head, cache, path, &wanted, root_url)).unwrap_or_default()
-        })
+        self.wait_for(move |cache| cache.with_extras(|cache| list(&self.head, cache, path, &wanted, root_url)))
     }
 }
 

@@ -88,9 +88,15 @@ impl Index {
 
         let chosen: Vec<_> =
             outcome.pages.iter().map(|&page| Chosen::new(request, &mut scorer, &outcome.decoded, page)).collect();
-        let passages = self.read(|cache| chosen.iter().map(|hit| hit.look_up(head, cache)).collect::<Vec<_>>()).await?;
-        let make = |(chosen, found)| hit::make(head, request, &scorer, &outcome.bar, chosen, found);
-        Ok(Results { hits: chosen.iter().zip(&passages).filter_map(make).collect(), correction, ..outcome.results })
+        let hits = self
+            .wait_for(|cache| {
+                let code = cache.hit_code();
+                let passages: Vec<_> = chosen.iter().map(|hit| hit.look_up(head, cache)).collect();
+                let make = |(chosen, found)| hit::make(head, request, &scorer, &outcome.bar, chosen, found);
+                Some(code.filter(|_| cache.has_all())?.run(|| chosen.iter().zip(&passages).filter_map(make).collect()))
+            })
+            .await?;
+        Ok(Results { hits, correction, ..outcome.results })
     }
 
     async fn rank_pruned(
@@ -146,7 +152,7 @@ fn rank_all(
     let site = scorer.site;
     let allows = |page| filters.is_in_scope(page) && restrictions.allow(page).0;
     let mut scored = Vec::new();
-    rank::score_pages(scorer, &[], &allows, &mut scored);
+    rank::score_pages(scorer, &[], allows, &mut scored);
     let mut ranks = Ranks::new(scorer, &scored);
     if !has_words && (filters.is_set() || site.has_filters) {
         ranks.results.extend((0..site.pages).filter(|&page| allows(page)).map(|page| ranked(page, 0.0)));
@@ -167,7 +173,7 @@ impl Outcome {
         results.retain(|&result| filters.passes(result as u32));
         let mut pages = filters.first(&results, request.offset.saturating_add(request.limit))?;
         let total = (results.len() as f64 * scale + 0.5) as u32;
-        let results = Results { total, estimated: unseen.is_some(), hits: Vec::new(), correction: None, facets };
+        let results = Results { total, estimated: unseen.map(|_| true), hits: Vec::new(), correction: None, facets };
         Ok(Self { bar, pages: pages.split_off(request.offset.min(pages.len())), decoded: Vec::new(), results })
     }
 }

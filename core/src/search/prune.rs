@@ -50,7 +50,7 @@ impl<'a, 'b> Pruner<'a, 'b> {
         let ceilings: Vec<Sight> =
             case.evidence.iter().map(|item| item.matches.rest.map_or(Sight::default(), |rest| rest.ceiling)).collect();
         let (mut exact, mut doubts, mut best) = (Vec::new(), Vec::new(), ceilings.clone());
-        for_each_page(case.postings(&[]), &mut |page, held| {
+        for_each_page(case.postings(&[]), |page, held| {
             let (is_allowed, may_be_allowed) = restrictions.allow(page);
             if !may_be_allowed || !filters.is_in_scope(page) {
                 return;
@@ -125,7 +125,7 @@ impl<'a, 'b> Pruner<'a, 'b> {
         self.exact.retain(|scored| !is_read(scored.page));
         self.doubts.retain(|doubt| !is_read(doubt.most.page));
         let allows = |page| is_read(page) && self.filters.is_in_scope(page) && restrictions.allow(page).0;
-        score_pages(self.scorer, decoded, &allows, &mut self.exact);
+        score_pages(self.scorer, decoded, allows, &mut self.exact);
     }
 
     fn is_unread(&self, page: u32) -> bool {

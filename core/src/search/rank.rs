@@ -36,7 +36,7 @@ pub(super) struct Scored {
 }
 
 /// Gives `visit` each page that is in any of the lists, with its posting in each.
-pub(super) fn for_each_page(mut lists: Vec<&[Posting]>, visit: &mut dyn FnMut(u32, &[Option<&Posting>])) {
+pub(super) fn for_each_page(mut lists: Vec<&[Posting]>, mut visit: impl FnMut(u32, &[Option<&Posting>])) {
     let mut held = vec![None; lists.len()];
     // The first round holds no page, and only finds the first.
     let mut page = u32::MAX;
@@ -69,10 +69,10 @@ pub(super) fn for_each_page(mut lists: Vec<&[Posting]>, visit: &mut dyn FnMut(u3
 pub(super) fn score_pages(
     scorer: &mut Scorer,
     decoded: &[Option<Matches>],
-    allows: &dyn Fn(u32) -> bool,
+    allows: impl Fn(u32) -> bool,
     scored: &mut Vec<Scored>,
 ) {
-    for_each_page(scorer.case.postings(decoded), &mut |page, held| {
+    for_each_page(scorer.case.postings(decoded), |page, held| {
         if allows(page) {
             scored.push(scorer.score_held(page, held));
         }

@@ -1,6 +1,6 @@
 //! What a search takes and what it gives.
 
-use serde::{Serialize, Serializer};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 #[derive(Clone)]
 pub struct Request {
@@ -43,12 +43,11 @@ pub struct Sort {
     pub descending: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Results {
     pub total: u32,
-    /// Whether `total` and the facets' counts are estimates. Up to 1,000 results they never are.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub estimated: bool,
+    /// `Some(true)` when `total` and the facets' counts are estimates. Up to 1,000 results they never are.
+    pub estimated: Option<bool>,
     pub hits: Vec<Hit>,
     /// The query that was searched instead of the one given.
     pub correction: Option<String>,
@@ -56,7 +55,7 @@ pub struct Results {
     pub facets: Map<Map<u32>>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Hit {
     pub url: String,
     pub title: String,
@@ -67,15 +66,13 @@ pub struct Hit {
     pub score: f64,
     pub meta: Map<String>,
     /// The next best sections, if the request asked for any.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub more: Option<Vec<Spot>>,
     /// The factors of the score.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub explain: Option<Map<f64>>,
 }
 
 /// A further section of a hit's page.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Spot {
     pub url: String,
     pub excerpt: String,
@@ -91,3 +88,26 @@ impl<T: Serialize> Serialize for Map<T> {
         serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
     }
 }
+
+/// Serialises a struct as a map, with the fields after `;` only when they are there. A derived struct
+/// would add a hash table of field names to the engine.
+macro_rules! serialize_as_map {
+    ($type:ty: $($field:ident),* $(; $($optional:ident),*)?) => {
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let mut map = serializer.serialize_map(None)?;
+                $(map.serialize_entry(stringify!($field), &self.$field)?;)*
+                $($(if let Some(value) = &self.$optional {
+                    map.serialize_entry(stringify!($optional), value)?;
+                })*)?
+                map.end()
+            }
+        }
+    };
+}
+
+pub(super) use serialize_as_map;
+
+serialize_as_map!(Results: total, hits, correction, facets; estimated);
+serialize_as_map!(Hit: url, title, excerpt, section, score, meta; more, explain);
+serialize_as_map!(Spot: url, excerpt, section);
