@@ -87,15 +87,13 @@ impl Index {
 
     /// Where the blocks of each part of the bundle lie.
     pub fn blocks(&self) -> impl Future<Output = Result<Vec<Vec<Address>>, Error>> {
-        self.wait_for(|cache| {
-            let addresses = |cache: &mut Cache, directory: &Directory| {
+        self.read(|cache| {
+            let addresses = |directory: &Directory| {
                 let mut addresses = Vec::new();
                 directory.collect_addresses(cache, &mut addresses);
                 addresses
             };
-            cache.with_extras(|cache| {
-                self.head.directories().iter().map(|directory| addresses(cache, directory)).collect()
-            })
+            self.head.directories().into_iter().map(addresses).collect()
         })
     }
 }

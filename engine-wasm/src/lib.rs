@@ -133,18 +133,20 @@ impl Engine {
 
     pub fn browse(&self, category: String, offset: usize, limit: usize, root: String) -> Call {
         self.call(async move |index| {
-            let listing = index.browse(&category, offset..offset.saturating_add(limit), &root).await?;
-            Ok(index.extras().await?.run(|| to_js(&listing)))
+            let wanted = offset..offset.saturating_add(limit);
+            index.extras().await?.drive(async { Ok(to_js(&index.browse(&category, wanted, &root).await?)) }).await
         })
     }
 
     /// The data files that searches may read, some more than once.
     pub fn files(&self) -> Call {
         self.call(async |index| {
-            let parts = index.blocks().await?;
-            let runs = parts.iter().flat_map(|part| part.chunk_by(|a, b| a.file == b.file));
-            let paths = || runs.map(|run| run[0].file.path()).collect::<Vec<_>>();
-            Ok(index.extras().await?.run(|| to_js(&Map(vec![("files".into(), paths())]))))
+            let files = async {
+                let parts = index.blocks().await?;
+                let runs = parts.iter().flat_map(|part| part.chunk_by(|a, b| a.file == b.file));
+                Ok(to_js(&Map(vec![("files".into(), runs.map(|run| run[0].file.path()).collect::<Vec<_>>())])))
+            };
+            index.extras().await?.drive(files).await
         })
     }
 

@@ -42,7 +42,7 @@ impl Index {
         wanted: Range<usize>,
         root_url: &str,
     ) -> impl Future<Output = Result<Listing, Error>> {
-        self.wait_for(move |cache| cache.with_extras(|cache| list(&self.head, cache, path, &wanted, root_url)))
+        self.read(move |cache| list(&self.head, cache, path, &wanted, root_url))
     }
 }
 

@@ -6,11 +6,14 @@
 
 use super::filters::Filters;
 use super::matches::{Decoder, Matches};
-use super::plan::Restrictions;
+use super::outcome::Outcome;
+use super::plan::{Plan, Restrictions};
 use super::rank::{Bar, Ranked, Ranks, Scored, for_each_page, ranked, score_pages, smallest};
 use super::ranking::Ranking;
+use super::request::Request;
 use super::score::Scorer;
 use crate::bundle::long_lists::{Sight, ZONE_PAGES};
+use crate::{Error, Index};
 
 /// Totals up to this are exact.
 const MAX_EXACT_TOTAL: usize = 1000;
@@ -27,7 +30,7 @@ struct Doubt {
     most: Scored,
 }
 
-pub(super) struct Pruner<'a, 'b> {
+struct Pruner<'a, 'b> {
     scorer: &'b mut Scorer<'a>,
     filters: &'b Filters<'b>,
     exact: Vec<Scored>,
@@ -39,13 +42,36 @@ pub(super) struct Pruner<'a, 'b> {
     rounds: usize,
 }
 
+pub(super) async fn rank(
+    index: &Index,
+    request: &Request,
+    plan: &Plan<'_>,
+    scorer: &mut Scorer<'_>,
+    filters: &Filters<'_>,
+    restrictions: &Restrictions,
+) -> Result<Outcome, Error> {
+    let mut pruner = Pruner::new(scorer, filters, restrictions);
+    loop {
+        let zones = pruner.next_zones(request.offset.saturating_add(request.limit));
+        if zones.is_empty() {
+            break;
+        }
+        let (decoded, restrictions) =
+            index.decode(&zones, |decoder| (pruner.decode(decoder), plan.restrictions(decoder))).await?;
+        pruner.read(&zones, &decoded, &restrictions);
+    }
+    let outcome = Outcome::new(request, pruner.ranks(), filters, index.head.site.pages)?;
+    let zones = pruner.read_zones(&outcome.pages);
+    Ok(Outcome { decoded: index.decode(&zones, |decoder| pruner.decode(decoder)).await?, ..outcome })
+}
+
 fn zone_of(page: u32) -> usize {
     (page / ZONE_PAGES) as usize
 }
 
 impl<'a, 'b> Pruner<'a, 'b> {
     /// Scores all that the short lists and the fronts hold.
-    pub fn new(scorer: &'b mut Scorer<'a>, filters: &'b Filters, restrictions: &Restrictions) -> Self {
+    fn new(scorer: &'b mut Scorer<'a>, filters: &'b Filters, restrictions: &Restrictions) -> Self {
         let case = scorer.case;
         let ceilings: Vec<Sight> =
             case.evidence.iter().map(|item| item.matches.rest.map_or(Sight::default(), |rest| rest.ceiling)).collect();
@@ -75,7 +101,7 @@ impl<'a, 'b> Pruner<'a, 'b> {
     }
 
     /// The zones to read next so that the first `wanted` results are right, in order. None when done.
-    pub fn next_zones(&mut self, wanted: usize) -> Vec<u32> {
+    fn next_zones(&mut self, wanted: usize) -> Vec<u32> {
         let bar = Bar::new(self.scorer, &self.exact);
         let passing = |page: &Scored| bar.admit(page).filter(|_| self.filters.passes(page.page));
         let results: Vec<Ranked> = self.exact.iter().filter_map(passing).collect();
@@ -112,13 +138,13 @@ impl<'a, 'b> Pruner<'a, 'b> {
     }
 
     /// What the decoder's zones have for each piece of evidence that has a long list.
-    pub fn decode(&self, decoder: &mut Decoder) -> Vec<Option<Matches>> {
+    fn decode(&self, decoder: &mut Decoder) -> Vec<Option<Matches>> {
         let evidence = self.scorer.case.evidence.iter();
         evidence.map(|item| item.matches.rest.map(|_| item.clause.matches(decoder, false))).collect()
     }
 
     /// Scores all pages of these zones, from what [`Self::decode`] gave.
-    pub fn read(&mut self, zones: &[u32], decoded: &[Option<Matches>], restrictions: &Restrictions) {
+    fn read(&mut self, zones: &[u32], decoded: &[Option<Matches>], restrictions: &Restrictions) {
         let mut is_read = vec![false; self.unread.len()];
         zones.iter().for_each(|&zone| (is_read[zone as usize], self.unread[zone as usize]) = (true, 0));
         let is_read = |page: u32| is_read.get(zone_of(page)) == Some(&true);
@@ -133,11 +159,11 @@ impl<'a, 'b> Pruner<'a, 'b> {
     }
 
     /// Those of the pages' zones that have been read.
-    pub fn read_zones(&self, pages: &[u32]) -> Vec<u32> {
+    fn read_zones(&self, pages: &[u32]) -> Vec<u32> {
         in_order(pages.iter().filter(|&&page| !self.is_unread(page)).map(|page| page / ZONE_PAGES))
     }
 
-    pub fn ranks(&mut self) -> Ranks {
+    fn ranks(&mut self) -> Ranks {
         let mut ranks = Ranks::new(self.scorer, &self.exact);
         let bar = ranks.bar;
         let mut is_exact = bar.admit(&self.unseen).is_none() || self.unread.iter().all(|&pages| pages == 0);
