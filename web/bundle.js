@@ -9,7 +9,10 @@ const stage = process.env.TRUNK_STAGING_DIR;
 const staged = (name) => join(stage, name);
 
 mkdirSync("generated", { recursive: true });
-const { modules, glue } = splitEngine(staged("findling-engine_bg.wasm"), readFileSync(staged("findling-engine.js"), "utf8"));
+const { modules, glue } = splitEngine(
+  staged("findling-engine_bg.wasm"),
+  readFileSync(staged("findling-engine.js"), "utf8"),
+);
 writeFileSync("generated/engine.js", glue);
 copyFileSync(staged("findling-engine.d.ts"), "generated/engine.d.ts");
 for (const [name, wasm] of Object.entries(modules)) {

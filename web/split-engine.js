@@ -4,7 +4,14 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue", "sign-ext", "mutable-globals"];
+const FEATURES = [
+  "bulk-memory",
+  "nontrapping-float-to-int",
+  "reference-types",
+  "multivalue",
+  "sign-ext",
+  "mutable-globals",
+];
 const SHRINK = ["--low-memory-unused", "--zero-filled-memory", "-Oz", "--converge"];
 /** By the name of its file, the type whose `run` is the door to each module. */
 const DOORS = { hits: "HitCode", extras: "Extras" };
@@ -24,8 +31,14 @@ function behindDoor(text, type) {
     calls.set(name, named);
   }
   const door = new RegExp(`^[^:]*::code::${type}[^:]*::run`);
-  const reached = new Set(text.match(/^ \((export|elem|start) .*/gm).join().match(NAME));
-  for (const caller of reached) for (const callee of calls.get(caller) ?? []) if (!door.test(callee)) reached.add(callee);
+  const reached = new Set(
+    text
+      .match(/^ \((export|elem|start) .*/gm)
+      .join()
+      .match(NAME),
+  );
+  for (const caller of reached)
+    for (const callee of calls.get(caller) ?? []) if (!door.test(callee)) reached.add(callee);
   return [...calls.keys()].filter((name) => !reached.has(name));
 }
 
@@ -40,7 +53,10 @@ function renamed(text) {
 function withShortImports(text, glue) {
   const names = [...glue.matchAll(/^ {8}(__wb\w+): function/gm)].map((match) => match[1]);
   const shorten = (name) => (names.includes(name) ? `i${names.indexOf(name)}` : name);
-  return [text.replace(/(?<=^ \(import "[^"]*" ")\w+/gm, shorten), glue.replace(/(?<=^ {8})__wb\w+(?=: function)/gm, shorten)];
+  return [
+    text.replace(/(?<=^ \(import "[^"]*" ")\w+/gm, shorten),
+    glue.replace(/(?<=^ {8})__wb\w+(?=: function)/gm, shorten),
+  ];
 }
 
 /** Returns the modules by name, and the glue. `wasm` is a file that still has the names of its functions. */
@@ -48,20 +64,44 @@ export function splitEngine(wasm, longGlue) {
   const folder = mkdtempSync(join(tmpdir(), "findling-"));
   const [engine, list, part] = ["engine", "list", "part"].map((name) => join(folder, name));
   const doors = Object.values(DOORS).map((type) => `--no-inline=*code::${type}*::run*`);
-  const optimised = binaryen("wasm-opt", wasm, ...doors, ...SHRINK, "--strip-producers", "--emit-text", "--output", "-");
+  const optimised = binaryen(
+    "wasm-opt",
+    wasm,
+    ...doors,
+    ...SHRINK,
+    "--strip-producers",
+    "--emit-text",
+    "--output",
+    "-",
+  );
   const [text, glue] = withShortImports(optimised, longGlue);
   const [plain, short] = renamed(text);
   writeFileSync(list, plain);
   binaryen("wasm-opt", list, "--debuginfo", "--reorder-functions-by-name", "--output", engine);
 
   const finish = (file) => {
-    binaryen("wasm-opt", file, "--flatten", "--rereloop", "-Oz", ...SHRINK, "--strip-target-features", "--output", part);
+    binaryen(
+      "wasm-opt",
+      file,
+      "--flatten",
+      "--rereloop",
+      "-Oz",
+      ...SHRINK,
+      "--strip-target-features",
+      "--output",
+      part,
+    );
     return readFileSync(part);
   };
   const modules = {};
   for (const [name, type] of Object.entries(DOORS)) {
-    writeFileSync(list, behindDoor(text, type).map((name) => short.get(name)).join("\n"));
-    const options = ["--debuginfo", "--no-placeholders",  `--split-funcs=@${list}`];
+    writeFileSync(
+      list,
+      behindDoor(text, type)
+        .map((name) => short.get(name))
+        .join("\n"),
+    );
+    const options = ["--debuginfo", "--no-placeholders", `--split-funcs=@${list}`];
     binaryen("wasm-split", engine, ...options, "-o1", engine, "-o2", part);
     modules[name] = finish(part);
   }
