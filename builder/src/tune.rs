@@ -2,7 +2,6 @@
 
 use crate::build::{BuildOptions, ReadSite};
 use crate::evaluate::{self, Judgment};
-
 use crate::reader::Bundle;
 use crate::settings::named_weights;
 use anyhow::{Result, ensure};

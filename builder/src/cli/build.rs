@@ -20,7 +20,7 @@ use std::time::Instant;
     after_help = "Examples:\n  findling build public\n  findling build https://example.org/docs/ --out site/findling"
 )]
 pub struct Arguments {
-    /// A folder of HTML pages, a crawl store, a WARC file, or the URL of a site to crawl
+    /// A folder of HTML pages, a crawl store, a WARC or JSON Lines file, or the URL of a site to crawl
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<OsString>,
     /// Where to write the bundle [default: findling/ in the source folder, or else here]
@@ -51,7 +51,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let sources = Source::parse_all(&self.sources, &self.source_options)?;
         let site_folder = sources[0].folder();
-        let settings = self.settings.load(site_folder)?;
+        let settings = self.settings.load(sources.iter().filter_map(Source::folder))?;
         self.standalone.as_deref().map(standalone::check).transpose()?;
         let scratch = (self.standalone.is_some() && self.out.is_none()).then(tempfile::tempdir).transpose()?;
         let out = self.out.or(scratch.as_ref().map(|folder| folder.path().into())).or(settings.out.clone());

@@ -4,7 +4,7 @@ use super::printable;
 use crate::build::ReadSite;
 use crate::evaluate::{self, Judgment, Outcome};
 use crate::settings::named_weights;
-use crate::{BuildOptions, Bundle, Skip, Source, tune};
+use crate::{BuildOptions, Bundle, Source, tune};
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// A site, as for `build`, or a bundle
     source: PathBuf,
-    /// A CSV or TSV file. Each row is a query and its right pages
+    /// A table or a JSON Lines file. Each row is a query and its right pages
     judgments: PathBuf,
     /// Fit the weights to two thirds of the queries, and try them on the rest
     #[arg(long)]
@@ -26,23 +26,25 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let judgments = evaluate::read_judgments(&self.judgments)?;
         if Bundle::is_at(&self.source) {
             ensure!(!self.tune, "--tune rebuilds the index: name the site's folder instead of its bundle");
-            return report(&mut Bundle::open(&self.source)?, &[], &judgments);
+            let mut bundle = Bundle::open(&self.source)?;
+            let judgments = evaluate::read_judgments(&self.judgments, &mut bundle, &[])?;
+            return report(&mut bundle, &judgments);
         }
         let source = Source::parse(self.source.as_os_str(), &Default::default())?;
         let options = BuildOptions { show_progress: true, max_files: Some(1), ..self.settings.load(source.folder())? };
         let site = ReadSite::read(&[source], &options)?;
         let folder = tempfile::tempdir()?;
         let built = site.write(folder.path(), &options)?;
-        report(&mut Bundle::open(folder.path())?, &built.skipped, &judgments)?;
+        let mut bundle = Bundle::open(folder.path())?;
+        let judgments = evaluate::read_judgments(&self.judgments, &mut bundle, &built.skipped)?;
+        report(&mut bundle, &judgments)?;
         if self.tune { print_tuned(tune::tune(&site, &options, &judgments)?) } else { Ok(()) }
     }
 }
 
-fn report(bundle: &mut Bundle, skipped: &[(String, Skip)], judgments: &[Judgment]) -> Result<()> {
-    evaluate::check_pages(bundle, skipped, judgments)?;
+fn report(bundle: &mut Bundle, judgments: &[Judgment]) -> Result<()> {
     let outcomes = evaluate::evaluate(bundle, judgments)?;
     let mut misses: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.first_right != Some(1)).collect();
     misses.sort_by(|a, b| a.ndcg.total_cmp(&b.ndcg));

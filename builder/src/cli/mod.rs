@@ -10,6 +10,7 @@ mod serve;
 mod status;
 
 use crate::{BuildOptions, settings};
+use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 use std::io;
@@ -19,6 +20,8 @@ use std::process::ExitCode;
 /// A search engine for static sites and offline use.
 #[derive(Parser)]
 #[command(name = "findling", version)]
+#[command(after_help = "Examples:\n  findling serve public\n  findling build public\n  \
+    findling search public 'green tea'\n  findling help build")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -44,9 +47,12 @@ struct SettingsArguments {
 }
 
 impl SettingsArguments {
-    fn load(&self, site_folder: Option<&Path>) -> anyhow::Result<BuildOptions> {
-        settings::find(self.config.as_deref(), site_folder)
-            .map_or_else(|| Ok(BuildOptions::default()), |path| settings::load(&path))
+    fn find<'a>(&self, site_folders: impl IntoIterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
+        if self.config.is_some() { Ok(self.config.clone()) } else { settings::find(site_folders) }
+    }
+
+    fn load<'a>(&self, site_folders: impl IntoIterator<Item = &'a Path>) -> Result<BuildOptions> {
+        self.find(site_folders)?.map_or_else(|| Ok(BuildOptions::default()), |path| settings::load(&path))
     }
 }
 

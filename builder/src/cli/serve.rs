@@ -1,7 +1,7 @@
 //! `findling serve`
 
 use super::build::build_and_tell;
-use crate::{BuildOptions, Bundle, Source, serve, settings, watch};
+use crate::{BuildOptions, Bundle, Source, serve, watch};
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,9 +10,9 @@ const USUAL_PORT: u16 = 8321;
 
 /// Build a site's search and try it in the browser. Nothing is written to the site
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  findling serve public")]
+#[command(after_help = "Examples:\n  findling serve public\n  findling serve public --watch --port 8080")]
 pub struct Arguments {
-    /// A folder of HTML pages, a crawl store, or the URL of a site to crawl
+    /// A folder of HTML pages, a crawl store, a WARC or JSON Lines file, or the URL of a site to crawl
     source: OsString,
     /// The port on 127.0.0.1. With 0, any that is free [default: 8321 if it is free]
     #[arg(long, value_name = "N")]
@@ -35,7 +35,7 @@ impl Arguments {
         };
         let bundle =
             tempfile::Builder::new().prefix("findling-").tempdir().context("cannot make a temporary folder")?;
-        let settings_file = settings::find(self.settings.config.as_deref(), source.folder());
+        let settings_file = self.settings.find(source.folder())?;
         let (built, out) = (source.clone(), bundle.path().to_owned());
         let build = move || {
             let options = BuildOptions { show_progress: true, base_url: None, ..self.settings.load(built.folder())? };

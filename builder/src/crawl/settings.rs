@@ -1,5 +1,6 @@
 //! The settings that a store remembers. One that is not given keeps its last value.
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::num::{NonZeroU16, NonZeroU32};
 use std::time::Duration;
@@ -8,10 +9,10 @@ use std::time::Duration;
 #[serde(default)]
 pub struct Settings {
     /// Fetch only URLs that match one such pattern, as in /docs/*.html
-    #[arg(long, value_name = "PATTERN")]
+    #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
     pub include: Vec<String>,
     /// Leave out URLs that match, as in /private/ or *?print=
-    #[arg(long, value_name = "PATTERN")]
+    #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
     pub exclude: Vec<String>,
     /// Milliseconds between requests to one host [default: 250]
     #[arg(long, value_name = "MS")]
@@ -55,6 +56,12 @@ pub enum Order {
     Priority,
     BreadthFirst,
     DepthFirst,
+}
+
+/// A URL's path has no backslash, so a pattern with one would match nothing and let everything pass.
+fn parse_pattern(text: &str) -> Result<String> {
+    ensure!(!text.contains("\\."), "a pattern is no regular expression: only * and a last $ are special");
+    Ok(text.replace('\\', "/"))
 }
 
 impl Settings {

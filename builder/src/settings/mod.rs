@@ -1,84 +1,120 @@
-//! `findling.toml`: the settings that last from one build to the next.
+//! `findling.toml`: the settings that last from one build to the next, and the files that it names.
 
+pub mod columns;
+mod entry;
 pub mod sheet;
 mod word_lists;
 
 use crate::build::BuildOptions;
-use crate::extract::{FieldRule, Rules};
+use crate::extract::FieldRule;
 use crate::source::FOLDER_ROOT;
 use anyhow::{Context, Result, anyhow, bail};
+use entry::{Entry, SettingsFile};
 use findling_core::search::{Ranking, Weights};
 use scraper::Selector;
-use serde::Deserialize;
-use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
-use std::ops::Range;
+use std::fs;
 use std::path::{Path, PathBuf};
-use toml::Spanned;
 use url::Url;
 
-pub const FILE_NAME: &str = "findling.toml";
+const FILE_NAME: &str = "findling.toml";
+const SETTINGS: [&str; 10] =
+    ["out", "base_url", "ranking", "max_files", "content", "exclude", "glossary", "dictionary", "fields", "weights"];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Settings {
-    out: Option<PathBuf>,
-    base_url: Option<Spanned<String>>,
-    ranking: Option<Spanned<String>>,
-    max_files: Option<NonZeroUsize>,
-    content: Option<Spanned<Selectors>>,
-    exclude: Option<Spanned<Selectors>>,
-    glossary: Option<PathBuf>,
-    dictionary: Option<PathBuf>,
-    #[serde(default)]
-    fields: BTreeMap<String, Spanned<toml::Value>>,
-    #[serde(default)]
-    weights: BTreeMap<String, Spanned<f32>>,
+/// The settings file here or in a site's folder. Taking one of two that differ could publish what the other excludes.
+pub fn find<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
+    let usual = [Path::new("")].into_iter().chain(site_folders).map(|folder| folder.join(FILE_NAME));
+    let mut found = usual.filter(|path| path.symlink_metadata().is_ok());
+    let Some(first) = found.next() else { return Ok(None) };
+    if let Some(other) = found.find(|other| fs::read(other).ok() != fs::read(&first).ok()) {
+        bail!("{} and {} differ: remove one, or choose with --config", first.display(), other.display());
+    }
+    Ok(Some(first))
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a CSS selector, or a list of them")]
-enum Selectors {
-    One(String),
-    Many(Vec<String>),
+pub fn load(path: &Path) -> Result<BuildOptions> {
+    let file = SettingsFile { path, text: &sheet::read_text(path)? };
+    let mut options = BuildOptions::default();
+    for entry in file.entries()? {
+        if weight_names().contains(&entry.name.as_str()) {
+            return Err(entry.error(format!("\"{}\" belongs under [weights]", entry.name)));
+        }
+        match entry.known_as(&SETTINGS)? {
+            "out" => options.out = Some(entry.path()?),
+            "base_url" => options.base_url = Some(entry.parsed(parse_base_url)?),
+            "ranking" => options.ranking = entry.parsed(parse_ranking)?,
+            "max_files" => options.max_files = Some(entry.count()?),
+            "content" => options.rules.content = selectors(&entry)?,
+            "exclude" => options.rules.exclude = selectors(&entry)?,
+            "glossary" => options.glossary = word_lists::read_glossary(&entry.existing_file()?)?,
+            "dictionary" => options.dictionary = word_lists::read_dictionary(&entry.existing_file()?)?,
+            "fields" => options.rules.fields = entry.table()?.iter().map(field).collect::<Result<_>>()?,
+            _ => options.weights = weights(&entry)?,
+        }
+    }
+    Ok(options)
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Field {
-    selector: String,
-    attribute: Option<String>,
-    #[serde(default)]
-    filter: bool,
-    #[serde(default)]
-    sort: bool,
+/// A line added at the end of the file lands in its last table. As a field, `exclude` would publish what it names.
+fn refuse_stray_setting(entry: &Entry) -> Result<()> {
+    if entry.known_as(&SETTINGS).is_ok() && !entry.is_table() {
+        return Err(entry.error(format!("the setting \"{}\" must stand above the first [table]", entry.name)));
+    }
+    Ok(())
+}
+
+fn selectors(entry: &Entry) -> Result<Vec<Selector>> {
+    entry.items().iter().map(|item| item.parsed(parse_selector)).collect()
+}
+
+fn field(entry: &Entry) -> Result<FieldRule> {
+    refuse_stray_setting(entry)?;
+    let (mut selector, mut attribute, mut is_filter, mut is_sort) = (None, None, false, false);
+    if entry.is_table() {
+        for part in entry.table()? {
+            refuse_stray_setting(&part)?;
+            match part.known_as(&["selector", "attribute", "filter", "sort"])? {
+                "selector" => selector = Some(part.parsed(parse_selector)?),
+                "attribute" => attribute = Some(part.text()?.to_ascii_lowercase()),
+                "filter" => is_filter = part.flag()?,
+                _ => is_sort = part.flag()?,
+            }
+        }
+    } else {
+        selector = Some(entry.parsed(parse_selector)?);
+    }
+    let selector = selector.ok_or_else(|| entry.error(format!("the field \"{}\" needs a selector", entry.name)))?;
+    Ok(FieldRule { name: entry.name.clone(), selector, attribute, is_filter, is_sort })
+}
+
+fn weights(table: &Entry) -> Result<Weights> {
+    let mut weights = Weights::default();
+    for entry in table.table()? {
+        refuse_stray_setting(&entry)?;
+        let name = entry.known_as(&weight_names())?;
+        // These two are exponents.
+        let value = entry.number(if matches!(name, "pagerank" | "coverage") { 4.0 } else { 100.0 })?;
+        *named_weights(&mut weights).into_iter().find(|(known, _)| *known == name).context("no such weight")?.1 = value;
+    }
+    Ok(weights)
+}
+
+fn weight_names() -> [&'static str; 10] {
+    named_weights(&mut Weights::default()).map(|(name, _)| name)
 }
 
 /// Each weight under the name that the settings give it.
 pub fn named_weights(weights: &mut Weights) -> [(&'static str, &mut f32); 10] {
-    let Weights {
-        title,
-        heading,
-        emphasis,
-        anchor_text,
-        pagerank,
-        coverage,
-        exact_title,
-        exact_heading,
-        proximity,
-        exact_form,
-    } = weights;
     [
-        ("title", title),
-        ("heading", heading),
-        ("emphasis", emphasis),
-        ("anchor_text", anchor_text),
-        ("pagerank", pagerank),
-        ("coverage", coverage),
-        ("exact_title", exact_title),
-        ("exact_heading", exact_heading),
-        ("proximity", proximity),
-        ("exact_form", exact_form),
+        ("title", &mut weights.title),
+        ("heading", &mut weights.heading),
+        ("emphasis", &mut weights.emphasis),
+        ("anchor_text", &mut weights.anchor_text),
+        ("pagerank", &mut weights.pagerank),
+        ("coverage", &mut weights.coverage),
+        ("exact_title", &mut weights.exact_title),
+        ("exact_heading", &mut weights.exact_heading),
+        ("proximity", &mut weights.proximity),
+        ("exact_form", &mut weights.exact_form),
     ]
 }
 
@@ -103,99 +139,4 @@ pub fn parse_base_url(text: &str) -> Result<String> {
 
 fn parse_selector(text: &str) -> Result<Selector> {
     Selector::parse(text).map_err(|_| anyhow!("\"{text}\" is not a CSS selector that Findling can use"))
-}
-
-fn parse_selectors(selectors: &Selectors) -> Result<Vec<Selector>> {
-    match selectors {
-        Selectors::One(text) => Ok(vec![parse_selector(text)?]),
-        Selectors::Many(texts) => texts.iter().map(|text| parse_selector(text)).collect(),
-    }
-}
-
-fn parse_field(name: &str, value: &toml::Value) -> Result<FieldRule> {
-    let Field { selector, attribute, filter, sort } = match value.as_str() {
-        Some(selector) => Field { selector: selector.into(), ..Field::default() },
-        None => value.clone().try_into().map_err(|error: toml::de::Error| anyhow!(reworded(error.message())))?,
-    };
-    Ok(FieldRule {
-        name: name.into(),
-        selector: parse_selector(&selector)?,
-        attribute,
-        is_filter: filter,
-        is_sort: sort,
-    })
-}
-
-fn unknown(name: &str, known: &[&str]) -> String {
-    let likeness = |known: &&&str| (strsim::jaro_winkler(&name.to_lowercase(), known) * 1000.0) as u32;
-    format!("unknown setting \"{name}\": did you mean \"{}\"?", known.iter().max_by_key(likeness).unwrap_or(&""))
-}
-
-/// serde lists the known names between backticks.
-fn reworded(message: &str) -> String {
-    match message.split('`').skip(1).step_by(2).collect::<Vec<_>>().as_slice() {
-        [name, known @ ..] if message.starts_with("unknown field") => unknown(name, known),
-        _ => message.trim().replace('\n', "; "),
-    }
-}
-
-/// The settings file: the one named, else the one here, else the one in the site's folder.
-pub fn find(named: Option<&Path>, site_folder: Option<&Path>) -> Option<PathBuf> {
-    let usual = [Some(Path::new("")), site_folder].into_iter().flatten().map(|folder| folder.join(FILE_NAME));
-    named.map(Path::to_owned).or_else(|| usual.into_iter().find(|path| path.exists()))
-}
-
-/// Paths in the file count from its own folder.
-pub fn load(path: &Path) -> Result<BuildOptions> {
-    let text = sheet::read_text(path)?;
-    let place = |span: Range<usize>| format!("{}:{}", path.display(), 1 + text[..span.start].matches('\n').count());
-    let settings: Settings = toml::from_str(&text)
-        .map_err(|error| anyhow!("{}: {}", place(error.span().unwrap_or_default()), reworded(error.message())))?;
-    let beside = |file: PathBuf| path.with_file_name("").join(file.to_string_lossy().replace('\\', "/"));
-    let selectors = |given: Option<Spanned<Selectors>>| {
-        given.map_or(Ok(Vec::new()), |given| parse_selectors(given.get_ref()).context(place(given.span())))
-    };
-    let fields =
-        settings.fields.iter().map(|(name, value)| parse_field(name, value.get_ref()).context(place(value.span())));
-
-    let mut weights = Weights::default();
-    for (name, value) in &settings.weights {
-        let mut named = named_weights(&mut weights);
-        let known = named.each_ref().map(|(name, _)| *name);
-        let (_, weight) = named
-            .iter_mut()
-            .find(|(known, _)| known == name)
-            .with_context(|| format!("{}: {}", place(value.span()), unknown(name, &known)))?;
-        let most = if matches!(name.as_str(), "pagerank" | "coverage") { 4.0 } else { 100.0 };
-        **weight = Some(*value.get_ref())
-            .filter(|value| (0.0..=most).contains(value))
-            .with_context(|| format!("{}: {name} must be from 0 to {most}", place(value.span())))?;
-    }
-    Ok(BuildOptions {
-        out: settings.out.map(beside),
-        base_url: settings.base_url.map(|url| parse_base_url(url.get_ref()).context(place(url.span()))).transpose()?,
-        ranking: settings
-            .ranking
-            .map(|name| parse_ranking(name.get_ref()).context(place(name.span())))
-            .transpose()?
-            .unwrap_or_default(),
-        max_files: settings.max_files.map(NonZeroUsize::get),
-        rules: Rules {
-            content: selectors(settings.content)?,
-            exclude: selectors(settings.exclude)?,
-            fields: fields.collect::<Result<_>>()?,
-        },
-        glossary: settings
-            .glossary
-            .map(|file| word_lists::read_glossary(&beside(file)))
-            .transpose()?
-            .unwrap_or_default(),
-        dictionary: settings
-            .dictionary
-            .map(|file| word_lists::read_dictionary(&beside(file)))
-            .transpose()?
-            .unwrap_or_default(),
-        weights,
-        ..BuildOptions::default()
-    })
 }

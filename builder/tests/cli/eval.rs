@@ -9,6 +9,8 @@ fn it_reports_ndcg_and_the_misses() {
     for judgments in [
         "kiln,guide/index.html\nclay,c.html\nwheel,a.html",
         "\u{FEFF}Our checks\r\nQuery;Page;Grade\r\nkiln;/guide/;2\r\nkiln;a.html;0\r\n\r\nclay;c.html#top;1\r\nwheel;.\\a.html;1\r\n",
+        "Checked, in May\nID,Relevance,Page URL,Page title,Query\n1,2,guide/,Guide,kiln\n2,0,a.html,A,Kiln\n3,1,c.html,C,clay\n4,1,a.html,A,wheel",
+        "Suche|Seite\rkiln|guide\rclay|c.html\rwheel|a.html",
         "{\"query\":\"kiln\",\"relevant\":[\"guide/\"]}\n{\"text\":\"clay\",\"relevant\":{\"c.html\":1}}\n{\"query\":\"wheel\",\"relevant\":[\"a.html\"]}",
     ] {
         site.write("judged", judgments);
@@ -24,12 +26,23 @@ fn it_reports_ndcg_and_the_misses() {
 }
 
 #[test]
+fn queries_keep_their_quotation_marks_and_pages_their_names() {
+    let site = Site::of([("my notes/ré", "tea green"), ("genindex", "green tea leaves"), ("gen/index.html", "other")]);
+    site.write("judged", "\"green tea\" -cup\tgen/\ntea -leaves\tmy%20notes\\re\u{301}.html");
+    let said = site.succeed(&["eval", "site", "judged"]).stdout;
+    assert!(said.starts_with("Miss: \"green tea\" -cup: /gen not in") && said.contains("0.500 on 2"), "{said}");
+}
+
+#[test]
 fn a_bad_judgment_is_named_with_its_line() {
     let site = Site::of([("a", "kiln")]);
     for (judgments, message) in [
         ("kiln,a.html\nglaze,gone.html", "judged:2: the site has no indexed page \"gone.html\""),
         ("kiln,a.html\n\nglaze", "judged:3: a judgment is a query and its right pages"),
         ("{\"query\":\"kiln\",\"relevant\":[\"a.html\"]}\n{\"query\":", "judged:2:"),
+        ("gone,gone.html\nkiln,a.html", "judged:1: the site has no indexed page"),
+        ("a.html,kiln", "judged:1: cannot tell the columns apart"),
+        ("query,page,grade\nkiln,a.html,high", "judged:2: the grade \"high\" is not a number"),
         ("", "holds no query"),
     ] {
         site.write("judged", judgments);

@@ -39,10 +39,68 @@ fn a_bad_setting_is_named_with_its_file_and_line() {
             "findling.toml:2: unknown setting \"srot\": did you mean \"sort\"?",
         ),
         ("\n\ncontent = main", "findling.toml:3:"),
-        ("glossary = 'gone.csv'", "cannot read gone.csv"),
+        ("\nglossary = 'gone.csv'", "findling.toml:2: cannot read gone.csv"),
+        ("[wieghts]\ntitle = 2", "findling.toml:1: unknown setting \"wieghts\": did you mean \"weights\"?"),
+        ("baseURL = '/a'", "did you mean \"base_url\"?"),
+        (
+            "[fields.date]\nselecter = 'time'",
+            "findling.toml:2: unknown setting \"selecter\": did you mean \"selector\"?",
+        ),
+        ("[fields]\ndate = { sort = true }", "findling.toml:2: the field \"date\" needs a selector"),
+        ("[fields]\nby = '.by'\nexclude = '.secret'", "findling.toml:3: the setting \"exclude\" must stand above"),
+        ("title = 2", "findling.toml:1: \"title\" belongs under [weights]"),
+        ("exclude = '.a'\nExclude = '.b'", "is given twice"),
+        ("exclude = [\n'.a',\n3]", "findling.toml:3: exclude must be text in quotes"),
+        ("max_files = 0", "findling.toml:1: max_files must be a whole number above 0"),
+        ("weights = 2", "findling.toml:1: weights must be a table"),
+        ("out = \"public\\new\"", "findling.toml:1: between double quotes a backslash is an escape"),
+        ("out = \"public\\search\"", "between double quotes a backslash is an escape"),
+        ("ranking = “bm25”", "use straight quotes"),
     ] {
         site.write("findling.toml", settings);
         site.run(&["build", "site"]).assert_fails(1, message);
+    }
+}
+
+#[test]
+fn names_may_have_capitals_and_paths_may_be_as_on_windows() {
+    let site = Site::unbuilt([("a", "kiln <i class=ad>advert</i>")]);
+    site.write("my files/термины.csv", "oven，kiln");
+    site.write(
+        "my files/f.toml",
+        "EXCLUDE = '.ad'\rGlossary = '.\\термины.csv'\rOut = '..\\site\\findling'\r[Weights]\rTitle = 2",
+    );
+    site.build(&["--config", "my files/f.toml"]);
+    assert_eq!([site.find("oven"), site.find("advert")], ["a", ""]);
+}
+
+#[test]
+fn of_two_settings_files_neither_is_passed_over() {
+    let site = Site::unbuilt([("a", "kiln <i class=staff>secret</i>")]);
+    site.write("findling.toml", "ranking = 'bm25'");
+    site.write("site/findling.toml", "exclude = '.staff'");
+    site.run(&["build", "site"]).assert_fails(1, "findling.toml and site/findling.toml differ");
+    site.build(&["--config", "site/findling.toml"]);
+    assert_eq!(site.find("secret"), "");
+}
+
+#[test]
+fn a_header_is_told_from_an_entry() {
+    let site = Site::unbuilt([("a", "английский слово"), ("b", "kiln approved")]);
+    site.write("findling.toml", "glossary = 'terms.csv'");
+    for (glossary, query, found) in [
+        ("English,английский\noven,kiln", "english", "a"),
+        ("word,слово\noven,kiln", "word", "a"),
+        ("Terms, as of May\nEnglish,Английский,Russian\noven,kiln", "english", ""),
+        ("No,Term (en),Synonym 1,Notes\n1,oven,kiln,approved\n2,pot,jar,approved\n3,cup,,", "oven", "b"),
+        ("No,Term (en),Synonym 1,Notes\n1,oven,kiln,approved\n2,pot,jar,approved\n3,cup,,", "pot", ""),
+        ("| en | de |\n|---|---|\n| kiln | Ofen |", "ofen", "b"),
+        ("pot,jar\ncup,mug\noven; kiln", "oven", "b"),
+        ("kiln, \"oven; furnace\"", "oven furnace", "b"),
+    ] {
+        site.write("terms.csv", glossary);
+        site.build(&[]);
+        assert_eq!(site.find(query), found, "{glossary}");
     }
 }
 
@@ -82,6 +140,8 @@ fn a_bad_glossary_row_is_named_with_its_line() {
         ("tea,чай\n\nlonely\n".as_bytes(), "terms.csv:3: \"lonely\" has no equivalent"),
         (b"tea,cha\npot,\"open\nnext,row", "terms.csv:2: a term runs over several lines"),
         (b"tea,???", "terms.csv:1: \"???\" has no letters"),
+        (b"1,tea,cha\n2,pot,jar\n3,cup,mug", "terms.csv:1: are these row numbers or terms?"),
+        (b"PK\x03\x04", "terms.csv is a workbook"),
         (&gbk, "terms.csv:2: this is not UTF-8 text"),
     ] {
         with_glossary(glossary).run(&["build", "site"]).assert_fails(1, message);

@@ -66,6 +66,9 @@ fn seed_lists_are_read_as_people_save_them() {
         format!("\u{FEFF}Our sites\r\nURL,Category\r\n\"{a}\",\"Наука / Earth science\"\r\n,\r\n{b},\r\n"),
         format!("Name;Category;Link\nOne, the first;Наука/Earth science;{a}\nTwo;;{b}\n"),
         format!("{a} | Наука/Earth science\r{b}\r"),
+        format!("No,Notes,URL,Раздел\n1,\"Two\nlines\",{a},Наука\\Earth science\n2,Old,{b},\n"),
+        format!("\"{a}\" Наука/Earth science\n\"{b}\""),
+        format!("#{b}old,Gone\n{a},Наука/Earth science # the first\n{b} # no category yet\n"),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         let work = Work::new();
@@ -73,9 +76,11 @@ fn seed_lists_are_read_as_people_save_them() {
         work.crawl(&["--seeds", "sites"]);
         has(&work.expect(0, &["status", "--store", "store"]), &format!("{a} [Наука/Earth science]\n  {b}\n"));
     }
-    for (text, cause) in
-        [(format!("example.org\n{a}"), "line 1: expected one URL"), (format!("{a},x,y"), "which column")]
-    {
+    for (text, cause) in [
+        (format!("example.org\n{a}"), "sites:1: expected one URL"),
+        (format!("{a},x,y"), "which column"),
+        (format!("{a}?at=1,2"), "or a part of the URL"),
+    ] {
         let work = Work::new();
         std::fs::write(work.path("sites"), text).unwrap();
         has(&work.failing_crawl(&["--seeds", "sites"]), cause);
@@ -105,7 +110,7 @@ fn a_seed_joins_a_running_crawl_and_can_be_dropped() {
 #[test]
 fn patterns_last_and_can_change() {
     let (site, work) = (Server::linking("/a/1 /a/2?print=1 /b/1"), Work::new());
-    work.crawl(&[&site.url("/"), "--include", "/a/", "--exclude", "print="]);
+    work.crawl(&[&site.url("/"), "--include", "\\a\\", "--exclude", "print="]);
     work.crawl(&["--revisit", "all"]);
     assert_eq!(work.pages(), ["/", "/a/1"]);
     has(&work.status(&site.url("/a/2?print=1")), "matches --exclude print=");
