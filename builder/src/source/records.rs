@@ -41,12 +41,27 @@ fn lines(path: &Path) -> io::Result<impl Iterator<Item = io::Result<(usize, Vec<
     };
     Ok((1..)
         .map_while(move |number| next(number).transpose())
-        .filter(|line| !line.as_ref().is_ok_and(|(_, line)| line.trim_ascii().is_empty())))
+        .filter(|line| !line.as_ref().is_ok_and(|(_, line)| json_of(line).is_empty())))
+}
+
+/// A line without what joining files, or writing them as one JSON list, puts around a record.
+fn json_of(line: &[u8]) -> &[u8] {
+    let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line).trim_ascii();
+    if matches!(line, b"[" | b"]") { b"" } else { line.strip_suffix(b",").unwrap_or(line) }
+}
+
+/// One cause for the whole file is better than a warning for each of its lines.
+fn check_layout(first_line: &[u8]) -> Result<()> {
+    let json = json_of(first_line);
+    ensure!(!json.starts_with(b"[{"), "this is one JSON list: `jq -c '.[]'` writes it with a record on each line");
+    ensure!(json != b"{", "a record must stand on one line: `jq -c 'arrays[] // .'` writes them so");
+    ensure!(!json.contains(&b'\r'), "its lines end in a bare CR: save it with LF or CRLF");
+    Ok(())
 }
 
 fn parse(line: &[u8]) -> Result<Record> {
     ensure!(line.len() as u64 <= MAX_PAGE_BYTES, too_large());
-    match serde_json::from_slice(line) {
+    match serde_json::from_slice(json_of(line)) {
         // `Title` and `URL` are meant as `title` and `url`.
         Ok(Value::Object(record)) => {
             Ok(record.into_iter().map(|(name, value)| (own_name(&name).map_or(name, String::from), value)).collect())
@@ -57,7 +72,7 @@ fn parse(line: &[u8]) -> Result<Record> {
 }
 
 fn own_name(name: &str) -> Option<&'static str> {
-    ["url", "title", "text", "lang"].into_iter().find(|own| own.eq_ignore_ascii_case(name))
+    ["url", "title", "text", "lang", "noindex", "robots"].into_iter().find(|own| own.eq_ignore_ascii_case(name.trim()))
 }
 
 /// A field's values as text. Objects and `null` have none.
@@ -75,12 +90,12 @@ pub fn read(path: &Path, progress: Progress, visit: &Visitor) -> Result<()> {
     let mut count = 0;
     let mut seen: HashMap<String, Option<HashSet<String>>> = HashMap::default();
     for line in lines(path).with_context(cannot_read)? {
+        let (number, line) = line.with_context(cannot_read)?;
+        if count == 0 {
+            check_layout(&line).with_context(|| format!("{}:{number}", path.display()))?;
+        }
         count += 1;
-        for (name, value) in parse(&line.with_context(cannot_read)?.1)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|(name, _)| own_name(name).is_none())
-        {
+        for (name, value) in parse(&line).unwrap_or_default().into_iter().filter(|(name, _)| own_name(name).is_none()) {
             let few = seen.entry(name).or_insert_with(|| Some(HashSet::default()));
             few.iter_mut().for_each(|few| few.extend(values(&value)));
             few.take_if(|few| {
@@ -101,18 +116,26 @@ pub fn read(path: &Path, progress: Progress, visit: &Visitor) -> Result<()> {
     })
 }
 
+/// `/img/a` and `img/a.png` are, but not `TCP/IP` or `2021/03/04`.
+fn is_address(text: &str) -> bool {
+    let has_ending = text.rsplit_once('/').is_some_and(|(_, name)| name.contains('.'));
+    !text.contains(' ') && (has_ending || text.starts_with('/') || text.contains("://") || text.starts_with("data:"))
+}
+
 fn to_page(record: &Record, is_filter: &dyn Fn(&str) -> bool) -> Result<RawPage> {
     let text = |name| record.get(name).map(values).unwrap_or_default().join("\n");
     let href =
         record.get("url").and_then(Value::as_str).filter(|url| !url.trim().is_empty()).context("it has no \"url\"")?;
     let mut url = links::resolve(&Url::parse(FOLDER_ROOT)?, href)
         .context("its \"url\" is neither a path nor an http(s) address")?;
-    url.set_fragment(href.split_once('#').map(|(_, fragment)| fragment));
+    url.set_fragment(href.trim().split_once('#').map(|(_, fragment)| fragment));
     ensure!(!(text("title") + &text("text")).trim().is_empty(), "it has neither \"title\" nor \"text\"");
 
+    let is_noindex = !["", "false", "no", "0"].contains(&text("noindex").to_lowercase().as_str());
     let mut html = format!(
-        "<html lang=\"{}\"><title>{}</title><main>",
+        "<html lang=\"{}\"><meta name=robots content=\"{}\"><title>{}</title><main>",
         escape_attribute(text("lang")),
+        escape_attribute(if is_noindex { "noindex".into() } else { text("robots") }),
         escape_text(text("title"))
     );
     let mut paragraphs = text("text").replace("\r\n", "\n");
@@ -120,7 +143,7 @@ fn to_page(record: &Record, is_filter: &dyn Fn(&str) -> bool) -> Result<RawPage>
     for (name, value) in record.iter().filter(|(name, _)| own_name(name).is_none()) {
         let values = values(value);
         // Words such as an author's name are searched too. An address of an image is not words.
-        for words in values.iter().filter(|text| !value.is_boolean() && (text.contains(' ') || !text.contains('/'))) {
+        for words in values.iter().filter(|text| !value.is_boolean() && !is_address(text)) {
             paragraphs.extend(["\n\n", words]);
         }
         fields.push(Field { name: name.clone(), values, is_filter: is_filter(name), is_sort: !value.is_array() });

@@ -37,3 +37,31 @@ fn records_are_indexed_and_bad_rows_are_named_by_line() {
         assert_eq!(site.search("Haus")["total"], 1);
     }
 }
+
+#[test]
+fn a_list_is_read_if_each_record_has_its_line() {
+    let site = Site::empty();
+    let build = || site.run(&["build", "shop.jsonl", "--out", "site/findling"]);
+    let (a, b) = (r#"{"url": "my docs\\ü", "text": "tea", "via": "TCP/IP"}"#, r#"{"url": "b", "text": "tea pot"}"#);
+    for file in [format!("[\n  {a},\n  {b}\n]"), format!("\u{FEFF}{a}\r\n\u{FEFF}{b}\r\n")] {
+        site.write("shop.jsonl", file);
+        assert_eq!(build().stderr, "");
+        assert_eq!([site.find("tcp"), site.find("pot")], ["my%20docs/%C3%BC", "b"]);
+    }
+    for (file, cause) in
+        [(format!("[{a},{b}]"), "one JSON list"), ("{\n\"url\": 1\n}".into(), "must stand on one line")]
+    {
+        site.write("shop.jsonl", file);
+        build().assert_fails(1, cause);
+    }
+}
+
+#[test]
+fn a_record_marked_noindex_stays_out() {
+    let site = Site::empty();
+    let marks = [r#""noindex": true"#, r#""robots": "NOINDEX, follow""#, r#""noindex": false"#];
+    let record = |(n, mark)| format!("{{\"url\": \"p{n}\", \"text\": \"tea {n}\", {mark}}}\n");
+    site.write("shop.jsonl", marks.iter().enumerate().map(record).collect::<String>());
+    site.succeed(&["build", "shop.jsonl", "--out", "site/findling"]);
+    assert_eq!(site.find("tea"), "p2");
+}
