@@ -1,4 +1,4 @@
-//! The browser runtime, as `scripts/build-dist` built it.
+//! The browser runtime, as `scripts/build-dist` built it, and the licence notices.
 
 /// The JS API. The builder puts the bundle's own constants in front of it.
 pub const API: &str = include_str!("runtime/findling.js");
@@ -17,6 +17,11 @@ pub const SCRIPTS: [(&str, &str); 3] = [
 pub const SEARCH_PAGE: &str = include_str!("runtime/index.html");
 /// The search page and the API as one classic script.
 pub const STANDALONE: &str = include_str!("runtime/standalone.js");
+
+/// The licences of what a bundle carries to readers, as `scripts/build-notices` wrote them.
+pub const RUNTIME_NOTICES: &str = include_str!("notices/runtime.txt");
+/// The same for the `findling` binary, which holds the runtime too.
+pub const BINARY_NOTICES: &str = include_str!("notices/binary.txt");
 
 macro_rules! stemmers {
     ($($code:literal $feature:ident,)*) => {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs what this machine lacks into .tools/. The other scripts source this from the project's root.
+# What the other scripts share. They source it from the project's root, and it installs what they lack into .tools/.
 
 TOOLS=${FINDLING_TOOLS:-$PWD/.tools}
 PATH=$TOOLS/bin:$TOOLS/binaryen/bin:$PATH:$TOOLS/python/bin:/usr/sbin
@@ -7,6 +7,8 @@ PATH=$TOOLS/bin:$TOOLS/binaryen/bin:$PATH:$TOOLS/python/bin:/usr/sbin
 WASM_RUST=1.96.0
 
 has() { command -v "$1" >/dev/null; }
+
+step() { printf '\n== %s\n' "$*"; }
 
 fail() {
   echo "error: $*" >&2
@@ -60,11 +62,9 @@ need() {
   fi
 }
 
-
-
 # Installs the locked npm packages of a folder, unless they are there.
 need_packages() {
-  has npm || fail "install Node.js 20 or later and run this again"
+  has npm || fail "install Node.js 20.19 or later and run this again"
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || npm ci --prefix "$1" --no-audit --no-fund
 }
 
@@ -137,4 +137,9 @@ runtime_hash() {
 
 stemmers_hash() {
   { grep '^frostem ' Cargo.toml && stemmer_languages && print_sources stemmer-wasm; } | git hash-object --stdin
+}
+
+# Only crates of others have a checksum.
+notices_hash() {
+  { grep '^checksum ' Cargo.lock && print_sources scripts/notices; } | git hash-object --stdin
 }

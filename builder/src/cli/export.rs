@@ -9,7 +9,9 @@ use std::path::PathBuf;
 
 /// Write a crawl store's pages to a WARC file
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  findling export --store crawl sites.warc.gz")]
+#[command(
+    after_help = "Examples:\n  findling export --store crawl sites.warc.gz\n  findling export --store crawl all.warc --include-private"
+)]
 pub struct Arguments {
     /// The file to write, ending in .warc or .warc.gz
     #[arg(value_name = "FILE")]

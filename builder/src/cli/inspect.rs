@@ -14,7 +14,7 @@ use std::path::PathBuf;
     after_help = "Examples:\n  findling inspect public/findling\n  findling inspect public/findling guide/install.html"
 )]
 pub struct Arguments {
-    /// The bundle's folder
+    /// The bundle's folder, or the site that has it in findling/
     bundle: PathBuf,
     /// A page's URL or path
     page: Option<String>,

@@ -1,10 +1,12 @@
 //! The command line: a thin layer over the library, with one file for each command.
 
 mod build;
+mod completions;
 mod crawl;
 mod eval;
 mod export;
 mod inspect;
+mod licenses;
 mod search;
 mod serve;
 mod status;
@@ -37,6 +39,9 @@ enum Command {
     Serve(serve::Arguments),
     Inspect(inspect::Arguments),
     Eval(eval::Arguments),
+    Completions(completions::Arguments),
+    #[command(alias = "licences")]
+    Licenses(licenses::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -77,6 +82,8 @@ pub fn run() -> ExitCode {
         Command::Serve(arguments) => arguments.run(),
         Command::Inspect(arguments) => arguments.run(),
         Command::Eval(arguments) => arguments.run(),
+        Command::Completions(arguments) => arguments.run(),
+        Command::Licenses(arguments) => arguments.run(),
     };
     match outcome {
         // The reader of our output, such as `head`, has all that it wants.

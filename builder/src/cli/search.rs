@@ -15,8 +15,9 @@ use std::path::PathBuf;
     after_help = "Examples:\n  findling search public/findling 'create index'\n  findling search public/findling '\"green tea\" -matcha' --json"
 )]
 pub struct Arguments {
-    /// The bundle's folder
+    /// The bundle's folder, or the site that has it in findling/
     bundle: PathBuf,
+    /// Words, "phrases", -exclusions, OR, title: and site:
     #[arg(allow_hyphen_values = true)]
     query: String,
     /// Print the results as one JSON object
@@ -74,22 +75,10 @@ fn print(results: &Results, offset: usize, out: &mut (impl Write + IsTerminal)) 
         writeln!(out, "Searched for: {}", printable(correction))?;
     }
     for (index, hit) in results.hits.iter().enumerate() {
-        let section = hit.section.as_ref().map(|section| format!(" › {section}")).unwrap_or_default();
+        let section = hit.section.as_ref().map(|section| format!(" › {}", printable(section))).unwrap_or_default();
         writeln!(out, "{}. {bold}{}{plain}{section}\n   {}", offset + index + 1, printable(&hit.title), hit.url)?;
-        let replacements = [
-            ("<mark>", bold),
-            ("</mark>", plain),
-            ("&lt;", "<"),
-            ("&gt;", ">"),
-            ("&quot;", "\""),
-            ("&#39;", "'"),
-            ("&amp;", "&"),
-        ];
-        writeln!(
-            out,
-            "   {}",
-            replacements.iter().fold(hit.excerpt.clone(), |text, (from, to)| text.replace(from, to))
-        )?;
+        let excerpt = hit.excerpt.replace("<mark>", bold).replace("</mark>", plain);
+        writeln!(out, "   {}", htmlize::unescape(excerpt))?;
         if let Some(factors) = &hit.explain {
             let factors: Vec<_> = factors.0.iter().map(|(name, value)| format!("{name} {value:.4}")).collect();
             writeln!(out, "   score {:.4}: {}", hit.score, factors.join(", "))?;
@@ -98,7 +87,7 @@ fn print(results: &Results, offset: usize, out: &mut (impl Write + IsTerminal)) 
     }
     for (name, values) in results.facets.0.iter().filter(|(_, values)| !values.0.is_empty()) {
         let counts: Vec<_> = values.0.iter().map(|(value, count)| format!("{value} ({count})")).collect();
-        writeln!(out, "{name}: {}", counts.join(", "))?;
+        writeln!(out, "{}", printable(&format!("{name}: {}", counts.join(", "))))?;
     }
     match results.total {
         0 => writeln!(out, "No results"),

@@ -13,6 +13,7 @@ mod naive;
 mod queries;
 mod ranking;
 mod records;
+mod release;
 mod safety;
 mod serve;
 mod settings;
