@@ -4,24 +4,35 @@ use super::credentials::Credentials;
 use super::seeds::{Seed, is_url};
 use crate::settings::columns::{self, Column};
 use crate::settings::sheet::{self, Row};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
 pub fn read(path: &Path, credentials: &mut Credentials) -> Result<Vec<Seed>> {
     let mut rows = sheet::rows(path, &sheet::read_text(path)?)?;
-    rows.retain(|row| !row.filled().next().and_then(|first| first.strip_prefix('#')).is_some_and(looks_like_address));
-    let Some(start) = rows.iter().position(|row| row.filled().any(looks_like_address)) else {
-        bail!("{} lists no URL such as https://example.org/", path.display());
-    };
-    let is_header = |row: &&Row| row.filled().count() > 1 && row.filled().any(|cell| columns::named(cell).is_some());
-    let header = rows[..start].iter().rfind(is_header).map_or(&[][..], |row| &row.cells);
+    // A lone `#` heads a column of numbers.
+    rows.retain(|row| !row.filled().next().is_some_and(|first| first.starts_with('#') && first != "#"));
+    let (header, rows) = split_header(&rows);
+    ensure!(!rows.is_empty(), "{} lists no URL such as https://example.org/", path.display());
     let mut seed = |row: &Row| {
-        let (url, category) = spaced(row).filter(|_| header.is_empty()).map_or_else(|| in_columns(row, header), Ok)?;
-        let category = format!(" {category}").split(" #").next().map(|category| category.replace('\\', "/"));
-        Seed::parse(url, category.as_deref(), credentials)
+        let (url, category) = spaced(row).map_or_else(|| in_columns(row, header), Ok)?;
+        Seed::parse(without_comment(url), Some(&without_comment(category).replace('\\', "/")), credentials)
     };
-    let rows = rows[start..].iter().filter(|row| row.cells != header);
-    rows.map(|row| seed(row).context(row.place.clone())).collect()
+    rows.iter().filter(|row| row.cells != header).map(|row| seed(row).context(row.place.clone())).collect()
+}
+
+/// The header's cells, if there is one, and the rows of seeds. Titles may stand above either.
+fn split_header(rows: &[Row]) -> (&[String], &[Row]) {
+    let above_urls = rows.iter().position(|row| row.filled().any(is_url)).unwrap_or(rows.len());
+    let is_header = |row: &Row| row.filled().count() > 1 && row.filled().any(|cell| columns::named(cell).is_some());
+    let header = rows[..above_urls].iter().rposition(|row| is_header(row) && !row.filled().any(looks_like_address));
+    let below = &rows[header.map_or(0, |at| at + 1)..];
+    let start = below.iter().position(|row| row.filled().any(looks_like_address)).unwrap_or(below.len());
+    (header.map_or(&[], |at| &rows[at].cells), &below[start..])
+}
+
+/// `C#` holds no comment.
+fn without_comment(cell: &str) -> &str {
+    if cell.starts_with('#') { "" } else { cell.split(" #").next().unwrap_or(cell) }
 }
 
 /// A first line such as `example.org` is a mistake to name, and no title to pass over.
@@ -56,18 +67,20 @@ fn in_columns<'a>(row: &'a Row, header: &[String]) -> Result<(&'a str, &'a str)>
         (None, [] | [_]) => others.first().unwrap_or(&""),
         (None, _) => bail!("cannot tell which column is the category: name it \"Category\" in a header row"),
     };
-    let may_go_on = !category.starts_with(char::is_alphabetic) || category.contains('=') || category.ends_with(".html");
-    let is_joined = |separator| row.text.starts_with(&format!("{url}{separator}{category}"));
-    if header.is_empty()
-        && !category.is_empty()
-        && !url.ends_with('/')
-        && may_go_on
-        && [',', ';', '|'].into_iter().any(is_joined)
-    {
+    if header.is_empty() && may_be_one_url(row, url, category) {
         bail!("is \"{category}\" a category or a part of the URL? Put the URL in double quotes");
     }
     if row.filled().any(|cell| cell.contains('\n') && cell.contains("://")) {
         bail!("a cell runs over several lines: is a quotation mark left open?");
     }
-    Ok((url.split(" #").next().unwrap_or(url), category))
+    Ok((url, category))
+}
+
+/// As `…/map?at=1,2` and `…/wiki/Tea,_green` are.
+fn may_be_one_url(row: &Row, url: &str, category: &str) -> bool {
+    let is_joined =
+        [',', ';', '|'].iter().any(|separator| row.text.starts_with(&format!("{url}{separator}{category}")));
+    let is_no_name =
+        category.starts_with(|c: char| !c.is_alphabetic()) || category.contains('=') || category.ends_with(".html");
+    is_joined && is_no_name && !url.ends_with('/')
 }

@@ -59,7 +59,12 @@ impl Row {
 
 /// The rows of a table that say something, title rows and the header among them.
 pub fn rows(path: &Path, text: &str) -> Result<Vec<Row>> {
-    let mut rows = best_reading(path, text)?;
+    // A comment is no CSV: a quotation mark in it opens nothing.
+    let lines = text.lines().map(|line| if line.trim_start().starts_with("# ") { "" } else { line });
+    let mut rows = best_reading(path, &Vec::from_iter(lines).join("\n"))?;
+    if let Some(last) = rows.last().filter(|last| last.text.contains('\n') && last.text.matches('"').count() % 2 == 1) {
+        bail!("{}: a quotation mark is left open", last.place);
+    }
     // Rows that were added by hand may have a separator of their own. A title is left whole.
     for row in rows.iter_mut().skip_while(|row| row.cells.len() == 1).filter(|row| row.cells.len() == 1) {
         if let Some(alone) = best_reading(path, &row.text)?.pop() {

@@ -138,7 +138,8 @@ fn a_bad_glossary_row_is_named_with_its_line() {
     let gbk = encoding_rs::GBK.encode("a,b\n贸易,trade").0;
     for (glossary, message) in [
         ("tea,чай\n\nlonely\n".as_bytes(), "terms.csv:3: \"lonely\" has no equivalent"),
-        (b"tea,cha\npot,\"open\nnext,row", "terms.csv:2: a term runs over several lines"),
+        (b"tea,cha\npot,\"open\nnext,row", "terms.csv:2: a quotation mark is left open"),
+        (b"tea,cha\npot,\"open\nnext,\"row", "terms.csv:2: a term runs over several lines"),
         (b"tea,???", "terms.csv:1: \"???\" has no letters"),
         (b"1,tea,cha\n2,pot,jar\n3,cup,mug", "terms.csv:1: are these row numbers or terms?"),
         (b"PK\x03\x04", "terms.csv is a workbook"),

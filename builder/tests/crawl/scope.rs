@@ -68,6 +68,7 @@ fn seed_lists_are_read_as_people_save_them() {
         format!("{a} | Наука/Earth science\r{b}\r"),
         format!("No,Notes,URL,Раздел\n1,\"Two\nlines\",{a},Наука\\Earth science\n2,Old,{b},\n"),
         format!("\"{a}\" Наука/Earth science\n\"{b}\""),
+        format!("Node.js sites\n#,URL,Category\n# was, \"old\n1,{a},Наука/Earth science\n#one, two\n2,{b}"),
         format!("#{b}old,Gone\n{a},Наука/Earth science # the first\n{b} # no category yet\n"),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
