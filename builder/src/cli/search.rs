@@ -92,6 +92,7 @@ fn print(results: &Results, offset: usize, out: &mut (impl Write + IsTerminal)) 
     match results.total {
         0 => writeln!(out, "No results"),
         1 => writeln!(out, "1 result"),
+        total if results.estimated == Some(true) => writeln!(out, "About {total} results"),
         total => writeln!(out, "{total} results"),
     }
 }
