@@ -70,6 +70,7 @@ export class Terminal {
       .replaceAll("10.0.0.5", "127.0.0.1")
       .replace(/(?<=--port |127\.0\.0\.1:)6379/g, this.#ports.get("redis"))
       .replace(/--port 8\d{3}\b/g, "--port 0")
+      .replaceAll("=…", "=1")
       .replaceAll("/var/www/html", "www")
       .replaceAll("/srv/search", ".");
     assert.doesNotMatch(
