@@ -9,7 +9,8 @@ pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
 pub const HIT_CODE: &[u8] = include_bytes!("runtime/hits.wasm.gz");
 pub const EXTRAS: &[u8] = include_bytes!("runtime/extras.wasm.gz");
 /// What every bundle has beside its entry script, by name.
-pub const SCRIPTS: [(&str, &str); 3] = [
+pub const SCRIPTS: [(&str, &str); 4] = [
+    ("findling-licenses.txt", RUNTIME_NOTICES),
     ("findling.d.ts", include_str!("runtime/findling.d.ts")),
     ("findling-ui.js", include_str!("runtime/findling-ui.js")),
     ("findling-page.js", include_str!("runtime/findling-page.js")),

@@ -75,6 +75,11 @@ impl Index {
         self.cache.borrow_mut().insert(address, bytes);
     }
 
+    /// Has each missing block bring along its neighbours, up to this many bytes on either side.
+    pub fn read_ahead(&self, bytes: u32) {
+        self.cache.borrow_mut().reach = bytes;
+    }
+
     /// See [`Cache::trim`].
     pub fn trim(&self, budget: usize) {
         self.cache.borrow_mut().trim(budget);

@@ -66,7 +66,8 @@ fn to_js(value: &impl Serialize) -> JsValue {
 impl Call {
     /// An object that is the answer; or an array with the file, offset and length of each block to
     /// supply before the next step; or the bytes of a module to link before it.
-    pub fn step(&mut self) -> Result<JsValue, JsError> {
+    pub fn step(&mut self, read_ahead: u32) -> Result<JsValue, JsError> {
+        self.index.read_ahead(read_ahead);
         Ok(match self.index.step(self.answer.as_mut()).map_err(|error| JsError::new(&error.message()))? {
             Step::Done(answer) => answer,
             Step::Need(blocks) => {

@@ -1,6 +1,7 @@
 // Runs a call of the engine to its end, by loading the blocks that it asks for.
 import type { Call, Engine } from "../generated/engine.js";
 import { link } from "./engine.js";
+import { LinkSpeed } from "./link-speed.js";
 
 /** Where the bytes of a bundle come from. */
 export interface Storage {
@@ -12,9 +13,6 @@ export interface Storage {
 
 type Block = [file: string, offset: number, length: number];
 
-/** What one more request costs in headers, and in the browser's time. Blocks that are nearer than that come in one. */
-const REQUEST_BYTES = 128;
-const REQUEST_MS = 3;
 /** Fetched bytes that the engine keeps between searches. Decoded, they take about three times that. */
 const CACHE_BYTES = 8e6;
 
@@ -46,8 +44,7 @@ export class Loader {
   readonly #storage: Storage;
   readonly #loading = new Map<string, Promise<void>>();
   #calls = 0;
-  /** The best that recent round trips have done. */
-  #bytesPerMs = 0;
+  readonly #speed = new LinkSpeed();
   #isPrepared = false;
 
   constructor(engine: Engine, storage: Storage) {
@@ -59,13 +56,14 @@ export class Loader {
     this.#calls++;
     try {
       for (;;) {
-        const answer: T | Block[] | Uint8Array<ArrayBuffer> = call.step();
+        const answer: T | Block[] | Uint8Array<ArrayBuffer> = call.step(this.#speed.readAhead);
         if (answer instanceof Uint8Array) {
           await link(answer);
           call.linked();
         } else if (Array.isArray(answer)) {
           await Promise.all([this.#load(answer), this.#prepare()]);
         } else {
+          this.#speed.isTrusted ||= answer !== null;
           return answer;
         }
       }
@@ -90,7 +88,7 @@ export class Loader {
     const missing = blocks.filter((block) => !this.#loading.has(`${block}`));
     const started = performance.now();
     let bytes = 0;
-    for (const stretch of stretches(missing, Math.max(REQUEST_BYTES, REQUEST_MS * this.#bytesPerMs))) {
+    for (const stretch of stretches(missing, this.#speed.maxGap)) {
       bytes += stretch.end - stretch.start;
       const done = this.#loadStretch(stretch).finally(() => {
         for (const block of stretch.blocks) this.#loading.delete(`${block}`);
@@ -98,7 +96,7 @@ export class Loader {
       for (const block of stretch.blocks) this.#loading.set(`${block}`, done);
     }
     await Promise.all(blocks.map((block) => this.#loading.get(`${block}`)));
-    this.#bytesPerMs = Math.max(0.9 * this.#bytesPerMs, bytes / (performance.now() - started + 1));
+    this.#speed.note(bytes, performance.now() - started);
   }
 
   async #loadStretch({ file, start, end, blocks }: Stretch): Promise<void> {

@@ -42,6 +42,10 @@ pub fn write(bundle: &Path, file: &Path, site_folder: Option<&Path>) -> Result<u
         BASE64_STANDARD.encode_string(fs::read(bundle.join(&name))?, &mut html);
         html.push_str("</script>\n");
     }
+    html.push_str(&format!(
+        "<script type=\"text/plain\" id=\"licenses\">\n{}</script>\n",
+        findling_dist::RUNTIME_NOTICES
+    ));
     let script = fs::read_to_string(bundle.join(SCRIPT_NAME))?;
     let constants = entry::constants(&script);
     html.push_str(&format!("<script>\n{constants}\nconst ROOT=\"{root}\";\n{}</script>\n", findling_dist::STANDALONE));

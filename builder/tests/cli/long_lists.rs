@@ -11,6 +11,8 @@ struct Page {
     text: Vec<String>,
 }
 
+type IsResult<'a> = &'a dyn Fn(&Page) -> bool;
+
 impl Page {
     fn has(&self, words: &[&str]) -> bool {
         [&self.title, &self.text].iter().any(|line| line.windows(words.len()).any(|run| run == words))
@@ -85,7 +87,7 @@ fn pruning_gives_the_hits_of_scoring_everything() {
     assert!(estimates >= 5, "only {estimates} searches skipped anything");
 
     let [a, b, rare] = [0, 1, 500].map(word);
-    let counts: [(String, &dyn Fn(&Page) -> bool); 4] = [
+    let counts: [(String, IsResult); 4] = [
         (format!("{a} "), &|page| page.has(&[&a])),
         (format!("\"{a} {b}\""), &|page| page.has(&[&a, &b])),
         (format!("{rare} -{a}"), &|page| page.has(&[&rare]) && !page.has(&[&a])),

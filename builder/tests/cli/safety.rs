@@ -78,7 +78,10 @@ fn a_rebuild_removes_only_its_own_old_files() {
     site.write("site/a.html", "second words");
     site.build(&[]);
     assert!(foreign.iter().all(|name| std::fs::read(site.path(&format!("site/findling/{name}"))).unwrap() == b"mine"));
-    assert!(old.keys().all(|name| !site.path("site/findling/data").join(name).exists()));
+    site.build(&["--out", "fresh"]);
+    let fresh = files(&site.path("fresh/data"));
+    assert!(old.keys().any(|name| !fresh.contains_key(name)));
+    assert!(old.keys().all(|name| site.path("site/findling/data").join(name).exists() == fresh.contains_key(name)));
     assert_eq!(site.find("second"), "a");
 }
 

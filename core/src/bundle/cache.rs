@@ -17,6 +17,8 @@ pub struct Cache {
     wanted: Vec<Address>,
     damaged: Option<FileName>,
     clock: u32,
+    /// How many bytes on either side of a missing block are asked for with it.
+    pub(crate) reach: u32,
     /// A bit for each [`Module`].
     pub(crate) linked: u8,
     pub(crate) unlinked: u8,
@@ -56,9 +58,8 @@ impl Cache {
         decode: &dyn Fn(Block) -> Option<Arc<dyn Any + Send + Sync>>,
     ) -> Option<Arc<dyn Any + Send + Sync>> {
         let Ok(at) = self.find(link.address) else {
-            if !self.wanted.contains(&link.address) {
-                self.wanted.push(link.address);
-            }
+            self.want(link.address);
+            [-1, 1].into_iter().for_each(|direction| self.want_neighbours(link, direction));
             return None;
         };
         let slot = &mut self.slots[at];
@@ -73,6 +74,25 @@ impl Cache {
             self.damaged = Some(link.address.file);
         }
         decoded
+    }
+
+    fn want(&mut self, address: Address) {
+        if !self.wanted.contains(&address) {
+            self.wanted.push(address);
+        }
+    }
+
+    /// Blocks that follow one another in a file come in one request.
+    fn want_neighbours(&mut self, link: &Link, direction: isize) {
+        let ((siblings, mut index), mut reach) = ((&link.siblings.0, link.siblings.1), self.reach);
+        while let Some(&next) = siblings.get(index.wrapping_add_signed(direction))
+            && next.file == link.address.file
+            && next.length <= reach
+            && self.find(next).is_err()
+        {
+            self.want(next);
+            (index, reach) = (index.wrapping_add_signed(direction), reach - next.length);
+        }
     }
 
     /// Like a block, a module is noted when missing. Native code has them all from the start.

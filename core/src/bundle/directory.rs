@@ -14,13 +14,15 @@ use std::sync::Arc;
 pub struct Link {
     pub key: Vec<u8>,
     pub address: Address,
+    /// All children of its node, and its own index among them.
+    pub(super) siblings: (Arc<Vec<Address>>, usize),
 }
 
 pub struct Directory {
     /// 0 when the children are the blocks themselves, and not further nodes.
     height: u8,
     keys: SortedKeys,
-    children: Vec<Address>,
+    children: Arc<Vec<Address>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,7 +50,7 @@ impl Directory {
                 offset = offset.checked_add(length)?;
             }
         }
-        Some(Self { height: node.height, keys, children })
+        Some(Self { height: node.height, keys, children: Arc::new(children) })
     }
 
     /// The blocks that may hold keys from `first` to `last`: the last one filed at or before
@@ -71,7 +73,11 @@ impl Directory {
     }
 
     fn link(&self, index: usize) -> Link {
-        Link { key: self.keys.get(index).to_vec(), address: self.children[index] }
+        Link {
+            key: self.keys.get(index).to_vec(),
+            address: self.children[index],
+            siblings: (self.children.clone(), index),
+        }
     }
 
     fn node(&self, cache: &mut Cache, link: &Link) -> Option<Arc<Self>> {
@@ -102,7 +108,10 @@ mod writer {
     use crate::gamma::{BitWriter, best_split};
     use std::io;
 
-    const CHILDREN_PER_NODE: usize = 384;
+    /// A first search fetches about one node for each hit, so nodes are as small as the root's budget lets them be.
+    const CHILDREN_PER_NODE: [usize; 3] = [96, 192, 384];
+    /// About what a node takes in its parent.
+    const BYTES_PER_CHILD: usize = 8;
 
     /// Where blocks go: a blob that is being cut into files.
     pub trait Sink {
@@ -125,7 +134,9 @@ mod writer {
             && (root.children.len() * 2 > root_budget || root.encode(sink, b"").len() > root_budget)
         {
             let mut nodes = Vec::new();
-            for children in root.children.chunks(CHILDREN_PER_NODE) {
+            let fits = |&size: &usize| root.children.len() / size * BYTES_PER_CHILD * 4 <= root_budget;
+            let [.., largest] = CHILDREN_PER_NODE;
+            for children in root.children.chunks(CHILDREN_PER_NODE.into_iter().find(fits).unwrap_or(largest)) {
                 let key = children[0].0.clone();
                 let node = Root { height: root.height, children: children.to_vec() }.encode(sink, &key);
                 nodes.push((key, sink.push(&node)?));

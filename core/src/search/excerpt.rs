@@ -130,21 +130,27 @@ fn after_title(passage: &Passage) -> usize {
     line.filter(|&end| passage.title.as_bytes().starts_with(&passage.text.as_bytes()[..end])).map_or(0, |end| end + 1)
 }
 
-fn width(c: char) -> usize {
-    if c >= '\u{2E80}' { 2 } else { 1 }
+/// The columns of the character that starts with this byte, and 0 inside one. Wide scripts start at U+3000.
+#[inline(always)]
+fn width(byte: u8) -> usize {
+    usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xE3)
 }
 
-/// How many bytes of `chars` fit in `columns`.
-fn fitting(chars: impl Iterator<Item = char>, mut columns: usize) -> usize {
-    chars.map_while(|c| columns.checked_sub(width(c)).map(|left| (columns = left, c.len_utf8()).1)).sum()
+/// Where the text ends that fits in `columns` after `from`.
+fn advance(text: &str, mut from: usize, mut columns: usize) -> usize {
+    let bytes = text.as_bytes();
+    while from < bytes.len() && width(bytes[from]) <= columns {
+        (columns, from) = (columns - width(bytes[from]), from + 1);
+    }
+    from
 }
 
-fn advance(text: &str, from: usize, columns: usize) -> usize {
-    from + fitting(text.get(from..).unwrap_or_default().chars(), columns)
-}
-
-fn retreat(text: &str, from: usize, columns: usize) -> usize {
-    from - fitting(text.get(..from).unwrap_or_default().chars().rev(), columns)
+fn retreat(text: &str, mut from: usize, mut columns: usize) -> usize {
+    for (at, &byte) in text.as_bytes()[..from].iter().enumerate().rev().filter(|(_, byte)| width(**byte) > 0) {
+        let Some(left) = columns.checked_sub(width(byte)) else { break };
+        (columns, from) = (left, at);
+    }
+    from
 }
 
 fn starts_sentence(text: &str, at: usize) -> bool {

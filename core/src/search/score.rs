@@ -97,6 +97,8 @@ impl<'a> Scorer<'a> {
     #[inline(always)]
     fn factors(&mut self, page: u32, sights: &[Sight]) -> Factors {
         let (mut similarity, mut hash) = (0.0, 1u64);
+        // Iterators are calls in a wasm that is optimised for size.
+        #[expect(clippy::needless_range_loop)]
         for index in 0..sights.len() {
             let Sight { weight, title, heading } = sights[index];
             similarity += self.case.evidence[index].importance * weight;

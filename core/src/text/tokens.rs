@@ -66,8 +66,10 @@ pub fn tokenize(text: &str, tokens: &mut Vec<Token>) -> (u32, u32) {
             }
             _ => {
                 last_char = None;
-                scanner.here.at += usize::from(is_version(scanner.rest()));
-                scanner.joined_words();
+                if !scanner.plain_words() {
+                    scanner.here.at += usize::from(is_version(scanner.rest()));
+                    scanner.joined_words();
+                }
             }
         }
     }
@@ -124,6 +126,24 @@ impl Scanner<'_> {
         let Cursor { at: start, position, slot } = from;
         if self.here.at - start <= MAX_TOKEN_BYTES {
             self.tokens.push(Token { kind, start, end: self.here.at, position, slot, slots: self.here.slot - slot });
+        }
+    }
+
+    /// A short cut for most of a text: ASCII words that have a space after them, and no capital but the first.
+    /// Returns whether there was one.
+    fn plain_words(&mut self) -> bool {
+        let (bytes, first) = (self.text.as_bytes(), self.here.at);
+        loop {
+            let Cursor { at: start, position, slot } = self.here;
+            let mut end = start + usize::from(start < bytes.len() && bytes[start].wrapping_sub(b'A') < 26);
+            while end < bytes.len() && bytes[end].wrapping_sub(b'a') < 26 {
+                end += 1;
+            }
+            if end == start || end == bytes.len() || bytes[end] != b' ' || end - start > MAX_TOKEN_BYTES {
+                return start > first;
+            }
+            self.tokens.push(Token { kind: Kind::Word, start, end, position, slot, slots: 1 });
+            self.here = Cursor { at: end + 1, position: position + 1, slot: slot + 1 };
         }
     }
 
@@ -200,6 +220,9 @@ impl Scanner<'_> {
                 _ => break,
             }
             self.here.at += c.len_utf8();
+            while self.here.at < self.text.len() && self.text.as_bytes()[self.here.at].wrapping_sub(b'a') < 26 {
+                (self.here.at, last) = (self.here.at + 1, Class::Lower);
+            }
         }
         self.here.slot += 1;
         self.emit(Kind::Part, start);

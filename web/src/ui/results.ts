@@ -22,12 +22,13 @@ function searchOptions({ index, state: { filters, sort, category, language } }: 
 export async function loadResults(context: Context, offset: number, sections: number): Promise<Batch> {
   const { index, state, t, change } = context;
   const options = { ...searchOptions(context), offset, sections };
-  const { total, hits, correction, facets } = await index.search(state.query, options);
+  const { total, estimated, hits, correction, facets } = await index.search(state.query, options);
   // Drawing gets a task of its own, so that a key pressed meanwhile need not wait for both.
   await new Promise((resume) => setTimeout(resume));
 
   const query = state.query.trim();
-  const found = [t("count", total), correction && t("correction", correction.trim())].filter(Boolean).join(" · ");
+  const count = `${estimated ? "≈ " : ""}${t("count", total)}`;
+  const found = [count, correction && t("correction", correction.trim())].filter(Boolean).join(" · ");
   const remedy = state.filters.length
     ? button({ class: "action", click: () => change({ filters: [] }) }, t("reset"))
     : h("p", { dir: "auto" }, t("advice"));

@@ -24,16 +24,19 @@ pub(super) fn is_suspect(plan: &Plan, lookups: &[&Lookup], lookup: &Lookup) -> b
         && !pairs(lookups, lookup).iter().flatten().any(|pair| pair.is_known())
 }
 
+fn char_of(lookup: &Lookup) -> Option<char> {
+    lookup.form.chars().next()
+}
+
 /// Replaces a suspect character when one of the same sound makes a word with a neighbour.
 pub(super) fn correct(head: &Head, cache: &mut Cache, plan: &Plan, lookups: &[&Lookup]) -> Option<Edit> {
-    let char_of = |lookup: &Lookup| lookup.form.chars().next();
     let mut best: Option<(u8, Edit)> = None;
     for suspect in lookups.iter().filter(|lookup| is_suspect(plan, lookups, lookup) && !plan.is_in_glossary(lookup)) {
         let (slot, c, pairs) = (suspect.token.slot, char_of(suspect)?, pairs(lookups, suspect));
         let syllables = head.appendix.get(cache, &vocabulary::syllables_key(c));
         let syllable = syllables.map_or(0, |entry| keys::read_column(entry.plain(), c as u32 % CHARS_PER_ENTRY));
         for (pair, neighbour, comes_first) in [(pairs[0], slot.wrapping_sub(1), false), (pairs[1], slot + 1, true)] {
-            let neighbour = pair.and(find(lookups, Kind::Char, neighbour)).and_then(|lookup| char_of(lookup));
+            let neighbour = pair.and(find(lookups, Kind::Char, neighbour)).and_then(char_of);
             let Some(entry) =
                 neighbour.and_then(|neighbour| head.appendix.get(cache, &vocabulary::partners_key(neighbour)))
             else {
