@@ -12,7 +12,14 @@ const FEATURES = [
   "sign-ext",
   "mutable-globals",
 ];
-const SHRINK = ["--low-memory-unused", "--zero-filled-memory", "-Oz", "--converge"];
+/** Zeros in the data cost gzip nothing, and a browser compiles a function only when it first runs. */
+const SHRINK = [
+  "--low-memory-unused",
+  "--skip-pass=memory-packing",
+  "--one-caller-inline-max-function-size=100",
+  "-Oz",
+  "--converge",
+];
 /** By the name of its file, the type whose `run` is the door to each module. */
 const DOORS = { hits: "HitCode", extras: "Extras" };
 const NAME = /\$"[^"]*"|\$[^\s()]+/g;
