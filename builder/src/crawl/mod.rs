@@ -138,14 +138,15 @@ impl Crawl {
                 None => scheduler::run(store, Queue::start(store, &settings, self.revisit)?, &credentials, progress),
             }
         };
-        let summary = crawl().map_err(|error| store.explain(error))?;
+        let mut summary = crawl().map_err(|error| store.explain(error))?;
         let seeds = status::seeds(store)?;
         let warnings: Vec<String> = seeds.iter().filter_map(status::SeedStatus::warning).collect();
         if summary.fetched + summary.unchanged == 0 && !seeds.is_empty() && seeds.iter().all(|seed| seed.has_failed) {
             let more = if seeds.len() > 1 { format!(" (all {} seeds failed)", seeds.len()) } else { String::new() };
             bail!("cannot crawl {}{more}", warnings[0]);
         }
-        Ok(Summary { warnings, ..summary })
+        summary.warnings.extend(warnings);
+        Ok(summary)
     }
 }
 

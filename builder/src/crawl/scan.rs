@@ -31,7 +31,7 @@ struct Tags {
 }
 
 /// The encoding is chosen as `extract` chooses it: the BOM's, the header's, that of a `<meta>`, UTF-8.
-pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, wants_text: bool) -> Scan {
+pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_links: usize, wants_text: bool) -> Scan {
     let declared = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(charset);
     let mut encoding = declared.unwrap_or(UTF_8);
     let (mut tags, mut text) = read(bytes, encoding, wants_text);
@@ -39,12 +39,12 @@ pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, wants_t
         encoding = own;
         (tags, text) = read(bytes, encoding, wants_text);
     }
-    let base = tags.base.and_then(|href| links::resolve(url, &href)).unwrap_or_else(|| url.clone());
-    let resolve = |href: &str| links::resolve_in(&base, href, encoding).map(normalise);
+    let base = links::base(url, tags.base.as_deref());
+    let resolve = |href: &str| links::resolve_link(&base, href, encoding).map(normalise);
     let (mut written, mut found) = (HashSet::default(), HashSet::default());
     let links = tags.hrefs.iter().filter(|(href, _)| !tags.is_nofollow && written.insert(href));
     let links = links.filter_map(|(href, kind)| Some((resolve(href)?, *kind)));
-    let links = links.filter(|(link, _)| link != url && found.insert(link.clone())).collect();
+    let links = links.filter(|(link, _)| link != url && found.insert(link.clone())).take(max_links).collect();
     let refresh = tags.refresh.as_deref().and_then(links::refresh_target).and_then(resolve);
     Scan { links, refresh: refresh.filter(|target| target != url), text, encoding: Some(encoding) }
 }

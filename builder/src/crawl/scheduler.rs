@@ -41,7 +41,7 @@ pub struct Summary {
     pub waiting: u64,
     /// The option whose limit kept URLs waiting.
     pub limit: Option<&'static str>,
-    /// The seeds that could not be crawled, each with the reason.
+    /// The seeds that could not be crawled and the pages that were past a limit, each with the reason.
     pub warnings: Vec<String>,
 }
 

@@ -1,6 +1,6 @@
 //! Recognises URLs that a site makes up without end.
 //!
-//! A long URL or one that keeps repeating its folders is refused by its looks. A calendar looks like a
+//! A URL that keeps repeating its folders is refused by its looks. A calendar looks like a
 //! real archive, so it is judged by its pages: URLs that differ only in numbers are a *family*, and a
 //! family is cut off once most of its pages say nothing new. Even then, a link from outside is followed.
 
@@ -11,7 +11,6 @@ use std::sync::LazyLock;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub const MAX_URL_BYTES: usize = 4000;
 pub const ENDLESS: &str = "a trap: one of a series of pages that say nothing new";
 const MAX_FOLDERS: usize = 32;
 const MAX_REPEATS: usize = 3;

@@ -149,7 +149,7 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     if let Some(browser) =
         visitor.browser.as_ref().filter(|_| is_page && link.kind == Kind::Page && (is_html || !may_be_list))
     {
-        let encoding = scan::scan(&url, &bytes, charset, false).encoding.unwrap_or(UTF_8);
+        let encoding = scan::scan(&url, &bytes, charset, 0, false).encoding.unwrap_or(UTF_8);
         match browser.render(visitor, &url, &encoding.decode_with_bom_removal(&bytes).0).await? {
             Rendered::Moved(target) => return Ok(Answer::Redirect { target: normalise(target), is_permanent: false }),
             // The validators of the HTML say nothing of the data that its scripts fetch.
@@ -167,7 +167,8 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
         document.links = links;
     } else if is_page {
         let is_watched = traps::is_watched(&link.url, link.depth);
-        let scan = scan::scan(&link.url, &bytes, charset, is_watched);
+        // One more than the limit shows that there were too many.
+        let scan = scan::scan(&link.url, &bytes, charset, visitor.fetcher.settings.max_links() + 1, is_watched);
         document.gist = is_watched.then(|| traps::gist(&link.url, link.depth, &scan.text));
         document.body = Some(body(Format::Html)?);
         (document.links, document.refresh) = (scan.links, scan.refresh);

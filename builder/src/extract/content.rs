@@ -6,11 +6,9 @@ use super::outlinks::Outlinks;
 use super::text::{self, TextBuffer};
 use super::{Content, Link, Paragraph, Role, Section, Style};
 use ego_tree::NodeRef;
-
 use html5ever::local_name;
 use scraper::node::Element;
 use scraper::{Html, Node};
-
 use xxhash_rust::xxh32::xxh32;
 
 const MAX_HEADING_BYTES: usize = 120;
@@ -19,6 +17,8 @@ pub struct Walked {
     pub content: Content,
     pub links: Vec<Link>,
     pub first_heading: String,
+    /// Names a limit that cost a part of the page.
+    pub warning: Option<&'static str>,
 }
 
 /// What holds for all that lies inside an element.
@@ -58,6 +58,7 @@ struct Open<'a> {
     href: Option<&'a str>,
     section: u32,
     parts_words: bool,
+    is_block: bool,
 }
 
 struct Walker<'a> {
@@ -188,36 +189,9 @@ impl<'a> Walker<'a> {
         };
         inner.is_link |= href.is_some_and(|href| outer.role == Role::Prose || !is_own(href));
 
-        if elements::is_block(element) {
-            inner.look = xxh32(attributes.class.as_bytes(), xxh32(element.name.local.as_bytes(), 0));
-            inner.shape = inner.look ^ outer.look.rotate_left(7);
-            // Themes put each page's own classes on its body.
-            if element.name.local == local_name!("body") {
-                (inner.look, inner.shape) = (0, 0);
-            }
-            if elements::is_list(element) {
-                self.lists += 1;
-                inner.list = self.lists;
-            }
-            if elements::is_heading(element) {
-                inner.role = Role::Heading;
-                inner.level = usize::from(element.name.local.as_bytes()[1] - b'1');
-            } else if matches!(element.name.local, local_name!("dt") | local_name!("summary")) {
-                inner.role = Role::Term;
-            }
-        }
-        if elements::is_block(element) {
-            self.end_paragraph();
-            self.starts_row |= element.name.local == local_name!("tr");
-            self.follows_rule |= element.name.local == local_name!("hr");
-            inner.in_cell |= element.name.local == local_name!("td");
-            // A section whose name is no part of the text, such as a page of a PDF.
-            if element.name.local == local_name!("section")
-                && let Some((name, id)) = elements::attribute(element, "data-findling-section").zip(attributes.id)
-            {
-                self.section = self.content.sections.len() as u32;
-                self.content.sections.push(Section { heading: text::line([name]), anchor: id.into() });
-            }
+        let is_block = elements::is_block(element);
+        if is_block {
+            self.enter_block(element, &attributes, &mut inner);
         }
         // Two links in a row are two items of a menu, and what is raised after a word is a footnote's number.
         let previous_is = |name| {
@@ -236,15 +210,57 @@ impl<'a> Walker<'a> {
             self.buffer.part_words();
         }
 
-        self.nearest_id = attributes.id.or(self.nearest_id);
+        let id = attributes.id.filter(|_| inner.zone != Zone::Ignored);
+        self.nearest_id = id.or(self.nearest_id);
         if inner.role != outer.role {
-            self.heading_id = if inner.role == Role::Heading { self.nearest_id } else { attributes.id };
+            self.heading_id = if inner.role == Role::Heading { self.nearest_id } else { id };
         } else if inner.role != Role::Prose {
             self.heading_id = self.heading_id.or(attributes.id);
         }
         let href = href.filter(|_| !attributes.is_nofollow && inner.zone != Zone::Ignored);
-        self.open.push(Open { outer, text_start: self.buffer.text.len(), href, section: self.section, parts_words });
+        self.open.push(Open {
+            outer,
+            text_start: self.buffer.text.len(),
+            href,
+            section: self.section,
+            parts_words,
+            is_block,
+        });
         self.context = inner;
+    }
+
+    fn enter_block(&mut self, element: &Element, attributes: &Attributes, inner: &mut Context) {
+        self.end_paragraph();
+        inner.look = xxh32(attributes.class.as_bytes(), xxh32(element.name.local.as_bytes(), 0));
+        inner.shape = inner.look ^ self.context.look.rotate_left(7);
+        match element.name.local {
+            // Themes put each page's own classes on its body.
+            local_name!("body") => (inner.look, inner.shape) = (0, 0),
+            local_name!("dt") | local_name!("summary") => inner.role = Role::Term,
+            local_name!("tr") => self.starts_row = true,
+            local_name!("hr") => self.follows_rule = true,
+            local_name!("td") => inner.in_cell = true,
+            // A section whose name is no part of the text, such as a page of a PDF.
+            local_name!("section") if inner.zone != Zone::Ignored => {
+                if let Some((name, id)) = elements::attribute(element, "data-findling-section").zip(attributes.id) {
+                    self.start_section(text::line([name]), id);
+                }
+            }
+            _ if elements::is_list(element) => {
+                self.lists += 1;
+                inner.list = self.lists;
+            }
+            _ if elements::is_heading(element) => {
+                inner.role = Role::Heading;
+                inner.level = usize::from(element.name.local.as_bytes()[1] - b'1');
+            }
+            _ => {}
+        }
+    }
+
+    fn start_section(&mut self, heading: String, anchor: &str) {
+        self.section = self.content.sections.len() as u32;
+        self.content.sections.push(Section { heading, anchor: anchor.into() });
     }
 
     fn zone_inside(&self, node: NodeRef<'a, Node>, element: &Element, attributes: &Attributes) -> Zone {
@@ -271,7 +287,7 @@ impl<'a> Walker<'a> {
         if let Some(href) = open.href {
             self.add_link(href, open.text_start);
         }
-        if elements::is_block(element) || self.context.zone == Zone::Main && open.outer.zone != Zone::Main {
+        if open.is_block || self.context.zone == Zone::Main && open.outer.zone != Zone::Main {
             self.end_paragraph();
         }
         if open.parts_words {
@@ -286,11 +302,14 @@ impl<'a> Walker<'a> {
 
     fn add_link(&mut self, href: &'a str, text_start: usize) {
         let text = text_start..self.buffer.text.len();
-        let is_wordy = self.buffer.text[text.clone()].chars().any(char::is_alphanumeric);
-
+        // Links may nest, so only the start of each is looked at.
+        let is_wordy =
+            self.buffer.text[text.clone()].chars().enumerate().any(|(at, c)| c.is_alphanumeric() || at > 1000);
         if !is_wordy && href.contains('#') {
             // The `¶` or `#` that links to a heading.
             self.buffer.truncate(text_start);
+            let (styles, end) = (&mut self.content.styles, self.buffer.text.len() as u32);
+            styles.truncate(styles.partition_point(|style| style.range.start < end));
         }
         self.links.add(href, is_wordy.then_some(text));
     }
@@ -308,6 +327,11 @@ impl<'a> Walker<'a> {
         if is_links && !(role == Role::Heading && self.first_heading.is_empty()) {
             role = Role::Links;
         }
+        let looks_like_furniture = zone != Zone::Main
+            && (std::mem::take(&mut self.follows_rule)
+                || link_bytes > 0
+                || self.context.in_cell
+                || text::is_copyright(text));
         if role == Role::Heading || role == Role::Term && self.heading_id.is_some() {
             if role == Role::Heading && self.first_heading.is_empty() {
                 self.first_heading = text::line([text]);
@@ -323,16 +347,13 @@ impl<'a> Walker<'a> {
             if role == Role::Heading {
                 self.anchors[level..].fill(if level == 0 { "" } else { anchor });
             }
-            self.section = self.content.sections.len() as u32;
-            self.content.sections.push(Section { heading, anchor: anchor.into() });
+            self.start_section(heading, anchor);
         } else if role == Role::Prose && self.starts_row {
             role = Role::RowLabel;
         } else if role == Role::Prose && self.in_teaser {
             role = Role::Teaser;
         }
         self.starts_row = false;
-        let looks_like_furniture = zone != Zone::Main
-            && (std::mem::take(&mut self.follows_rule) || link_bytes > 0 || self.context.in_cell || is_copyright(text));
         self.content.paragraphs.push(Paragraph {
             range,
             role,
@@ -347,20 +368,18 @@ impl<'a> Walker<'a> {
     fn finish(mut self) -> Walked {
         self.end_paragraph();
         let content = Content { text: self.buffer.text, ..self.content };
-        Walked { links: self.links.resolve(self.metadata, &content), content, first_heading: self.first_heading }
+        let has_endless_word =
+            content.paragraphs.iter().any(|paragraph| text::has_endless_word(content.text_of(paragraph)));
+        let warning = self
+            .links
+            .warning()
+            .or(has_endless_word.then_some("a word is longer than the limit of 160 bytes and cannot be found"));
+        let links = self.links.resolve(self.metadata, &content);
+        Walked { links, content, first_heading: self.first_heading, warning }
     }
 }
 
 /// A header with the page's main heading is the top of its content.
 fn is_h1(node: NodeRef<Node>) -> bool {
     node.value().as_element().is_some_and(|element| element.name.local == local_name!("h1"))
-}
-
-pub fn is_copyright(text: &str) -> bool {
-    let is_notice = || text.starts_with("Copyright ") && text[10..].starts_with(|c: char| !c.is_lowercase());
-    text.len() < 300
-        && (is_notice()
-            || ["©", "rights reserved", "版权所有", "版權所有", "права защищены"]
-                .iter()
-                .any(|sign| text.contains(sign)))
 }

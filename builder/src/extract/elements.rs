@@ -15,6 +15,9 @@ pub fn owner_attribute(name: &str) -> Option<&str> {
     name.strip_prefix("findling-").or_else(|| name.strip_prefix("pagefind-"))
 }
 
+/// Each section below a heading may hold a copy of its `id`.
+const MAX_ID_BYTES: usize = 1000;
+
 /// The attributes that bear on an element's text, read in one pass.
 #[derive(Default)]
 pub struct Attributes<'a> {
@@ -35,11 +38,12 @@ impl<'a> Attributes<'a> {
         let mut found = Self::default();
         for (name, value) in &element.attrs {
             let value: &str = value;
+            let is_id = (1..=MAX_ID_BYTES).contains(&value.len());
             match name.local {
                 local_name!("class") => found.class = value,
                 local_name!("href") => found.href = Some(value),
-                local_name!("id") if !value.is_empty() => found.id = Some(value),
-                local_name!("name") if element.name.local == local_name!("a") && !value.is_empty() => {
+                local_name!("id") if is_id => found.id = Some(value),
+                local_name!("name") if element.name.local == local_name!("a") && is_id => {
                     found.id = found.id.or(Some(value))
                 }
                 local_name!("rel") => found.is_nofollow = lists(value, "nofollow"),
@@ -213,5 +217,5 @@ pub fn parts_words(element: &Element) -> bool {
             | local_name!("label")
             | local_name!("select")
             | local_name!("svg")
-    ) || element.name.local.contains('-')
+    ) || element.name.local.bytes().any(|byte| byte == b'-')
 }

@@ -4,6 +4,12 @@ use super::elements::{self, attribute, owner_attribute};
 use super::metadata::Metadata;
 use super::{FieldRule, Fields, text};
 use scraper::{ElementRef, Html};
+use std::cell::LazyCell;
+
+/// Of the values in a page's own attributes.
+const MAX_VALUES: usize = 10_000;
+/// Each passage of a page holds a copy of its `meta`.
+const MAX_META_BYTES: usize = 50_000;
 
 /// A named value, or a list of them.
 #[derive(Clone)]
@@ -14,48 +20,54 @@ pub struct Field {
     pub is_sort: bool,
 }
 
-fn select(html: &Html, rule: &FieldRule) -> Field {
+#[derive(Default)]
+pub struct Found {
+    pub meta: Vec<(String, String)>,
+    pub fields: Fields,
+    /// A field of this name sets the page's title.
+    pub title: Option<String>,
+    pub warning: Option<&'static str>,
+}
+
+fn select(html: &Html, metadata: &Metadata, rule: &FieldRule) -> Field {
     let value = |element: ElementRef| match &rule.attribute {
         Some(name) => attribute(element.value(), name).unwrap_or_default().into(),
         // A machine-readable value beats the text that shows it.
         None => ["content", "datetime"]
             .into_iter()
             .find_map(|name| attribute(element.value(), name))
-            .map_or_else(|| visible_text(element), String::from),
+            .map_or_else(|| visible_text(element, metadata), String::from),
     };
     Field {
         name: rule.name.clone(),
-        values: html.select(&rule.selector).map(value).collect(),
+        values: html.select(&rule.selector).filter(|&element| !is_hidden(element)).map(value).collect(),
         is_filter: rule.is_filter,
         is_sort: rule.is_sort,
     }
 }
 
-/// Adds to `meta`, and returns the filters and sorts, and the title if a field named so sets it.
-pub fn read(
-    html: &Html,
-    metadata: &Metadata,
-    rules: &[FieldRule],
-    given: &[Field],
-    meta: &mut Vec<(String, String)>,
-) -> (Fields, Option<String>) {
-    let mut fields = Fields::default();
-    for element in metadata.field_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?)) {
-        if std::iter::once(*element).chain(element.ancestors()).filter_map(ElementRef::wrap).any(hides_fields) {
-            continue;
-        }
-        for (name, list) in element.value().attrs() {
-            let values = match owner_attribute(name) {
-                Some("meta") => &mut *meta,
-                Some("filter") => &mut fields.filters,
-                Some("sort") => &mut fields.sorts,
-                _ => continue,
-            };
-            values.extend(captures(element, list).filter(|(name, value)| !name.is_empty() && !value.is_empty()));
-        }
+/// Reads the page's own attributes, then what the `rules` select in it, and then what was `given` with it.
+pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Field]) -> Found {
+    let Found { mut meta, mut fields, mut warning, .. } = Found::default();
+    let elements = metadata.field_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?));
+    let mut captured = elements.filter(|&element| !is_hidden(element)).flat_map(|element| {
+        let lists = element.value().attrs().filter_map(|(name, list)| Some((owner_attribute(name)?, list)));
+        let lists = lists.filter(|(kind, _)| matches!(*kind, "meta" | "filter" | "sort"));
+        lists.flat_map(move |(kind, list)| captures(element, metadata, list).map(move |pair| (kind, pair)))
+    });
+    for (kind, (name, value)) in captured.by_ref().take(MAX_VALUES) {
+        let values = match kind {
+            "meta" => &mut meta,
+            "filter" => &mut fields.filters,
+            _ => &mut fields.sorts,
+        };
+        values.extend((!name.is_empty() && !value.is_empty()).then_some((name, value)));
+    }
+    if captured.next().is_some() {
+        warning = Some("it has more fields than the limit of 10,000, and the rest do not count");
     }
     for Field { name, values, is_filter, is_sort } in
-        rules.iter().map(|rule| select(html, rule)).chain(given.iter().cloned())
+        rules.iter().map(|rule| select(html, metadata, rule)).chain(given.iter().cloned())
     {
         let name = text::line([name.as_str()]);
         let values: Vec<_> =
@@ -68,7 +80,19 @@ pub fn read(
     meta.sort_by(|a, b| a.0.cmp(&b.0));
     meta.dedup_by(|a, b| a.0 == b.0);
     let title = meta.iter().position(|(name, _)| name == "title").map(|at| meta.remove(at).1);
-    (fields, title)
+    let mut bytes = 0;
+    meta.retain(|(name, value)| {
+        bytes += name.len() + value.len();
+        bytes <= MAX_META_BYTES
+    });
+    if bytes > MAX_META_BYTES {
+        warning = Some("its meta fields are larger than the limit of 50 kB, and the rest are not shown");
+    }
+    Found { meta, fields, title, warning }
+}
+
+fn is_hidden(element: ElementRef) -> bool {
+    std::iter::once(*element).chain(element.ancestors()).filter_map(ElementRef::wrap).any(hides_fields)
 }
 
 /// As in Pagefind, a plain `ignore` keeps text out of the index but lets the fields in it stand.
@@ -79,7 +103,12 @@ fn hides_fields(element: ElementRef) -> bool {
 
 /// Reads a list such as `author, image[src], kind:News, with commas`: the element's text, an
 /// attribute of it, and a value given on the spot, which takes the rest of the list.
-fn captures<'a>(element: ElementRef<'a>, mut list: &'a str) -> impl Iterator<Item = (String, String)> {
+fn captures<'a>(
+    element: ElementRef<'a>,
+    metadata: &'a Metadata,
+    mut list: &'a str,
+) -> impl Iterator<Item = (String, String)> {
+    let own_text = LazyCell::new(move || visible_text(element, metadata));
     std::iter::from_fn(move || {
         let (item, rest) = list.split_once(',').unwrap_or((list, ""));
         let (name, value) = match item.find([':', '[']).map(|at| list.split_at(at)) {
@@ -92,20 +121,30 @@ fn captures<'a>(element: ElementRef<'a>, mut list: &'a str) -> impl Iterator<Ite
                 let wanted = item[name.len() + 1..].trim().trim_end_matches(']');
                 (name, text::line(attribute(element.value(), wanted)))
             }
-            None => (item, visible_text(element)),
+            None => (item, own_text.clone()),
         };
         list = rest;
         Some((text::line([name]), value))
     })
 }
 
-fn visible_text(element: ElementRef) -> String {
-    let is_left_out =
-        |inner: ElementRef| elements::is_opaque(inner.value()) || elements::Attributes::read(inner.value()).is_ignored;
-    let texts = element.descendants().filter_map(|node| {
-        let mut between =
-            node.ancestors().take_while(|ancestor| ancestor.id() != element.id()).filter_map(ElementRef::wrap);
-        node.value().as_text().filter(|_| !between.any(is_left_out))
-    });
-    text::line(texts.map(|text| &**text))
+fn visible_text(element: ElementRef, metadata: &Metadata) -> String {
+    let is_left_out = |inner: ElementRef| {
+        elements::is_opaque(inner.value())
+            || elements::Attributes::read(inner.value()).is_ignored
+            || metadata.excluded.contains(&inner.id())
+    };
+    let mut open = vec![element.children()];
+    text::line(std::iter::from_fn(|| {
+        loop {
+            let Some(node) = open.last_mut()?.next() else {
+                open.pop();
+                continue;
+            };
+            if let Some(text) = node.value().as_text() {
+                return Some(&**text);
+            }
+            open.extend(ElementRef::wrap(node).filter(|&inner| !is_left_out(inner)).map(|inner| inner.children()));
+        }
+    }))
 }

@@ -6,14 +6,26 @@ use url::Url;
 /// The name by which robots rules address Findling.
 pub const AGENT: &str = "findling";
 
+/// A longer link is not followed.
+pub const MAX_URL_BYTES: usize = 4000;
+
+/// What the links of the page at `url` are resolved against, given the `href` of its `<base>`.
+pub fn base(url: &Url, href: Option<&str>) -> Url {
+    href.and_then(|href| resolve_link(url, href, UTF_8)).unwrap_or_else(|| url.clone())
+}
+
 /// Where `href` leads from a page whose base URL is `base`: a web address without fragment or
 /// credentials, or `None` for any other kind of link.
 pub fn resolve(base: &Url, href: &str) -> Option<Url> {
     resolve_in(base, href, UTF_8)
 }
 
-/// The same for a page in any encoding, which is the one that a browser writes a link's query in.
-pub fn resolve_in(base: &Url, href: &str, encoding: &'static Encoding) -> Option<Url> {
+/// The same for a link in a page, whose encoding is the one that a browser writes the query in.
+pub fn resolve_link(base: &Url, href: &str, encoding: &'static Encoding) -> Option<Url> {
+    resolve_in(base, href, encoding).filter(|url| url.as_str().len() <= MAX_URL_BYTES)
+}
+
+fn resolve_in(base: &Url, href: &str, encoding: &'static Encoding) -> Option<Url> {
     let encode: &dyn Fn(&str) -> std::borrow::Cow<'_, [u8]> = &|query| encoding.encode(query).0;
     let parser = Url::options().base_url(Some(base)).encoding_override((encoding != UTF_8).then_some(encode));
     let mut url = parser.parse(href).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;

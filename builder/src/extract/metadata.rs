@@ -4,7 +4,7 @@ use super::elements::{self, attribute};
 use super::{Rules, Skipped, links, rules, text};
 use crate::report::Skip;
 use ego_tree::NodeId;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use foldhash::HashSet;
 use html5ever::{local_name, ns};
 use scraper::{ElementRef, Html};
@@ -12,6 +12,8 @@ use url::Url;
 
 /// The `generator` of the pages that Findling writes.
 pub const GENERATOR: &str = "Findling";
+/// Anything longer is no language tag.
+const MAX_LANG_BYTES: usize = 100;
 
 pub struct Metadata {
     pub title: String,
@@ -69,7 +71,7 @@ impl Metadata {
                 }
             }
         }
-        let base = base.and_then(|href| links::resolve(url, href)).unwrap_or_else(|| url.clone());
+        let base = links::base(url, base);
         // A script fills an empty one, and what is there now stands beside it.
         main.retain(|&id| {
             html.tree
@@ -84,10 +86,11 @@ impl Metadata {
             title: title.unwrap_or_default(),
             lang: attribute(root, "lang")
                 .or(attribute(root, "xml:lang"))
+                .filter(|tag| tag.len() <= MAX_LANG_BYTES)
                 .unwrap_or_default()
                 .trim()
                 .to_ascii_lowercase(),
-            canonical: canonical.and_then(|href| links::resolve(&base, href)),
+            canonical: canonical.and_then(|href| links::resolve_link(&base, href, UTF_8)),
             // A page that refreshes to itself is still a page.
             redirect: refresh.and_then(|href| links::resolve(&base, href)).filter(|target| target != url),
             base,

@@ -3,10 +3,13 @@
 mod content;
 mod elements;
 mod fields;
+mod limits;
 pub mod links;
 mod metadata;
+mod open_tag;
 mod outlinks;
 mod parse;
+mod redirect;
 mod rules;
 mod text;
 
@@ -118,7 +121,7 @@ impl Content {
     pub fn fingerprint(&self, paragraph: &Paragraph) -> u64 {
         // A copyright line often goes on with the page's own date.
         let text = self.text_of(paragraph);
-        let text = if paragraph.looks_like_furniture && content::is_copyright(text) { "©" } else { text };
+        let text = if paragraph.looks_like_furniture && text::is_copyright(text) { "©" } else { text };
         xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), paragraph.shape.into())
     }
 }
@@ -131,8 +134,13 @@ pub fn extract(raw: &RawPage, rules: &Rules) -> Result<Page, Skipped> {
         return Err(skipped);
     }
     let mut walked = content::walk(&html, &metadata);
-    let (fields, own_title) = fields::read(&html, &metadata, &rules.fields, &raw.fields, &mut walked.content.meta);
-    let title = own_title.unwrap_or(metadata.title);
+    if let Some(target) = redirect::by_script(&html, &metadata, &walked.content, &walked.links) {
+        return Err((Skip::Redirect, target));
+    }
+    let found = fields::read(&html, &metadata, &rules.fields, &raw.fields);
+    walked.content.meta = found.meta;
+    let warnings: Vec<&str> = [warning.as_deref(), walked.warning, found.warning].into_iter().flatten().collect();
+    let title = found.title.unwrap_or(metadata.title);
     if title.is_empty() && walked.content.text.is_empty() {
         return Err((Skip::Empty, None));
     }
@@ -144,7 +152,7 @@ pub fn extract(raw: &RawPage, rules: &Rules) -> Result<Page, Skipped> {
         has_marked_body: metadata.has_marked_body,
         content: walked.content,
         links: walked.links,
-        fields,
-        warning,
+        fields: found.fields,
+        warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
     })
 }

@@ -12,7 +12,10 @@ const MAX_ANCHOR_TEXT_BYTES: usize = 200;
 
 /// By `href`, so that each is resolved once.
 #[derive(Default)]
-pub struct Outlinks<'a>(HashMap<&'a str, Uses>);
+pub struct Outlinks<'a> {
+    uses: HashMap<&'a str, Uses>,
+    is_past_limit: bool,
+}
 
 struct Uses {
     order: usize,
@@ -22,24 +25,34 @@ struct Uses {
 
 impl<'a> Outlinks<'a> {
     pub fn add(&mut self, href: &'a str, text: Option<Range<usize>>) {
-        let (target, order) = (href.split('#').next().unwrap_or_default().trim(), self.0.len());
-        if !target.is_empty() && order < MAX_LINKS {
-            let uses = self.0.entry(target).or_insert(Uses { order, texts: Vec::new() });
+        let (target, order) = (href.split('#').next().unwrap_or_default().trim(), self.uses.len());
+        if order == MAX_LINKS && !self.uses.contains_key(target) {
+            self.is_past_limit |= !target.is_empty();
+        } else if !target.is_empty() {
+            let uses = self.uses.entry(target).or_insert(Uses { order, texts: Vec::new() });
             uses.texts.extend(text.filter(|text| text.len() <= MAX_ANCHOR_TEXT_BYTES));
         }
     }
 
+    pub fn warning(&self) -> Option<&'static str> {
+        self.is_past_limit.then_some("it has more links than the limit of 50,000, and the rest do not count")
+    }
+
     /// In the order of their first use.
     pub fn resolve(self, metadata: &Metadata, content: &Content) -> Vec<Link> {
-        let mut hrefs: Vec<_> = self.0.into_iter().collect();
+        let mut hrefs: Vec<_> = self.uses.into_iter().collect();
         hrefs.sort_unstable_by_key(|(_, uses)| uses.order);
+        // Many links may stand in one long paragraph.
+        let mut fingerprints = vec![None; content.paragraphs.len()];
+        let mut fingerprint = |number: usize| {
+            let known = fingerprints.get_mut(number);
+            known.map_or(0, |known| *known.get_or_insert_with(|| content.fingerprint(&content.paragraphs[number])))
+        };
         let link = |(href, uses): (&str, Uses)| {
-            let target = links::resolve_in(&metadata.base, href, metadata.encoding)?;
+            let target = links::resolve_link(&metadata.base, href, metadata.encoding)?;
             let mut texts: Vec<_> = uses.texts.into_iter().map(|range| anchor_text(content, range)).collect();
             texts.sort_unstable();
             texts.dedup_by(|a, b| a.0 == b.0);
-            let fingerprint =
-                |first| content.paragraphs.get(first).map_or(0, |paragraph| content.fingerprint(paragraph));
             Some(Link {
                 target: target.into(),
                 texts: texts.into_iter().map(|(text, first)| (text, fingerprint(first))).collect(),

@@ -1,13 +1,13 @@
 //! Decodes and parses a page as a browser does.
 
+use super::limits::Limited;
 use encoding_rs::{Encoding, UTF_8};
-use html5ever::tendril::{StrTendril, TendrilSink};
-use html5ever::{ParseOpts, TokenizerResult};
-use scraper::{Html, HtmlTreeSink};
+use html5ever::TokenizerResult;
+use html5ever::tendril::StrTendril;
+use html5ever::tokenizer::{BufferQueue, Tokenizer};
+use scraper::Html;
 
-/// The parser's time for each tag grows with the depth.
-const MAX_DEPTH: usize = 2000;
-const BYTES_BETWEEN_DEPTH_CHECKS: usize = 32 << 10;
+const BYTES_BETWEEN_CHECKS: usize = 32 << 10;
 
 /// The encoding is the BOM's, else the header's, else that of a `<meta>`, else UTF-8.
 /// Returns the tree, the encoding and a warning if some bytes could not be decoded, or the cause of failure.
@@ -32,13 +32,14 @@ pub fn parse(bytes: &[u8], charset: Option<&str>) -> Result<(Html, &'static Enco
 
 /// Returns `None` when a `<meta>` is the first to declare an encoding, and it is not UTF-8.
 fn parse_text(mut text: &str, declared: &mut Option<&'static Encoding>) -> Result<Option<Html>, String> {
-    let parser = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), ParseOpts::default());
+    let input = BufferQueue::default();
+    let tokenizer = Tokenizer::new(Limited::new(&input, text.len()), Default::default());
     while !text.is_empty() {
-        let (chunk, rest) = text.split_at(text.floor_char_boundary(BYTES_BETWEEN_DEPTH_CHECKS));
+        let (chunk, rest) = text.split_at(text.floor_char_boundary(BYTES_BETWEEN_CHECKS));
         text = rest;
-        parser.input_buffer.push_back(StrTendril::from_slice(chunk));
+        input.push_back(StrTendril::from_slice(chunk));
         loop {
-            match parser.tokenizer.feed(&parser.input_buffer) {
+            match tokenizer.feed(&input) {
                 TokenizerResult::Done => break,
                 TokenizerResult::EncodingIndicator(label) if declared.is_none() => {
                     // A `<meta>` that could be read as ASCII cannot be in UTF-16, whatever it says.
@@ -50,10 +51,8 @@ fn parse_text(mut text: &str, declared: &mut Option<&'static Encoding>) -> Resul
                 _ => {}
             }
         }
-        let html = parser.tokenizer.sink.sink.0.borrow();
-        if html.tree.nodes().next_back().is_some_and(|newest| newest.ancestors().nth(MAX_DEPTH).is_some()) {
-            return Err(format!("elements are nested deeper than the limit of {MAX_DEPTH}"));
-        }
+        tokenizer.sink.check(chunk)?;
     }
-    Ok(Some(parser.finish()))
+    tokenizer.end();
+    Ok(Some(tokenizer.sink.into_tree()))
 }

@@ -1,4 +1,4 @@
-//! Collapses white space as a browser does.
+//! A page's plain text, with white space collapsed as a browser does it.
 
 use findling_core::text::{Class, class, platform};
 
@@ -99,7 +99,29 @@ const MAX_LINE_BYTES: usize = 500;
 /// Joins `pieces` into one tidy line.
 pub fn line<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
     let mut buffer = TextBuffer::default();
-    pieces.into_iter().for_each(|piece| buffer.push(piece));
+    for piece in pieces {
+        // Room for any indentation, but not for the whole of a page.
+        buffer.push(&piece[..piece.floor_char_boundary(32 * MAX_LINE_BYTES)]);
+        if buffer.text.len() > MAX_LINE_BYTES {
+            break;
+        }
+    }
     buffer.text.truncate(buffer.text.floor_char_boundary(MAX_LINE_BYTES));
     buffer.text
+}
+
+pub fn is_copyright(text: &str) -> bool {
+    let is_notice = || text.starts_with("Copyright ") && text[10..].starts_with(|c: char| !c.is_lowercase());
+    text.len() < 300
+        && (is_notice()
+            || ["©", "rights reserved", "版权所有", "版權所有", "права защищены"]
+                .iter()
+                .any(|sign| text.contains(sign)))
+}
+
+/// No word of over 160 bytes is indexed. Keys and hashes are common, so only one far past that is worth telling of.
+pub fn has_endless_word(text: &str) -> bool {
+    const BYTES: usize = 100_000;
+    text.len() > BYTES
+        && text.split(|c: char| !c.is_alphanumeric() || class(c) == Class::Unspaced).any(|word| word.len() > BYTES)
 }

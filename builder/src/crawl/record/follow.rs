@@ -88,7 +88,7 @@ impl<F: Frontier> Recorder<'_, F> {
 
     fn enqueue(&mut self, job: &Job, mut links: Vec<Link>) -> Result<Vec<Link>> {
         let site = &self.sites.all[job.site];
-        links.retain(|link| link.url.as_str().len() <= traps::MAX_URL_BYTES && self.sites.may_lead(site, &link.url));
+        links.retain(|link| link.url.as_str().len() <= links::MAX_URL_BYTES && self.sites.may_lead(site, &link.url));
         let new = self.frontier.add(&links, Some(&job.link.url))?;
         links.iter().for_each(|link| self.sites.wake(&link.url));
         Ok(new.into_iter().filter(|link| self.scope.objection(&link.url).is_none()).cloned().collect())

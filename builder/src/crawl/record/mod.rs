@@ -103,6 +103,7 @@ impl<F: Frontier> Recorder<'_, F> {
         let limit = self.settings.max_links();
         let note =
             if document.links.len() > limit { format!("only its first {limit} links were taken") } else { "".into() };
+        self.summary.warnings.extend((!note.is_empty()).then(|| format!("{}: {note} (see --max-links)", link.url)));
         document.links.truncate(limit);
         let new = self.add_links(job, document.links, true)?;
         news.has_new_links = !new.is_empty();
