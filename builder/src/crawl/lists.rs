@@ -6,9 +6,13 @@ use super::seeds::is_url;
 use crate::extract::links;
 use crate::source::MAX_PAGE_BYTES;
 use anyhow::{Context, Result, ensure};
+use quick_xml::events::Event;
 use serde::Deserialize;
 use std::io::Read;
 use url::Url;
+
+/// The reader of feeds recurses, and would overflow the stack.
+const MAX_FEED_DEPTH: usize = 100;
 
 /// A `<urlset>` or a `<sitemapindex>`.
 #[derive(Default, Deserialize)]
@@ -43,6 +47,8 @@ pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
     } else if is_url(start) {
         Some(text.lines().filter(|line| is_url(line)).filter_map(|line| link(line, Kind::Page)).collect())
     } else {
+        let is_json = text.trim_start().starts_with('{');
+        ensure!(is_json || !is_too_deep(&text), "its elements are nested deeper than the limit of {MAX_FEED_DEPTH}");
         let feed = feed_rs::parser::Builder::new().base_uri(Some(url)).build().parse(bytes).ok();
         feed.map(|feed| {
             let links = feed.entries.iter().flat_map(|entry| &entry.links);
@@ -50,4 +56,17 @@ pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
             pages.filter_map(|page| link(&page.href, Kind::Page)).collect()
         })
     })
+}
+
+fn is_too_deep(xml: &str) -> bool {
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(xml), 0);
+    while depth <= MAX_FEED_DEPTH {
+        match reader.read_event() {
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth -= 1,
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
+    true
 }
