@@ -19,10 +19,12 @@ mod settings;
 mod source;
 mod spool;
 mod tune;
+mod turn;
 mod watch;
 
 pub use build::{BuildOptions, build};
 pub use crawl::{Crawl, CrawlOptions};
+pub use extract::{Rules, extract};
 pub use reader::Bundle;
 pub use report::{Report, Skip};
-pub use source::{Source, SourceOptions};
+pub use source::{Format, RawPage, Source, SourceOptions};

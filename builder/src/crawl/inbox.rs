@@ -3,12 +3,13 @@
 
 use super::seeds::Seed;
 use super::store::Store;
+use crate::turn::Turn;
 use anyhow::{Context, Result, anyhow};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const ENDING: &str = "findling-seeds";
+const UNFINISHED_NAME: &str = ".findling-seeds-unfinished";
 
 pub fn busy(folder: &Path) -> anyhow::Error {
     anyhow!("another crawl is running on {}", folder.display())
@@ -21,10 +22,11 @@ pub fn hand_over(folder: &Path, seeds: &[Seed]) -> Result<bool> {
         return Err(busy(folder));
     }
     let write = || {
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(&serde_json::to_vec(seeds)?)?;
-        let path = file.path().with_added_extension(ENDING);
-        anyhow::Ok(file.persist(&path).map(|_| path)?)
+        let _turn = Turn::wait_for(folder)?;
+        let (unfinished, path) =
+            (folder.join(UNFINISHED_NAME), folder.join(format!("{}.{ENDING}", uuid::Uuid::new_v4())));
+        std::fs::write(&unfinished, serde_json::to_vec(seeds)?)?;
+        anyhow::Ok(std::fs::rename(unfinished, &path).map(|()| path)?)
     };
     let path = write().with_context(|| format!("cannot write to {}", folder.display()))?;
     while path.exists() {

@@ -4,10 +4,11 @@
 use super::entry::{MARKER, SCRIPT_NAME};
 use super::files::{self, UNFINISHED_NAME, ensure_free_or_ours};
 use crate::report::Report;
+use crate::turn::Turn;
 use anyhow::{Context, Result};
 use findling_core::bundle::FileName;
 use foldhash::HashMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_128;
@@ -24,7 +25,9 @@ pub struct OutputFolder {
     new_bytes: u64,
     /// The folders that this build made. They go again if it leaves them empty.
     created: Vec<PathBuf>,
-    _lock: Option<File>,
+    /// The data files that this build added. They go again if it fails, which may be for lack of room.
+    added: Vec<PathBuf>,
+    _turn: Turn,
 }
 
 fn name_of(hash: u128) -> FileName {
@@ -37,9 +40,7 @@ impl OutputFolder {
         let cannot_write = || format!("cannot write to {}", path.display());
         let data = path.join("data");
         let created = data.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect();
-        fs::create_dir_all(path).with_context(cannot_write)?;
-        // Two builds at once take turns. Windows cannot open a folder, so there they must not overlap.
-        let lock = File::open(path).ok().filter(|folder| folder.lock().is_ok());
+        let turn = Turn::wait_for(path).with_context(cannot_write)?;
         let mut folder = Self {
             path: path.into(),
             page_name: PAGE_NAMES[0],
@@ -47,7 +48,8 @@ impl OutputFolder {
             written: HashMap::default(),
             bytes: 0,
             created,
-            _lock: lock,
+            added: Vec::new(),
+            _turn: turn,
         };
         fs::create_dir_all(&data).and_then(|()| tempfile::tempfile_in(&data)).with_context(cannot_write)?;
 
@@ -65,7 +67,10 @@ impl OutputFolder {
         let hash = xxh3_128(&bytes);
         let name = name_of(hash);
         match self.written.insert(name.0, hash) {
-            None => self.write(&name.path(), &bytes)?,
+            None => {
+                self.added.extend(Some(self.path.join(name.path())).filter(|path| !path.exists()));
+                self.write(&name.path(), &bytes)?
+            }
             Some(earlier) if earlier == hash => {}
             Some(_) => {
                 return Err(io::Error::other(
@@ -89,6 +94,7 @@ impl OutputFolder {
         }
         self.write(self.page_name, findling_dist::SEARCH_PAGE.as_bytes())?;
         self.write(SCRIPT_NAME, script.as_bytes())?;
+        self.added.clear();
         self.remove_old_files().with_context(|| format!("cannot clear the old bundle from {}", self.path.display()))?;
         (report.bytes, report.files) = (self.bytes, self.written.len() + super::ENTRY_FILES);
         report.new_bytes = self.new_bytes;
@@ -116,6 +122,7 @@ impl OutputFolder {
 
 impl Drop for OutputFolder {
     fn drop(&mut self) {
+        self.added.iter().for_each(|file| drop(fs::remove_file(file)));
         // This fails for a folder that holds anything.
         self.created.iter().for_each(|folder| drop(fs::remove_dir(folder)));
     }

@@ -1,5 +1,6 @@
 //! Reads the files of a folder.
 
+use super::error_pages::is_error_page;
 use super::{FOLDER_ROOT, Format, MAX_PAGE_BYTES, RawPage, Visitor, too_large};
 use crate::progress::Progress;
 use crate::report::Skip;
@@ -60,28 +61,6 @@ pub fn documents(folder: &Path) -> Result<Vec<PathBuf>> {
     files.map(|path| Ok(path.strip_prefix(&root)?.into())).collect()
 }
 
-/// Nothing, `ru` or `zh-Hans`.
-fn is_root_or_language(folder: &Path) -> bool {
-    findling_core::text::primary_subtag(&folder.to_string_lossy()).len() <= 2 && folder.iter().count() <= 1
-}
-
-/// `404.html` at the root or in a language's folder, and the like at the root. Deeper down, `500.html` is more likely the
-/// five hundredth post, and so is `404.html` among other numbered pages.
-fn is_error_page(root: &Path, relative: &Path) -> bool {
-    let page = if relative.file_stem().is_some_and(|stem| stem == "index") {
-        relative.parent().unwrap_or(relative)
-    } else {
-        relative
-    };
-    let stem = page.file_stem().and_then(OsStr::to_str).unwrap_or_default();
-    let is_error_name = (stem == "404" && page.parent().is_some_and(is_root_or_language))
-        || (page.iter().count() == 1 && ["403", "500", "502", "503", "50x"].contains(&stem));
-    is_error_name
-        && !["399", "406", "499"].iter().any(|number| {
-            root.join(page.with_file_name(number).with_extension(page.extension().unwrap_or_default())).exists()
-        })
-}
-
 pub fn read(folder: &Path, progress: Progress, visit: &Visitor) -> Result<()> {
     let root = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
     let relative = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
@@ -115,7 +94,8 @@ pub fn read(folder: &Path, progress: Progress, visit: &Visitor) -> Result<()> {
     let bar = progress.bar("Reading", files.len());
     files.par_iter().with_max_len(16).try_for_each(|file| {
         bar.inc(1);
-        let page = if is_error_page(&root, file) { Err(Skip::ErrorPage) } else { read_page(&root, file) };
+        let is_error = is_error_page(&name(file), |path| root.join(path).exists());
+        let page = if is_error { Err(Skip::ErrorPage) } else { read_page(&root, file) };
         visit(name(file), page)
     })
 }

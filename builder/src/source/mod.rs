@@ -1,6 +1,7 @@
 //! Where pages come from. Every kind of source yields the same [`RawPage`].
 
 mod document;
+mod error_pages;
 pub mod folder;
 mod pdf;
 mod records;

@@ -1,5 +1,6 @@
 //! Reads the pages of a crawl store.
 
+use super::error_pages::is_error_url;
 use super::{Format, RawPage, Visitor};
 use crate::crawl::store::{Outcome, Page, Store};
 use crate::crawl::{Scope, status};
@@ -33,13 +34,15 @@ pub fn read(
         Ok(RawPage { category: scope.category(&page.url), ..raw })
     };
     let bar = progress.bar("Reading", store.page_count()? as usize);
-    let mut pages = store.pages_after("")?;
-    while let Some(last) = pages.last() {
-        let wanted: Vec<&Page> = pages.iter().filter(|page| is_wanted(&page.url)).collect();
-        wanted.into_par_iter().try_for_each(|page| visit(page.url.to_string(), read_page(page)))?;
+    let is_known = |url: &Url| store.place_in_frontier(url).is_ok_and(|place| place.is_some());
+    store.for_each_batch(|mut pages| {
         bar.inc(pages.len() as u64);
-        pages = store.pages_after(last.url.as_str())?;
-    }
+        pages.retain(|page| is_wanted(&page.url));
+        for page in pages.extract_if(.., |page| is_error_url(&page.url, is_known)) {
+            visit(page.url.into(), Err(Skip::ErrorPage))?;
+        }
+        pages.par_iter().try_for_each(|page| visit(page.url.to_string(), read_page(page)))
+    })?;
 
     for outcome in [Outcome::Failed, Outcome::Gone, Outcome::NoIndex, Outcome::Forbidden, Outcome::Redirect] {
         for (url, last) in store.visits_without_page(outcome)?.into_iter().filter(|(url, _)| is_wanted(url)) {

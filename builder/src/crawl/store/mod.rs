@@ -3,6 +3,7 @@
 //! A page, its links and its leaving the frontier are written in one transaction, so a crawl that is
 //! killed at any moment loses nothing but its last few requests.
 
+mod database;
 mod families;
 mod pages;
 mod plan;
@@ -13,15 +14,14 @@ pub use pages::{Body, Page};
 pub use queue::Queue;
 pub use visits::{Outcome, Version, Visit};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use database::connect;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
 use std::fs::{DirBuilder, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 const DATABASE: &str = "crawl.sqlite";
 const LOCK: &str = "crawl.lock";
-const VERSION: i32 = 1;
-const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Find");
 /// The rows of one origin, as a range of an index. `0` is the character after `/`.
 const ON_ORIGIN: &str = "url >= ?1 || '/' AND url < ?1 || '0'";
 
@@ -40,7 +40,7 @@ impl Store {
     /// Opens a store for reading. It stays as it is now, also while a crawl goes on.
     pub fn open(folder: &Path) -> Result<Self> {
         ensure!(is_store(folder), "{} is not a crawl store: it has no {DATABASE}", folder.display());
-        let (db, is_new) = connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let (db, is_new) = connect(&folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         ensure!(!is_new, "{} holds no crawl yet", folder.display());
         db.execute_batch("PRAGMA query_only = 1; BEGIN")?;
         Ok(Self { db, folder: Some(folder.into()), _lock: None })
@@ -50,7 +50,7 @@ impl Store {
     pub(super) fn lock(folder: &Path) -> Result<Option<Self>> {
         let cannot_write = || format!("cannot write to {}", folder.display());
         if is_store(folder) {
-            connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+            connect(&folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         } else {
             make_folder(folder).with_context(cannot_write)?;
         }
@@ -59,7 +59,8 @@ impl Store {
             Err(TryLockError::WouldBlock) => return Ok(None),
             locked => locked.with_context(cannot_write)?,
         }
-        let (db, is_new) = connect(folder, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+        let (db, is_new) =
+            connect(&folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
         let store = Self { db, folder: Some(folder.into()), _lock: Some(lock) };
         store.prepare(is_new).with_context(cannot_write)?;
         Ok(Some(store))
@@ -78,11 +79,7 @@ impl Store {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;
              PRAGMA wal_autocheckpoint = 4000",
         )?;
-        if is_new {
-            let marks = format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}");
-            self.db.execute_batch(&format!("BEGIN; {} {marks}; COMMIT", include_str!("schema.sql")))?;
-        }
-        Ok(())
+        if is_new { database::create_tables(&self.db) } else { Ok(()) }
     }
 
     pub(super) fn begin(&self) -> Result<()> {
@@ -131,25 +128,6 @@ impl Store {
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
         Ok(self.db.prepare_cached(sql)?.query_map(parameters, read)?.collect::<Result<_, _>>()?)
-    }
-}
-
-/// Also tells whether the database is still empty. One that this release does not know is left untouched.
-fn connect(folder: &Path, flags: OpenFlags) -> Result<(Connection, bool)> {
-    let path = folder.join(DATABASE);
-    let read = || {
-        let db = Connection::open_with_flags(&path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-        let sql = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
-        let marks: (i32, i32, i32) = db.query_row(sql, [], |row| row.try_into())?;
-        rusqlite::Result::Ok((db, marks))
-    };
-    match read().map_err(|error: rusqlite::Error| anyhow::anyhow!("cannot open {}: {error}", path.display()))? {
-        (db, (0, 0, 0)) => Ok((db, true)),
-        (db, (APPLICATION_ID, VERSION, _)) => Ok((db, false)),
-        (_, (APPLICATION_ID, version, _)) => {
-            bail!("{} is from a newer Findling: its version is {version}, and this one reads {VERSION}", path.display())
-        }
-        _ => bail!("{} is not a Findling crawl store", path.display()),
     }
 }
 

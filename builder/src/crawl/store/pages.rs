@@ -9,6 +9,9 @@ use std::io::{self, Read};
 use url::Url;
 use zstd::bulk::Compressor;
 
+const BATCH_PAGES: usize = 256;
+const BATCH_BYTES: usize = 64_000_000;
+
 pub struct Body {
     pub media_type: String,
     pub charset: Option<String>,
@@ -22,11 +25,18 @@ pub struct Page {
     pub body: Body,
 }
 
+/// SQLite has no checksums, so each body carries its own.
+fn compressor() -> io::Result<Compressor<'static>> {
+    let mut compressor = Compressor::new(1)?;
+    compressor.include_checksum(true)?;
+    Ok(compressor)
+}
+
 impl Body {
     pub fn new(media_type: &str, charset: Option<String>, bytes: &[u8]) -> io::Result<Self> {
         thread_local! {
             // Setting one up takes as long as compressing a small page.
-            static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(Compressor::new(1).expect("1 is a level"));
+            static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(compressor().expect("its settings are valid"));
         }
         let compressed = COMPRESSOR.with_borrow_mut(|compressor| compressor.compress(bytes))?;
         Ok(Self { media_type: media_type.into(), charset, compressed })
@@ -63,12 +73,23 @@ impl Store {
         self.all(&format!("SELECT url FROM pages WHERE {ON_ORIGIN}"), [origin], |row| row.get(0))
     }
 
-    /// The next few pages in the order of their URLs. The first come after the empty string.
-    pub fn pages_after(&self, url: &str) -> Result<Vec<Page>> {
-        let sql = "SELECT url, is_private, media_type, charset, body FROM pages WHERE url > ? ORDER BY url LIMIT 256";
-        self.all(sql, [url], |row| {
+    /// Gives all pages in the order of their URLs, a few at a time.
+    pub fn for_each_batch(&self, mut take: impl FnMut(Vec<Page>) -> Result<()>) -> Result<()> {
+        let mut query = self.db.prepare("SELECT url, is_private, media_type, charset, body FROM pages ORDER BY url")?;
+        let pages = query.query_map([], |row| {
             let body = Body { media_type: row.get(2)?, charset: row.get(3)?, compressed: row.get(4)? };
             Ok(Page { url: row.get(0)?, is_private: row.get(1)?, body })
-        })
+        })?;
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        for page in pages {
+            let page = page?;
+            bytes += page.body.compressed.len();
+            batch.push(page);
+            if batch.len() == BATCH_PAGES || bytes >= BATCH_BYTES {
+                bytes = 0;
+                take(std::mem::take(&mut batch))?;
+            }
+        }
+        take(batch)
     }
 }

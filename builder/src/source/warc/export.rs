@@ -2,12 +2,17 @@
 
 use super::{CATEGORY, PRIVATE, is_archive};
 use crate::crawl::Scope;
-use crate::crawl::store::{Outcome, Store};
+use crate::crawl::store::{Outcome, Page, Store};
+use crate::turn::Turn;
 use anyhow::{Context, Result, ensure};
 use flate2::write::GzEncoder;
+use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use url::Url;
+
+/// The next export to the folder removes what a killed one left under this name.
+const UNFINISHED_NAME: &str = ".findling-export-unfinished";
 
 #[derive(Default)]
 pub struct Exported {
@@ -21,16 +26,20 @@ pub struct Exported {
 pub fn export(store: &Store, path: &Path, includes_private: bool) -> Result<Exported> {
     ensure!(is_archive(path), "{} must end in .warc or .warc.gz", path.display());
     let write = || {
-        let mut builder = tempfile::Builder::new();
+        let unfinished = std::path::absolute(path)?.with_file_name(UNFINISHED_NAME);
+        let _turn = Turn::wait_for(&unfinished.with_file_name(""))?;
+        let _ = fs::remove_file(&unfinished);
+        let mut options = File::options();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if includes_private { 0o600 } else { 0o666 }));
-        let file = builder.tempfile_in(std::path::absolute(path)?.with_file_name(""))?;
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if includes_private { 0o600 } else { 0o666 });
+        let file = options.write(true).create_new(true).open(&unfinished)?;
+        let unfinished = tempfile::TempPath::try_from_path(unfinished)?;
         let is_gzipped = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
-        let mut archive = Archive { out: BufWriter::new(file.as_file()), is_gzipped };
+        let mut archive = Archive { out: BufWriter::new(&file), is_gzipped };
         let exported = archive.add_store(store, includes_private).map_err(|error| store.explain(error))?;
         archive.out.flush()?;
-        drop(archive);
-        file.persist(path)?;
+        file.sync_all()?;
+        unfinished.persist(path)?;
         anyhow::Ok(exported)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
@@ -46,28 +55,20 @@ impl<W: Write> Archive<W> {
         let info = concat!("software: Findling/", env!("CARGO_PKG_VERSION"), "\r\nformat: WARC File Format 1.1\r\n");
         self.add("warcinfo", crate::crawl::now(), "Content-Type: application/warc-fields\r\n", info.as_bytes())?;
         let (scope, mut exported) = (Scope::load(store)?, Exported::default());
-        let mut pages = store.pages_after("")?;
-        while let Some(last) = pages.last() {
-            for page in pages.iter().filter(|page| scope.objection(&page.url).is_none()) {
+        store.for_each_batch(|pages| {
+            for page in pages.into_iter().filter(|page| scope.objection(&page.url).is_none()) {
                 if page.is_private && !includes_private {
                     exported.withheld += 1;
-                    continue;
+                } else if let Ok(body) = page.body.bytes() {
+                    let time = store.visit(&page.url)?.unwrap_or_default().confirmed_at;
+                    self.add_page(&page, scope.category(&page.url), time, &body)?;
+                    exported.pages += 1;
+                } else {
+                    exported.damaged.push(page.url);
                 }
-                let Ok(body) = page.body.bytes() else {
-                    exported.damaged.push(page.url.clone());
-                    continue;
-                };
-                let category = scope.category(&page.url).map(|name| name.replace(char::is_control, " "));
-                let mut fields = category.map(|name| format!("{CATEGORY}: {name}\r\n")).unwrap_or_default();
-                fields.extend(page.is_private.then(|| format!("{PRIVATE}: true\r\n")));
-                let charset = page.body.charset.as_ref().map(|name| format!("; charset={name}")).unwrap_or_default();
-                let head = format!("200 OK\r\nContent-Type: {}{charset}", page.body.media_type);
-                let time = store.visit(&page.url)?.unwrap_or_default().confirmed_at;
-                self.add_response(&page.url, time, &fields, &head, &body)?;
-                exported.pages += 1;
             }
-            pages = store.pages_after(last.url.as_str())?;
-        }
+            Ok(())
+        })?;
         for (url, visit) in store.visits_without_page(Outcome::Redirect)? {
             if scope.objection(&url).is_none()
                 && (includes_private || !store.site(crate::crawl::origin(&url))?.has_login)
@@ -77,6 +78,15 @@ impl<W: Write> Archive<W> {
             }
         }
         Ok(exported)
+    }
+
+    fn add_page(&mut self, page: &Page, category: Option<String>, time: u64, body: &[u8]) -> Result<()> {
+        let category = category.map(|name| name.replace(char::is_control, " "));
+        let mut fields = category.map(|name| format!("{CATEGORY}: {name}\r\n")).unwrap_or_default();
+        fields.extend(page.is_private.then(|| format!("{PRIVATE}: true\r\n")));
+        let charset = page.body.charset.as_ref().map(|name| format!("; charset={name}")).unwrap_or_default();
+        let head = format!("200 OK\r\nContent-Type: {}{charset}", page.body.media_type);
+        self.add_response(&page.url, time, &fields, &head, body)
     }
 
     fn add_response(&mut self, url: &Url, time: u64, fields: &str, head: &str, body: &[u8]) -> Result<()> {

@@ -5,6 +5,7 @@ mod http;
 mod reader;
 mod survey;
 
+use super::error_pages::is_error_url;
 use super::store::signpost;
 use super::{Format, RawPage, Visitor};
 use crate::crawl::content_type;
@@ -50,14 +51,16 @@ pub fn read(paths: &[PathBuf], publishes_private: bool, progress: Progress, visi
         batch.into_par_iter().try_for_each(|(url, record)| {
             bar.inc(1);
             let is_withheld = !publishes_private && survey.private.contains(&url);
-            let page = to_page(&url, &record, is_withheld).transpose();
+            let is_error = is_error_url(&url, |other| survey.best.contains_key(other));
+            let page =
+                if is_error { Some(Err(Skip::ErrorPage)) } else { to_page(&url, &record, is_withheld).transpose() };
             page.map_or(Ok(()), |page| visit(url.into(), page))
         })
     };
     let (mut batch, mut bytes) = (Vec::new(), 0);
     for_each(&mut |path, record, number| {
         match (target(&record), &record.fault) {
-            (Some((url, _)), _) if survey.best.get(&url).is_some_and(|best| best.2 == number) => {
+            (Some((url, _)), _) if survey.best.get(&url).is_some_and(|best| best.number == number) => {
                 bytes += record.block.len();
                 batch.push((url, record));
             }

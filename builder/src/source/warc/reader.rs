@@ -138,6 +138,9 @@ fn next(input: &mut (VecDeque<u8>, impl BufRead), record: &mut Record, is_lost: 
     let has_ended = loop {
         let line = line(input)?;
         after.extend(&line);
+        if after.len() as u64 > MAX_HEAD_BYTES && line.trim_ascii().is_empty() {
+            break true;
+        }
         if line.is_empty() || !line.trim_ascii().is_empty() {
             let is_parted = after.starts_with(b"\r\n\r\n") || after.starts_with(b"\n\n");
             break line.is_empty() || line.starts_with(b"WARC/") || (is_parted && after.len() - line.len() <= 4);

@@ -10,10 +10,19 @@ use url::Url;
 /// A host, and the name of one of its cookies.
 type Cookie = (String, String);
 
+/// Of a URL's captures, the greatest counts.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Capture {
+    /// Whether it tells of the page and not of an outage.
+    tells: bool,
+    date: String,
+    /// Its record's.
+    pub number: usize,
+}
+
 #[derive(Default)]
 pub struct Survey {
-    /// For each URL, whether its best capture tells of the page and not of an outage, its date and its number.
-    pub best: HashMap<Url, (bool, String, usize)>,
+    pub best: HashMap<Url, Capture>,
     pub private: HashSet<Url>,
     /// Those that public pages handed out. Any other is a login.
     cookies: HashSet<Cookie>,
@@ -43,7 +52,7 @@ impl Survey {
             let offered = response.iter().flat_map(|response| response.headers.all("Set-Cookie"));
             self.offered = Some((url.clone(), offered.map(|text| cookie(&url, text)).collect()));
             let tells = response.is_some_and(|response| matches!(response.status, 200 | 203 | 301 | 308 | 404 | 410));
-            let capture = (tells, record.fields.get("WARC-Date").to_owned(), number);
+            let capture = Capture { tells, date: record.fields.get("WARC-Date").into(), number };
             let best = self.best.entry(url.clone()).or_default();
             *best = capture.max(std::mem::take(best));
         }

@@ -1,0 +1,56 @@
+//! Opens a store's database, and leaves alone one that this release does not know.
+
+use anyhow::{Result, anyhow, bail};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
+use std::path::Path;
+use url::Url;
+
+const VERSION: i32 = 1;
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Find");
+
+/// The application, its version and the number of tables and indexes.
+type Marks = (i32, i32, i32);
+
+/// Also tells whether the database is still empty.
+pub fn connect(path: &Path, flags: OpenFlags) -> Result<(Connection, bool)> {
+    // An ordinary connection writes even to read: it makes the log's files, and empties them as it closes.
+    if let Some(marks) = peek(path) {
+        is_new(path, marks)?;
+    }
+    let cannot_open = |error| anyhow!("cannot open {}: {error}", path.display());
+    let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX).map_err(cannot_open)?;
+    match is_new(path, marks(&db).map_err(cannot_open)?) {
+        Ok(is_new) => Ok((db, is_new)),
+        Err(error) => db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map(|_| Err(error))?,
+    }
+}
+
+pub fn create_tables(db: &Connection) -> Result<()> {
+    let marks = format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}");
+    Ok(db.execute_batch(&format!("BEGIN; {} {marks}; COMMIT", include_str!("schema.sql")))?)
+}
+
+/// The marks in the main file, without what waits in the log.
+fn peek(path: &Path) -> Option<Marks> {
+    let uri = format!("{}?immutable=1", Url::from_file_path(path.canonicalize().ok()?).ok()?);
+    let db = Connection::open_with_flags(uri, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI).ok()?;
+    let number = |name| db.pragma_query_value(None, name, |row| row.get(0)).ok();
+    Some((number("application_id")?, number("user_version")?, 0))
+}
+
+fn marks(db: &Connection) -> rusqlite::Result<Marks> {
+    let sql = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
+    db.query_row(sql, [], |row| row.try_into())
+}
+
+fn is_new(path: &Path, marks: Marks) -> Result<bool> {
+    match marks {
+        (0, 0, 0) => Ok(true),
+        (APPLICATION_ID, VERSION, _) => Ok(false),
+        (APPLICATION_ID, version, _) if version > VERSION => {
+            bail!("{} is from a newer Findling: its version is {version}, and this one reads {VERSION}", path.display())
+        }
+        _ => bail!("{} is not a Findling crawl store", path.display()),
+    }
+}
