@@ -2,7 +2,8 @@
 
 use crate::reader::Bundle;
 use crate::source::is_public;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use axum::body::HttpBody;
 use axum::extract::{Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
@@ -15,6 +16,9 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use tower_http::services::{ServeDir, ServeFile};
+
+/// Room for the longest query in any script, escaped. The HTTP library refuses far longer ones by itself.
+const MAX_URL_BYTES: usize = 32_000;
 
 pub fn listen(port: u16) -> Result<TcpListener> {
     TcpListener::bind((Ipv4Addr::LOCALHOST, port))
@@ -30,6 +34,7 @@ pub fn serve(listener: TcpListener, site: Option<&Path>, bundle: &Path, opened: 
         .route("/findling", get(Redirect::temporary("/findling/")))
         .nest_service("/findling/", ServeDir::new(bundle))
         .fallback_service(get(site_file).with_state(site))
+        .layer(middleware::from_fn(within_limits))
         .layer(middleware::from_fn(only_for_this_machine));
     listener.set_nonblocking(true)?;
     tokio::runtime::Runtime::new()?.block_on(async {
@@ -69,6 +74,20 @@ async fn only_for_this_machine(request: Request, next: Next) -> Response {
     response
 }
 
+async fn within_limits(request: Request, next: Next) -> Response {
+    if request.uri().path_and_query().is_some_and(|url| url.as_str().len() > MAX_URL_BYTES) {
+        return failure(StatusCode::URI_TOO_LONG, anyhow!("the URL is longer than the limit of 32,000 bytes"));
+    }
+    if !request.body().is_end_stream() {
+        return failure(StatusCode::PAYLOAD_TOO_LARGE, anyhow!("a request may have no body: use GET /api/search?q="));
+    }
+    next.run(request).await
+}
+
+fn failure(status: StatusCode, error: anyhow::Error) -> Response {
+    (status, Json(json!({ "error": format!("{error:#}") }))).into_response()
+}
+
 async fn site_file(State(site): State<Option<PathBuf>>, request: Request) -> Response {
     let url_path = request.uri().path();
     if let Some(root) = site {
@@ -90,8 +109,6 @@ async fn site_file(State(site): State<Option<PathBuf>>, request: Request) -> Res
 }
 
 async fn search(State(bundle): State<Arc<Mutex<Bundle>>>, Query(parameters): Query<Vec<(String, String)>>) -> Response {
-    let failure =
-        |status, error: anyhow::Error| (status, Json(json!({ "error": format!("{error:#}") }))).into_response();
     let request = match crate::options::request_from_parameters(parameters) {
         Ok(request) => request,
         Err(error) => return failure(StatusCode::BAD_REQUEST, error),
