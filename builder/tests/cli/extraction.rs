@@ -173,6 +173,24 @@ fn duplicates_aliases_and_redirects_are_collapsed() {
 }
 
 #[test]
+fn a_page_that_only_redirects_by_script_is_left_out() {
+    let article = crate::support::FILLER.repeat(10);
+    let site = Site::of([
+        ("new", "bees <a href=plain.html>apiary</a>".into()),
+        ("plain", "<script>window.location.href = 'new.html' + location.hash</script>old bees".into()),
+        (
+            "told",
+            "<script>if (1) { location.replace(to) }</script>Redirecting bees to <a href=new.html>here</a>".into(),
+        ),
+        ("framed", "<script>if (top != self) top.location = self.location</script>framed bees".into()),
+        ("button", "<script>go.onclick = () => { location.href = 'new.html' }</script>button bees".into()),
+        ("variable", "<script>var location = 'hive'; map.location = 'field'</script>Redirected bees".into()),
+        ("long", format!("<script>if (old) location.replace('new.html')</script>Redirecting bees. {article}")),
+    ]);
+    assert_eq!(site.find_set("bees"), "button framed long new variable");
+}
+
+#[test]
 fn a_template_that_names_the_home_page_as_canonical_loses_no_page() {
     let page = |name: &'static str| (name, format!("<link rel=canonical href=/>{}", titled(name, "bees")));
     assert_eq!(Site::of(["index", "a", "b"].map(page)).find_set("bees"), "a b index");

@@ -3,11 +3,14 @@
 mod bad_input;
 mod bundle;
 mod corrections;
+mod damage;
 mod eval;
 mod extraction;
 mod fields;
 mod inspect;
+mod interruptions;
 mod languages;
+mod limits;
 mod long_lists;
 mod naive;
 mod queries;
@@ -17,4 +20,6 @@ mod release;
 mod safety;
 mod serve;
 mod settings;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod support;

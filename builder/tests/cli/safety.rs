@@ -1,24 +1,7 @@
 //! What must not be published, and what must not be lost.
 
+use crate::shared::everything;
 use crate::support::{Site, files};
-use findling_core::bundle::Block;
-
-/// All that can be read from a bundle: each file as it is, and each block inflated.
-fn everything(site: &Site) -> String {
-    let folder = site.path("site/findling");
-    let files = files(&folder);
-    let mut bytes = files.values().cloned().collect::<Vec<_>>().concat();
-    for (_, file) in files.iter().filter(|(name, _)| name.starts_with("data")) {
-        let mut rest = file.as_slice();
-        while !rest.is_empty() {
-            let ((block, _checksum), after): ((Block, [u8; 4]), _) = postcard::take_from_bytes(rest).unwrap();
-            // What a passage takes from the dictionary is in the head as well.
-            bytes.extend(block.plain(&[0; 32 << 10]).unwrap());
-            rest = after;
-        }
-    }
-    String::from_utf8_lossy(&bytes).into()
-}
 
 #[test]
 fn private_text_never_enters_the_bundle() {
@@ -27,6 +10,25 @@ fn private_text_never_enters_the_bundle() {
         ("b.html", "<meta name=findling content=none>zqhiddend"),
         (".drafts/c.html", "zqhiddene"),
         ("notes.txt", "zqhiddenf"),
+        ("docs/.old/a.html", "zqhiddenaa"),
+        (".env.html", "zqhiddenab"),
+        (".drafts/linked.txt", "zqhiddenac"),
+        ("404.html", "zqhiddenad <a href=open.html>zqhiddenae</a> <a href=notes.txt>x</a>"),
+        ("more.txt", "zqhiddenaf"),
+        ("_sources/more.rst.txt", "zqhiddenag"),
+        ("late.html", "<p>zqhiddenah</p><meta name=robots content=noindex>"),
+        (
+            "more.html",
+            "<h1>More<script>zqhiddenai</script><i data-findling-ignore>zqhiddenaj</i></h1>
+             <a href=more.txt>a</a> <a href=_sources/more.rst.txt>b</a> <a href=.drafts/linked.txt>c</a> <a href=out.txt>d</a>
+             <a href=open.html>open<i data-findling-ignore>zqhiddenak</i><style>zqhiddenal</style></a>
+             <p data-findling-meta=note data-findling-filter=note>n<script>zqhiddenam</script><!-- zqhiddenan -->
+             <i data-findling-ignore>zqhiddenao</i><i class=secret>zqhiddenap</i></p>
+             <section id=zqhiddenaq data-findling-section=zqhiddenar data-findling-ignore>x</section><h2>Next</h2>
+             <p data-findling-ignore=all data-findling-meta=a:zqhiddenas></p><svg><script>zqhiddenat</script></svg>
+             <p onclick=zqhiddenau() style=--zqhiddenav:0><script type=application/ld+json>\"zqhiddenaw\"</script>
+             <![CDATA[zqhiddenax]]><?php zqhiddenay ?><a href=file:///home/zqhiddenaz>e</a><!-- zqhiddenba",
+        ),
         (
             "open.html",
             "<p>visible<script>zqhiddeng</script><style>.zqhiddenh{}</style><!-- zqhiddeni --><template>zqhiddenj</template>
@@ -40,13 +42,17 @@ fn private_text_never_enters_the_bundle() {
     for (target, link) in [
         ("outside", "site/linked"),
         ("outside/x.html", "site/x.html"),
+        ("outside/x.html", "site/out.txt"),
         ("site/.drafts/c.html", "site/c.html"),
         ("site", "site/loop"),
     ] {
         std::os::unix::fs::symlink(site.path(target), site.path(link)).unwrap();
     }
-    site.build(&[]);
-    let everything = everything(&site);
+    site.write("site/findling/index.html", r#"<meta name="generator" content="Findling">zqhiddenv"#);
+    site.write("site/findling.toml", "exclude = ['.secret'] # zqhiddenw");
+    site.write("records.jsonl", r#"{"url": "https://me:zqhiddenx@example.org/a", "text": "record"}"#);
+    site.build(&["records.jsonl", "--base-url", "https://me:zqhiddeny@example.org/"]);
+    let everything = everything(&site.path("site/findling"));
     assert!(everything.contains("visible too"));
     assert!(
         !everything.contains("qhidden")
@@ -93,30 +99,6 @@ fn a_foreign_file_is_never_overwritten() {
     site.write("out/findling.js", "my script");
     site.run(&["build", "site", "--out", "out"]).assert_fails(1, "findling.js was not written by Findling");
     assert_eq!(files(&site.path("out")).into_values().collect::<Vec<_>>(), [b"my script"]);
-}
-
-#[test]
-fn a_failed_or_killed_build_leaves_the_last_bundle_working() {
-    let site = crate::support::generated(5, 60, 300);
-    site.write("site/kept.html", "heron");
-    site.build(&[]);
-    site.write("empty/readme.txt", "");
-    site.run(&["build", "empty", "--out", "site/findling"]).assert_fails(1, "no HTML pages");
-    for round in 0..8 {
-        site.write("site/f0/changing.html", format!("round {round}"));
-        let before = std::fs::read_dir(site.path("site/findling/data")).unwrap().count();
-        let mut build = site.command(&["build", "site", "--quiet"]).spawn().unwrap();
-        // The moment that matters is while files are being written.
-        while build.try_wait().unwrap().is_none()
-            && std::fs::read_dir(site.path("site/findling/data")).unwrap().count() <= before + round
-        {}
-        build.kill().unwrap();
-        build.wait().unwrap();
-        assert_eq!(site.find("heron"), "kept");
-    }
-    site.build(&[]);
-    site.build(&["--out", "fresh"]);
-    assert!(files(&site.path("site/findling")) == files(&site.path("fresh")));
 }
 
 #[test]

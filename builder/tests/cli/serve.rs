@@ -26,16 +26,16 @@ impl Server {
     }
 
     /// Sends the path as it is: an HTTP client would tidy it first.
-    fn send(&self, path: &str, host: &str) -> (u16, String) {
+    fn send(&self, path: &str, headers: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        write!(stream, "GET {path} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
+        write!(stream, "GET {path} HTTP/1.0\r\n{headers}\r\n\r\n").unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
     }
 
     fn get(&self, path: &str) -> (u16, String) {
-        self.send(path, &self.address)
+        self.send(path, &format!("Host: {}", self.address))
     }
 
     fn api(&self, parameters: &str) -> Value {
@@ -91,6 +91,19 @@ fn a_bad_request_gets_a_400_with_its_cause() {
 }
 
 #[test]
+fn a_request_past_the_limit_is_refused_and_the_next_is_answered() {
+    let site = Site::unbuilt([("a", "text")]);
+    let server = Server::start(&site, &[]);
+    let longest = format!("/api/search?q={}", "%F0%A0%80%80".repeat(2000));
+    assert_eq!(server.get(&longest).0, 200);
+    let (status, body) = server.get(&format!("{longest}&x={}", "y".repeat(10_000)));
+    assert!(status == 414 && body.contains("limit of 32,000 bytes"), "{status} {body}");
+    assert_eq!(server.send("/api/search?q=text", "Content-Length: 9000000000").0, 413);
+    assert_eq!(server.send("/", &["Accept: */*"; 101].join("\r\n")).0, 431);
+    assert_eq!(server.api("q=text&limit=18446744073709551615&sections=18446744073709551615")["total"], 1);
+}
+
+#[test]
 fn it_serves_nothing_outside_the_site() {
     let site = Site::unbuilt([("a.html", "text"), (".git/config", "secret")]);
     site.write("secret.txt", "secret");
@@ -109,7 +122,7 @@ fn it_serves_nothing_outside_the_site() {
     ] {
         assert_eq!(server.get(path).0, 404, "{path}");
     }
-    assert_eq!(server.send("/a.html", "rebound.example").0, 403);
+    assert_eq!(server.send("/a.html", "Host: rebound.example").0, 403);
 }
 
 #[test]

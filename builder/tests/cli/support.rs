@@ -1,9 +1,9 @@
 //! A site in a temporary folder, and the binary to run on it.
 
+pub use crate::shared::files;
 use serde_json::Value;
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 pub const FILLER: &str = "Further remarks deal with invoices, parcels and holidays. ";
@@ -15,6 +15,13 @@ pub struct Output {
 }
 
 impl Output {
+    /// A run that a signal ended has the code -1.
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
     /// Asserts that the run failed with one line that holds `cause`.
     #[track_caller]
     pub fn assert_fails(&self, code: i32, cause: &str) {
@@ -69,9 +76,7 @@ impl Site {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Output {
-        let output = self.command(arguments).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Output { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Output::of(&mut self.command(arguments))
     }
 
     #[track_caller]
@@ -138,13 +143,6 @@ pub fn names(results: &Value) -> String {
             .to_owned()
     };
     results["hits"].as_array().unwrap().iter().map(name).collect::<Vec<_>>().join(" ")
-}
-
-/// Every file under `folder`, by its relative path.
-pub fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries =
-        walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    entries.map(|entry| (entry.path().strip_prefix(folder).unwrap().into(), fs::read(entry.path()).unwrap())).collect()
 }
 
 /// A made-up word for each number. The stemmer leaves it alone, and none starts another.

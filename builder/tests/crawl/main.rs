@@ -3,12 +3,16 @@
 mod archives;
 mod documents;
 mod fetching;
+mod interruptions;
 mod politeness;
 mod rendering;
 mod revisits;
+mod safety;
 mod scheduling;
 mod scope;
 mod server;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod store;
 mod workers;
 

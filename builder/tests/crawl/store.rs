@@ -1,72 +1,63 @@
-//! The store survives what happens to a crawl, and to Findling.
+//! The store's format: what each release opens, and what it leaves alone.
 
 use crate::server::{Server, page};
-use crate::{CRAWL, Work, has, wait_until};
+use crate::shared::files;
+use crate::{CRAWL, Work, has};
+use rusqlite::config::DbConfig;
 use std::fs;
-use std::sync::Arc;
 
-const PAGES: usize = 300;
-
-fn tree() -> Arc<Server> {
-    Server::new(|request| {
-        let number: usize = request.path[1..].parse().unwrap_or(0);
-        let children = (1..4).map(|child| number * 3 + child).filter(|&child| child < PAGES);
-        let text: String = (0..300)
-            .map(|seed| format!("{:x} ", xxhash_rust::xxh3::xxh3_64_with_seed(request.path.as_bytes(), seed)))
-            .collect();
-        std::thread::sleep(std::time::Duration::from_millis(3));
-        page(&text, &children.map(|child| format!("/{child} ")).collect::<String>())
-    })
-}
-
-#[test]
-fn a_killed_crawl_goes_on_where_it_was() {
-    let (site, work) = (tree(), Work::new());
-    let seed = site.url("/");
-    for arguments in [&[seed.as_str()][..], &["--revisit", "all"]] {
-        for requests in [1, 60, 140] {
-            let mut child = work.start_crawl(arguments);
-            wait_until(|| site.requests().len() >= requests);
-            child.kill().and_then(|()| child.wait()).unwrap();
-        }
-        work.crawl(arguments);
-        assert_eq!(work.pages().len(), PAGES);
-        let requests = site.take_paths().len();
-        assert!((PAGES..=PAGES + 3 * 10).contains(&requests), "{requests}");
+/// Each command must refuse the store, and leave its files as they are.
+#[track_caller]
+fn assert_refused(work: &Work, cause: &str) {
+    // SQLite keeps only an index of the log there, which each first connection makes anew.
+    let kept = || files(&work.path("store")).into_iter().filter(|(name, _)| !name.ends_with("crawl.sqlite-shm"));
+    let before: Vec<_> = kept().collect();
+    let export = ["export", "--store", "store", "a.warc"];
+    for arguments in [CRAWL, &["build", "store"], &["status", "--store", "store"], &export, &["serve", "store"]] {
+        has(&work.expect(1, arguments), cause);
+        assert!(kept().eq(before.iter().cloned()), "{arguments:?}");
     }
 }
 
-#[cfg(unix)]
 #[test]
-fn a_store_that_cannot_grow_stops_the_crawl_and_stays_whole() {
-    let (site, work) = (tree(), Work::new());
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "trap '' XFSZ; ulimit -f 1000; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_findling")]);
-    let output = shell.args(CRAWL).arg(site.url("/")).current_dir(work.path("")).output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    has(&String::from_utf8_lossy(&output.stderr), "cannot use the store store: ");
-    assert!((1..PAGES).contains(&work.pages().len()));
-    assert_eq!(work.database().query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap(), "ok");
-    work.crawl(&[]);
-    assert_eq!(work.pages().len(), PAGES);
+fn a_newer_store_is_refused_untouched() {
+    // A newer crawl that was killed leaves a log, and its new version may stand in that alone.
+    for (sql, is_killed) in [("", false), ("", true), ("PRAGMA wal_checkpoint; CREATE TABLE more (a)", true)] {
+        let (site, work) = (Server::linking(""), Work::new());
+        work.crawl(&[&site.url("/")]);
+        fs::remove_file(work.path("store/crawl.lock")).unwrap();
+        let database = work.database();
+        database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_killed).unwrap();
+        database.execute_batch(&format!("PRAGMA user_version = 2; DROP TABLE seeds; {sql}")).unwrap();
+        drop(database);
+        assert_refused(&work, "from a newer Findling");
+        assert_eq!(work.path("store/crawl.sqlite-shm").exists(), is_killed);
+    }
 }
 
 #[test]
-fn a_newer_store_and_foreign_files_are_refused_untouched() {
+fn foreign_files_are_refused_untouched() {
     let (site, work) = (Server::linking(""), Work::new());
-    work.crawl(&[&site.url("/")]);
-    work.database().execute_batch("PRAGMA user_version = 2").unwrap();
-    let file = work.path("store/crawl.sqlite");
-    for (bytes, cause) in [(fs::read(&file).unwrap(), "newer Findling"), (vec![7; 5000], "not a database")] {
-        fs::write(&file, &bytes).unwrap();
-        for arguments in [CRAWL, &["build", "store"], &["status", "--store", "store"]] {
-            has(&work.expect(1, arguments), cause);
-        }
-        assert!(fs::read(&file).unwrap() == bytes);
-    }
-    fs::rename(&file, work.path("store/index.html")).unwrap();
+    work.write("store/crawl.sqlite", [7; 5000]);
+    assert_refused(&work, "not a database");
+    work.write("store/crawl.sqlite", []);
+    work.database().execute_batch("CREATE TABLE mine (a)").unwrap();
+    assert_refused(&work, "not a Findling crawl store");
+    fs::rename(work.path("store/crawl.sqlite"), work.path("store/index.html")).unwrap();
     has(&work.failing_crawl(&[&site.url("/")]), "a folder of its own");
     has(&work.failing_crawl(&[]), "holds no crawl yet");
+}
+
+#[test]
+fn a_page_that_was_damaged_on_disk_is_named() {
+    let (site, work) = (Server::linking("/a"), Work::new());
+    site.set("/a", page("heron", ""));
+    work.crawl(&[&site.url("/")]);
+    let mut bytes = fs::read(work.path("store/crawl.sqlite")).unwrap();
+    let at = bytes.windows(5).position(|word| word == b"heron").expect("so short a page is not compressed");
+    bytes[at] ^= 1;
+    work.write("store/crawl.sqlite", bytes);
+    has(&work.expect(0, &["build", "store"]), "/a: damaged in the store");
 }
 
 #[test]
@@ -89,4 +80,16 @@ fn a_store_of_version_1_opens_whole() {
     has(&said, "Indexed 4 pages");
     has(&said, "Skipped 7 pages (not fetched");
     assert!(work.hits("чай").iter().any(|url| url.ends_with("/ru/")));
+    has(&work.expect(0, &["export", "--store", "store", "a.warc"]), "a.warc: 5");
+
+    // Its site is no more, so the crawl goes on with another.
+    let site = Server::linking("/a");
+    work.crawl(&[
+        &site.url("/"),
+        "--drop-seed",
+        "http://127.0.0.1:8000/ru/",
+        "--drop-seed",
+        "http://127.0.0.1:8000/missing/",
+    ]);
+    assert_eq!(work.pages(), ["/", "/a"]);
 }
