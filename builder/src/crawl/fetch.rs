@@ -6,8 +6,9 @@ use super::normalise::{host, origin};
 use super::pace::Pace;
 use super::{Settings, now};
 use crate::extract::links;
+use crate::source::{MAX_PAGE_BYTES, too_large};
 use foldhash::HashMap;
-use reqwest::header::{ACCEPT, AsHeaderName, HeaderMap, LOCATION, RETRY_AFTER};
+use reqwest::header::{ACCEPT, AsHeaderName, CONTENT_LENGTH, HeaderMap, LOCATION, RETRY_AFTER};
 use reqwest::{Client, StatusCode, redirect};
 use std::error::Error;
 use std::sync::{Arc, Mutex};
@@ -54,6 +55,12 @@ impl From<reqwest::Error> for Failure {
         let causes = std::iter::successors(Some(&error as &(dyn Error + 'static)), |&error| error.source());
         let cause = causes.last().unwrap_or(&error);
         Self { reason: cause.to_string(), is_passing: !cause.is::<Refused>() }
+    }
+}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::lasting(format!("{error:#}"))
     }
 }
 
@@ -157,8 +164,17 @@ impl Response<'_> {
         asked.or((self.status() == StatusCode::TOO_MANY_REQUESTS).then_some(1))
     }
 
-    /// The decompressed body. Reading stops as soon as it is longer than `limit`.
-    pub async fn body(mut self, limit: usize) -> Result<Vec<u8>, Failure> {
+    /// The whole body, decompressed.
+    pub async fn body(self) -> Result<Vec<u8>, Failure> {
+        if self.header(CONTENT_LENGTH).and_then(|length| length.parse().ok()) > Some(MAX_PAGE_BYTES) {
+            return Err(Failure::lasting(too_large()));
+        }
+        let body = self.start_of_body(MAX_PAGE_BYTES as usize).await?;
+        if body.len() as u64 > MAX_PAGE_BYTES { Err(Failure::lasting(too_large())) } else { Ok(body) }
+    }
+
+    /// Reading stops as soon as it is longer than `limit`.
+    pub async fn start_of_body(mut self, limit: usize) -> Result<Vec<u8>, Failure> {
         let (mut body, mut room) = (Vec::new(), None);
         while body.len() <= limit
             && let Some(chunk) = timeout_at(self.deadline, self.inner.chunk()).await??

@@ -4,11 +4,10 @@ use super::frontier::Kind;
 use super::normalise::normalise;
 use super::seeds::is_url;
 use crate::extract::links;
-use crate::source::MAX_PAGE_BYTES;
+use crate::source::read_within_limit;
 use anyhow::{Context, Result, ensure};
 use quick_xml::events::Event;
 use serde::Deserialize;
-use std::io::Read;
 use url::Url;
 
 /// The reader of feeds recurses, and would overflow the stack.
@@ -30,13 +29,9 @@ struct Entry {
 
 /// The URLs that a document names, or `None` if it is neither a sitemap nor a feed.
 pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
-    let mut unzipped = Vec::new();
     let is_zipped = bytes.starts_with(&[0x1f, 0x8b]);
-    if is_zipped {
-        flate2::read::MultiGzDecoder::new(bytes).take(MAX_PAGE_BYTES + 1).read_to_end(&mut unzipped)?;
-        ensure!(unzipped.len() as u64 <= MAX_PAGE_BYTES, crate::source::too_large());
-    }
-    let bytes = if is_zipped { &unzipped } else { bytes };
+    let unzipped = is_zipped.then(|| read_within_limit(flate2::read::MultiGzDecoder::new(bytes))).transpose()?;
+    let bytes = unzipped.as_deref().unwrap_or(bytes);
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let start = &text[..text.floor_char_boundary(2000)];
     let link = |href: &str, kind| Some((normalise(links::resolve(url, href.trim())?), kind));

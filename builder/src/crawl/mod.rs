@@ -29,7 +29,6 @@ mod visit;
 
 pub use normalise::origin;
 pub use revisit::Revisit;
-pub use scan::content_type;
 pub use scheduler::Summary;
 pub use scope::Scope;
 pub use seeds::is_url;
@@ -153,8 +152,4 @@ impl Crawl {
 /// Seconds since 1970, which is how the store tells the time.
 pub fn now() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs())
-}
-
-fn date(seconds: u64) -> String {
-    httpdate::fmt_http_date(std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds))
 }

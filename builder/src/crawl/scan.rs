@@ -2,14 +2,18 @@
 
 use super::frontier::Kind;
 use super::normalise::normalise;
-use crate::extract::links;
+use crate::extract::{encoding, links};
 use encoding_rs::{Encoding, UTF_8};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use lol_html::html_content::{Element, TextType};
-use lol_html::{HtmlRewriter, Settings, doc_text, element};
+use lol_html::{HtmlRewriter, MemorySettings, Settings, doc_text, element};
 use url::Url;
 
-#[derive(Default)]
+/// Links that lead to no web page, or are another spelling of an earlier one.
+const MAX_USELESS_LINKS: usize = 100_000;
+/// For the elements that are open. A page that fills it is nested far too deeply to be indexed.
+const MAX_PARSER_BYTES: usize = 64 << 20;
+
 pub struct Scan {
     /// In the page's order, once each.
     pub links: Vec<(Url, Kind)>,
@@ -17,13 +21,14 @@ pub struct Scan {
     pub refresh: Option<Url>,
     /// Empty unless it was asked for.
     pub text: String,
-    pub encoding: Option<&'static Encoding>,
+    pub encoding: &'static Encoding,
 }
 
 /// What a page's tags say, as it is written.
 #[derive(Default)]
 struct Tags {
-    hrefs: Vec<(String, Kind)>,
+    /// Once each, with its place in the page.
+    hrefs: HashMap<String, (usize, Kind)>,
     base: Option<String>,
     refresh: Option<String>,
     encoding: Option<&'static Encoding>,
@@ -32,7 +37,7 @@ struct Tags {
 
 /// The encoding is chosen as `extract` chooses it: the BOM's, the header's, that of a `<meta>`, UTF-8.
 pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_links: usize, wants_text: bool) -> Scan {
-    let declared = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(charset);
+    let declared = encoding::declared(bytes, charset);
     let mut encoding = declared.unwrap_or(UTF_8);
     let (mut tags, mut text) = read(bytes, encoding, wants_text);
     if let Some(own) = tags.encoding.filter(|&own| declared.is_none() && own != UTF_8) {
@@ -41,39 +46,25 @@ pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_lin
     }
     let base = links::base(url, tags.base.as_deref());
     let resolve = |href: &str| links::resolve_link(&base, href, encoding).map(normalise);
-    let (mut written, mut found) = (HashSet::default(), HashSet::default());
-    let links = tags.hrefs.iter().filter(|(href, _)| !tags.is_nofollow && written.insert(href));
-    let links = links.filter_map(|(href, kind)| Some((resolve(href)?, *kind)));
+    let mut hrefs: Vec<_> = tags.hrefs.into_iter().filter(|_| !tags.is_nofollow).collect();
+    hrefs.sort_unstable_by_key(|(_, (place, _))| *place);
+    hrefs.truncate(max_links + MAX_USELESS_LINKS);
+    let mut found = HashSet::default();
+    let links = hrefs.iter().filter_map(|(href, (_, kind))| Some((resolve(href)?, *kind)));
     let links = links.filter(|(link, _)| link != url && found.insert(link.clone())).take(max_links).collect();
     let refresh = tags.refresh.as_deref().and_then(links::refresh_target).and_then(resolve);
-    Scan { links, refresh: refresh.filter(|target| target != url), text, encoding: Some(encoding) }
-}
-
-/// The media type and the encoding in a `Content-Type`.
-pub fn content_type(header: &str) -> (String, Option<&'static Encoding>) {
-    (header.split([';', ',']).next().unwrap_or_default().trim().to_ascii_lowercase(), encoding_in(header))
-}
-
-/// The encoding that a `Content-Type` names. Servers and authors write it in more ways than its grammar has.
-fn encoding_in(content_type: &str) -> Option<&'static Encoding> {
-    let text = content_type.to_ascii_lowercase();
-    let value = text.split_once("charset")?.1.trim_start().strip_prefix('=')?;
-    label(value.split(['"', '\'', ' ', ';', ',']).find(|word| !word.is_empty())?)
-}
-
-fn label(name: &str) -> Option<&'static Encoding> {
-    Encoding::for_label_no_replacement(name.as_bytes())
+    Scan { links, refresh: refresh.filter(|target| target != url), text, encoding }
 }
 
 fn read(bytes: &[u8], encoding: &'static Encoding, wants_text: bool) -> (Tags, String) {
     let (mut tags, mut text) = (Tags::default(), String::new());
-    let mut settings = Settings::new().with_strict(false).append_element_content_handler(element!(
-        "a, area, frame, iframe, link, base, meta",
-        |element| {
+    let memory = MemorySettings::new().with_max_allowed_memory_usage(MAX_PARSER_BYTES);
+    let mut settings = Settings::new().with_memory_settings(memory).with_strict(false).append_element_content_handler(
+        element!("a, area, frame, iframe, link, base, meta", |element| {
             tags.add(element);
             Ok(())
-        }
-    ));
+        }),
+    );
     if wants_text {
         settings = settings.append_document_content_handler(doc_text!(|chunk| {
             if matches!(chunk.text_type(), TextType::Data | TextType::RCData) {
@@ -83,7 +74,7 @@ fn read(bytes: &[u8], encoding: &'static Encoding, wants_text: bool) -> (Tags, S
         }));
     }
     let mut rewriter = HtmlRewriter::new(settings, |_: &[u8]| {});
-    // With no memory limit, no strict mode and no handler that fails, there is no error to tell.
+    // Only the limit on memory can stop it, and the links up to there still count.
     let _ = rewriter.write(encoding.decode_with_bom_removal(bytes).0.as_bytes()).and_then(|()| rewriter.end());
     (tags, text)
 }
@@ -108,14 +99,16 @@ impl Tags {
         };
         if let Some(mut href) = attribute(source).filter(|_| !has_rel("nofollow")) {
             href.truncate(href.find('#').unwrap_or(href.len()));
-            self.hrefs.push((href, kind));
+            let place = self.hrefs.len();
+            self.hrefs.entry(href).or_insert((place, kind));
         }
     }
 
     fn add_meta(&mut self, name: &str, header: &str, content: String, charset: &str) {
         self.is_nofollow |= links::addresses_us(name) && links::forbids(&content, "nofollow");
-        let in_content = || encoding_in(&content).filter(|_| header.eq_ignore_ascii_case("content-type"));
-        self.encoding = self.encoding.or_else(|| label(charset).or_else(in_content).map(Encoding::output_encoding));
+        let in_content = || encoding::content_type(&content).1.filter(|_| header.eq_ignore_ascii_case("content-type"));
+        self.encoding =
+            self.encoding.or_else(|| encoding::named(charset).or_else(in_content).map(Encoding::output_encoding));
         if header.eq_ignore_ascii_case("refresh") {
             self.refresh.get_or_insert(content);
         }

@@ -8,8 +8,6 @@ use anyhow::Result;
 use foldhash::HashMap;
 use url::Url;
 
-pub const OUTSIDE: &str = "outside the folders of the seeds";
-
 /// Files with these endings are not worth a request.
 const NOT_PAGES: &str = "7z apk avi avif bin bmp bz2 css deb dmg doc docx eot epub exe flac gif ico iso jar jpeg jpg \
     m4a mkv mov mp3 mp4 mpeg msi odp ods odt ogg otf png ppt pptx rar rpm svg tar tgz tif tiff ttf wasm wav webm \
@@ -73,7 +71,7 @@ impl Scope {
     pub fn objection(&self, url: &Url) -> Option<String> {
         let ending = url.path().rsplit_once('.').map_or("", |(_, ending)| ending);
         match self.owner(url) {
-            None => Some(OUTSIDE.into()),
+            None => Some("outside the folders of the seeds".into()),
             Some(seed) if seed.given == *url => None,
             Some(seed) if seed.url == *url => self.exclusion(url),
             _ if !self.include.is_empty() && !self.include.iter().any(|filter| filter.matches(url)) => {

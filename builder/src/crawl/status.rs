@@ -2,8 +2,7 @@
 
 use super::normalise::origin;
 use super::store::{Outcome, Store, Visit};
-use super::visit::MAX_REDIRECTS;
-use super::{Scope, date, now, seeds};
+use super::{Scope, now, seeds};
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanCount};
 use url::Url;
@@ -22,15 +21,8 @@ impl SeedStatus {
     }
 }
 
-/// `url`, and each URL that it redirects to in turn.
-pub(super) fn redirects(store: &Store, url: &Url) -> Result<Vec<Url>> {
-    let mut chain = vec![url.clone()];
-    while chain.len() <= MAX_REDIRECTS as usize
-        && let Some(Visit { outcome: Outcome::Redirect, detail, .. }) = store.visit(&chain[chain.len() - 1])?
-    {
-        chain.push(detail.parse()?);
-    }
-    Ok(chain)
+fn date(seconds: u64) -> String {
+    httpdate::fmt_http_date(std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds))
 }
 
 fn describe(visit: &Visit) -> String {
@@ -50,7 +42,7 @@ fn pause(store: &Store, url: &Url) -> Result<Option<String>> {
 pub fn seeds(store: &Store) -> Result<Vec<SeedStatus>> {
     let scope = Scope::load(store)?;
     let status = |seed: seeds::Seed| {
-        let end = redirects(store, &seed.url)?.pop().expect("a chain has its start");
+        let end = store.redirects(&seed.url)?.pop().expect("a chain has its start");
         let pause = pause(store, &end)?;
         let problem = store.site(seed.origin())?.problem.or(store.site(origin(&end))?.problem);
         let failure = match store.visit(&end)? {

@@ -9,10 +9,11 @@ use super::render::{Browser, Rendered};
 use super::robots::{self, Robots};
 use super::store::{Body, Version};
 use super::{lists, scan, traps};
+use crate::extract::encoding::content_type;
 use crate::extract::links;
-use crate::source::{Format, MAX_PAGE_BYTES, too_large};
+use crate::source::Format;
 use encoding_rs::UTF_8;
-use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
+use reqwest::header::{CONTENT_TYPE, ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
 use std::sync::Arc;
 use url::Url;
 
@@ -75,7 +76,7 @@ impl Visitor {
                     }
                     url = target;
                 }
-                (200..300, _) => return Ok(Robots::parse(&response.body(robots::MAX_BYTES).await?)),
+                (200..300, _) => return Ok(Robots::parse(&response.start_of_body(robots::MAX_BYTES).await?)),
                 (429 | 500.., _) => return Err(Failure::of_status(response.status())),
                 _ => break,
             }
@@ -127,7 +128,7 @@ fn forbids(response: &Response, what: &str) -> bool {
 }
 
 async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
-    let (media_type, mut charset) = scan::content_type(&response.header(CONTENT_TYPE).unwrap_or_default());
+    let (media_type, mut charset) = content_type(&response.header(CONTENT_TYPE).unwrap_or_default());
     let format = Format::of_response(&media_type, &link.url);
     let is_html = format == Some(Format::Html);
     let format = format.filter(|_| is_html || link.kind == Kind::Page);
@@ -135,21 +136,15 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     if !(format.is_some() || may_be_list || media_type.is_empty()) {
         return Ok(Answer::Other(media_type));
     }
-    if response.header(CONTENT_LENGTH).and_then(|length| length.parse().ok()) > Some(MAX_PAGE_BYTES) {
-        return Err(Failure::lasting(too_large()));
-    }
     let (is_noindex, is_nofollow) = (forbids(&response, "noindex"), forbids(&response, "nofollow"));
     let (mut etag, mut last_modified) = (response.header(ETAG), response.header(LAST_MODIFIED));
     let url = response.url().clone();
-    let mut bytes = response.body(MAX_PAGE_BYTES as usize).await?;
-    if bytes.len() as u64 > MAX_PAGE_BYTES {
-        return Err(Failure::lasting(too_large()));
-    }
+    let mut bytes = response.body().await?;
     let is_page = is_html || (media_type.is_empty() && bytes.trim_ascii_start().starts_with(b"<"));
     if let Some(browser) =
         visitor.browser.as_ref().filter(|_| is_page && link.kind == Kind::Page && (is_html || !may_be_list))
     {
-        let encoding = scan::scan(&url, &bytes, charset, 0, false).encoding.unwrap_or(UTF_8);
+        let encoding = scan::scan(&url, &bytes, charset, 0, false).encoding;
         match browser.render(visitor, &url, &encoding.decode_with_bom_removal(&bytes).0).await? {
             Rendered::Moved(target) => return Ok(Answer::Redirect { target: normalise(target), is_permanent: false }),
             // The validators of the HTML say nothing of the data that its scripts fetch.
@@ -163,7 +158,7 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     };
     let list =
         if may_be_list && (!is_html || link.kind != Kind::Page) { lists::read(&link.url, &bytes) } else { Ok(None) };
-    if let Some(links) = list.map_err(|error| Failure::lasting(format!("{error:#}")))? {
+    if let Some(links) = list? {
         document.links = links;
     } else if is_page {
         let is_watched = traps::is_watched(&link.url, link.depth);

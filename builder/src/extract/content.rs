@@ -4,6 +4,7 @@ use super::elements::{self, Attributes};
 use super::metadata::Metadata;
 use super::outlinks::Outlinks;
 use super::text::{self, TextBuffer};
+use super::zone::Zone;
 use super::{Content, Link, Paragraph, Role, Section, Style};
 use ego_tree::NodeRef;
 use html5ever::local_name;
@@ -37,18 +38,6 @@ struct Context {
     in_cell: bool,
     /// From 0 for `<h1>`.
     level: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Zone {
-    /// Beside the main content: only links count, and only for PageRank.
-    Outside,
-    /// Nothing counts, not even a `<main>` inside it.
-    Ignored,
-    Banner,
-    /// The body of a page that does not tell where its main content is.
-    Body,
-    Main,
 }
 
 /// An element that the walk is inside.
@@ -175,7 +164,14 @@ impl<'a> Walker<'a> {
         let attributes = Attributes::read(element);
         let outer = self.context;
         let mut inner = Context {
-            zone: self.zone_inside(node, element, &attributes),
+            zone: outer.zone.inside(
+                node,
+                element,
+                &attributes,
+                self.metadata,
+                outer.in_article,
+                outer.role != Role::Prose,
+            ),
             weight: attributes.weight.unwrap_or(outer.weight),
             ..outer
         };
@@ -261,25 +257,6 @@ impl<'a> Walker<'a> {
     fn start_section(&mut self, heading: String, anchor: &str) {
         self.section = self.content.sections.len() as u32;
         self.content.sections.push(Section { heading, anchor: anchor.into() });
-    }
-
-    fn zone_inside(&self, node: NodeRef<'a, Node>, element: &Element, attributes: &Attributes) -> Zone {
-        let Context { zone, in_article, role, .. } = self.context;
-        if zone == Zone::Ignored || attributes.is_ignored || self.metadata.excluded.contains(&node.id()) {
-            Zone::Ignored
-        } else if self.metadata.main.contains(&node.id()) {
-            Zone::Main
-        } else if zone == Zone::Outside
-            // A page that hides its whole body shows it from a script.
-            || attributes.is_out_of_sight() && !matches!(element.name.local, local_name!("html") | local_name!("body"))
-            || elements::is_furniture(element, attributes, in_article, role != Role::Prose)
-        {
-            Zone::Outside
-        } else if elements::is_banner(element, attributes, in_article) && !node.descendants().any(is_h1) {
-            Zone::Banner
-        } else {
-            zone
-        }
     }
 
     fn leave(&mut self, element: &Element) {
@@ -377,9 +354,4 @@ impl<'a> Walker<'a> {
         let links = self.links.resolve(self.metadata, &content);
         Walked { links, content, first_heading: self.first_heading, warning }
     }
-}
-
-/// A header with the page's main heading is the top of its content.
-fn is_h1(node: NodeRef<Node>) -> bool {
-    node.value().as_element().is_some_and(|element| element.name.local == local_name!("h1"))
 }

@@ -2,6 +2,7 @@
 
 mod content;
 mod elements;
+pub mod encoding;
 mod fields;
 mod limits;
 pub mod links;
@@ -12,6 +13,7 @@ mod parse;
 mod redirect;
 mod rules;
 mod text;
+mod zone;
 
 use crate::report::Skip;
 use crate::source::RawPage;

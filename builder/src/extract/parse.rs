@@ -1,5 +1,6 @@
 //! Decodes and parses a page as a browser does.
 
+use super::encoding;
 use super::limits::Limited;
 use encoding_rs::{Encoding, UTF_8};
 use html5ever::TokenizerResult;
@@ -12,8 +13,7 @@ const BYTES_BETWEEN_CHECKS: usize = 32 << 10;
 /// The encoding is the BOM's, else the header's, else that of a `<meta>`, else UTF-8.
 /// Returns the tree, the encoding and a warning if some bytes could not be decoded, or the cause of failure.
 pub fn parse(bytes: &[u8], charset: Option<&str>) -> Result<(Html, &'static Encoding, Option<String>), String> {
-    let from_header = || Encoding::for_label_no_replacement(charset?.as_bytes());
-    let mut declared = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(from_header);
+    let mut declared = encoding::declared(bytes, charset.and_then(encoding::named));
     loop {
         let encoding = declared.unwrap_or(UTF_8);
         let (text, has_errors) = encoding.decode_with_bom_removal(bytes);
@@ -43,7 +43,7 @@ fn parse_text(mut text: &str, declared: &mut Option<&'static Encoding>) -> Resul
                 TokenizerResult::Done => break,
                 TokenizerResult::EncodingIndicator(label) if declared.is_none() => {
                     // A `<meta>` that could be read as ASCII cannot be in UTF-16, whatever it says.
-                    *declared = Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding);
+                    *declared = encoding::named(&label).map(Encoding::output_encoding);
                     if declared.is_some_and(|encoding| encoding != UTF_8) {
                         return Ok(None);
                     }

@@ -1,8 +1,9 @@
 //! PDF and plain text. Each becomes a small HTML page, so that it is indexed as any other.
 
 use super::{RawPage, pdf};
+use crate::extract::encoding;
 use crate::report::Skip;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use htmlize::escape_text;
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -78,7 +79,7 @@ fn from_pdf(url: &Url, bytes: &[u8]) -> Result<String, Skip> {
 }
 
 fn from_text(url: &Url, bytes: &[u8], charset: Option<&str>) -> Result<String, Skip> {
-    let declared = charset.and_then(|name| Encoding::for_label_no_replacement(name.as_bytes()));
+    let declared = charset.and_then(encoding::named);
     let (text, encoding, _) = declared.unwrap_or(UTF_8).decode(bytes);
     if text.matches(['\u{FFFD}', '\0']).count() * 10 > text.chars().count() {
         return Err(Skip::Unreadable(format!("not text in {}", encoding.name())));

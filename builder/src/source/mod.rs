@@ -5,11 +5,13 @@ mod error_pages;
 pub mod folder;
 mod pdf;
 mod records;
+mod size;
 mod store;
 pub mod warc;
 
 pub use document::{Format, is_page_source};
 pub use folder::{is_hidden, is_public, url_path};
+pub use size::{MAX_PAGE_BYTES, read_within_limit, too_large};
 
 use crate::crawl::store::{Store, is_store};
 use crate::crawl::{Crawl, CrawlOptions, is_url};
@@ -21,13 +23,6 @@ use std::fmt;
 use std::mem::discriminant;
 use std::path::PathBuf;
 use url::Url;
-
-/// Pages past this size are refused.
-pub const MAX_PAGE_BYTES: u64 = 50_000_000;
-
-pub fn too_large() -> String {
-    format!("larger than the limit of {} MB", MAX_PAGE_BYTES / 1_000_000)
-}
 
 /// A folder's pages get URLs under this root while their links are resolved. It never enters a bundle.
 pub const FOLDER_ROOT: &str = "https://folder.invalid/";

@@ -1,6 +1,6 @@
 //! Reads a PDF with Poppler's `pdftotext`. As that is a process of its own, no file can crash or hang a build.
 
-use super::MAX_PAGE_BYTES;
+use super::read_within_limit;
 use crate::report::Skip;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
@@ -49,19 +49,16 @@ fn run(bytes: &[u8]) -> io::Result<(ExitStatus, Vec<u8>, String)> {
     let mut command = Command::new("pdftotext");
     command.args(["-htmlmeta", "-enc", "UTF-8", "-", "-"]);
     let mut child = command.stdin(input).stdout(Stdio::piped()).stderr(log.try_clone()?).spawn()?;
-    let mut stdout = child.stdout.take().expect("it is piped").take(MAX_PAGE_BYTES);
+    let stdout = child.stdout.take().expect("it is piped");
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut output = Vec::new();
-        sender.send(stdout.read_to_end(&mut output).map(|_| output))
-    });
+    std::thread::spawn(move || sender.send(read_within_limit(stdout)));
     let limit = match receiver.recv_timeout(MAX_TIME) {
-        Ok(Ok(output)) if (output.len() as u64) < MAX_PAGE_BYTES => {
+        Ok(Ok(output)) => {
             let (status, mut complaints) = (child.wait()?, Vec::new());
             log.rewind().and_then(|()| log.take(1 << 16).read_to_end(&mut complaints))?;
             return Ok((status, output, String::from_utf8_lossy(&complaints).into()));
         }
-        Ok(output) => output.map(|_| format!("its text is {}", super::too_large()))?,
+        Ok(Err(error)) => format!("cannot read its text: {error}"),
         Err(_) => format!("a PDF that takes longer to read than the limit of {} s", MAX_TIME.as_secs()),
     };
     child.kill().and_then(|()| child.wait())?;

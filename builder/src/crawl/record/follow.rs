@@ -7,7 +7,7 @@ use crate::crawl::normalise::{normalise, origin};
 use crate::crawl::seeds::Seed;
 use crate::crawl::store::Outcome;
 use crate::crawl::visit::{LOOP, MAX_REDIRECTS};
-use crate::crawl::{Scope, status, traps};
+use crate::crawl::{Scope, traps};
 use crate::extract::links;
 use anyhow::Result;
 use url::Url;
@@ -97,7 +97,7 @@ impl<F: Frontier> Recorder<'_, F> {
     /// A redirect's target joins the frontier, where it is checked like any URL. Returns why it cannot.
     pub(super) fn follow(&mut self, job: &Job, target: &Url) -> Result<Option<String>> {
         let link = &job.link;
-        if status::redirects(self.store, target)?.contains(&link.url) {
+        if self.store.redirects(target)?.contains(&link.url) {
             return Ok(Some(LOOP.into()));
         }
         if link.hops >= MAX_REDIRECTS {

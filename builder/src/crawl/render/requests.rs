@@ -4,7 +4,6 @@ use crate::crawl::fetch::Failure;
 use crate::crawl::guard::Reach;
 use crate::crawl::normalise::origin;
 use crate::crawl::visit::Visitor;
-use crate::source::{MAX_PAGE_BYTES, too_large};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
 use reqwest::header::HeaderMap;
@@ -97,10 +96,7 @@ impl Requests {
         if Failure::of_status(status).is_passing {
             return Err(Failure::of_status(status));
         }
-        let body = response.body(MAX_PAGE_BYTES as usize).await?;
-        if body.len() as u64 > MAX_PAGE_BYTES {
-            return Err(Failure::lasting(too_large()));
-        }
+        let body = response.body().await?;
         self.scripts.lock().expect("no holder panicked").0 += body.len();
         let headers = headers.iter().filter_map(|(name, value)| Some((name.as_str(), value.to_str().ok()?)));
         Ok(reply(status.as_u16(), headers, &body))

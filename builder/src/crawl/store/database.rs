@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 use std::path::Path;
 use url::Url;
 
@@ -18,12 +18,18 @@ pub fn connect(path: &Path, flags: OpenFlags) -> Result<(Connection, bool)> {
     if let Some(marks) = peek(path) {
         is_new(path, marks)?;
     }
-    let cannot_open = |error| anyhow!("cannot open {}: {error}", path.display());
+    let cannot_open = |error| anyhow!("cannot open {}: {}", path.display(), describe(&error));
     let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX).map_err(cannot_open)?;
     match is_new(path, marks(&db).map_err(cannot_open)?) {
         Ok(is_new) => Ok((db, is_new)),
         Err(error) => db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map(|_| Err(error))?,
     }
+}
+
+/// SQLite tells a full disk as such only when it is the database that cannot grow.
+pub fn describe(error: &rusqlite::Error) -> String {
+    let is_io = error.sqlite_error_code() == Some(ErrorCode::SystemIoFailure);
+    format!("{error}{}", if is_io { " (is the disk full?)" } else { "" })
 }
 
 pub fn create_tables(db: &Connection) -> Result<()> {

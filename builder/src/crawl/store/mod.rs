@@ -97,7 +97,7 @@ impl Store {
 
     /// Names the store in an error of the database, such as a full disk.
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        match (error.downcast_ref::<rusqlite::Error>(), &self.folder) {
+        match (error.downcast_ref().map(database::describe), &self.folder) {
             (Some(cause), Some(folder)) => anyhow::anyhow!("cannot use the store {}: {cause}", folder.display()),
             (Some(cause), None) => anyhow::anyhow!("cannot use the temporary store: {cause}"),
             (None, _) => error,

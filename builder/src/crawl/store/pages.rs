@@ -1,11 +1,11 @@
 //! The pages themselves, as they were served.
 
 use super::{ON_ORIGIN, Store};
-use crate::source::MAX_PAGE_BYTES;
+use crate::source::read_within_limit;
 use anyhow::Result;
 use rusqlite::params;
 use std::cell::RefCell;
-use std::io::{self, Read};
+use std::io;
 use url::Url;
 use zstd::bulk::Compressor;
 
@@ -43,9 +43,7 @@ impl Body {
     }
 
     pub fn bytes(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        zstd::Decoder::with_buffer(&self.compressed[..])?.take(MAX_PAGE_BYTES).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        read_within_limit(zstd::Decoder::with_buffer(&self.compressed[..])?)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What came of each URL when it was last looked at.
 
 use super::Store;
+use crate::crawl::visit::MAX_REDIRECTS;
 use anyhow::Result;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Row, params};
@@ -94,6 +95,17 @@ impl Store {
         let values =
             params![url, outcome.name(), detail, checked_at, confirmed_at, due_at, interval, etag, last_modified, hash];
         self.run("REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+    }
+
+    /// `url`, and each URL that it redirects to in turn.
+    pub fn redirects(&self, url: &Url) -> Result<Vec<Url>> {
+        let mut chain = vec![url.clone()];
+        while chain.len() <= MAX_REDIRECTS as usize
+            && let Some(Visit { outcome: Outcome::Redirect, detail, .. }) = self.visit(&chain[chain.len() - 1])?
+        {
+            chain.push(detail.parse()?);
+        }
+        Ok(chain)
     }
 
     /// The visits with an outcome that left no page in the store.

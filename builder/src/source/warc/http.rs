@@ -1,8 +1,8 @@
 //! The HTTP response in a record, as it came over the wire.
 
 use super::reader::{Fields, Record};
-use crate::source::{MAX_PAGE_BYTES, too_large};
-use anyhow::{Context, Result, bail, ensure};
+use crate::source::read_within_limit;
+use anyhow::{Context, Result, bail};
 use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use httparse::Status;
 use std::io::Read;
@@ -45,10 +45,7 @@ impl<'a> Response<'a> {
             "" | "identity" | "none" | "gzip" | "x-gzip" => return Ok(body),
             other => bail!("its Content-Encoding is unknown: {other}"),
         };
-        let mut bytes = Vec::new();
-        decoder.take(MAX_PAGE_BYTES + 1).read_to_end(&mut bytes).context("cannot decompress it")?;
-        ensure!(bytes.len() as u64 <= MAX_PAGE_BYTES, too_large());
-        Ok(bytes)
+        read_within_limit(decoder).context("cannot decompress it")
     }
 }
 

@@ -8,7 +8,7 @@ mod survey;
 use super::error_pages::is_error_url;
 use super::store::signpost;
 use super::{Format, RawPage, Visitor};
-use crate::crawl::content_type;
+use crate::extract::encoding::content_type;
 use crate::extract::links;
 use crate::progress::Progress;
 use crate::report::Skip;
