@@ -14,6 +14,7 @@ mod output;
 mod progress;
 mod reader;
 mod report;
+mod scratch;
 mod serve;
 mod settings;
 mod source;

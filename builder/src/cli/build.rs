@@ -2,6 +2,7 @@
 
 use super::printable;
 use crate::output::standalone;
+use crate::scratch::Scratch;
 use crate::settings::{parse_base_url, parse_ranking};
 use crate::{BuildOptions, Report, Skip, Source};
 use anyhow::Result;
@@ -53,7 +54,7 @@ impl Arguments {
         let site_folder = sources[0].folder();
         let settings = self.settings.load(sources.iter().filter_map(Source::folder))?;
         self.standalone.as_deref().map(standalone::check).transpose()?;
-        let scratch = (self.standalone.is_some() && self.out.is_none()).then(tempfile::tempdir).transpose()?;
+        let scratch = (self.standalone.is_some() && self.out.is_none()).then(Scratch::new).transpose()?;
         let out = self.out.or(scratch.as_ref().map(|folder| folder.path().into())).or(settings.out.clone());
         let out = out.unwrap_or_else(|| site_folder.unwrap_or(Path::new("")).join("findling"));
         let options = BuildOptions {

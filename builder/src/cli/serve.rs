@@ -1,6 +1,7 @@
 //! `findling serve`
 
 use super::build::build_and_tell;
+use crate::scratch::Scratch;
 use crate::{BuildOptions, Bundle, Source, serve, watch};
 use anyhow::{Context, Result};
 use std::ffi::OsString;
@@ -33,8 +34,7 @@ impl Arguments {
             Some(port) => serve::listen(port)?,
             None => serve::listen(USUAL_PORT).or_else(|_| serve::listen(0))?,
         };
-        let bundle =
-            tempfile::Builder::new().prefix("findling-").tempdir().context("cannot make a temporary folder")?;
+        let bundle = Scratch::new()?;
         let settings_file = self.settings.find(source.folder())?;
         let (built, out) = (source.clone(), bundle.path().to_owned());
         let build = move || {

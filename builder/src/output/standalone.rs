@@ -4,6 +4,7 @@ use super::entry::{self, SCRIPT_NAME};
 use super::files;
 use crate::extract::GENERATOR;
 use crate::reader::Bundle;
+use crate::turn::Turn;
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::fs;
@@ -49,6 +50,8 @@ pub fn write(bundle: &Path, file: &Path, site_folder: Option<&Path>) -> Result<u
     let script = fs::read_to_string(bundle.join(SCRIPT_NAME))?;
     let constants = entry::constants(&script);
     html.push_str(&format!("<script>\n{constants}\nconst ROOT=\"{root}\";\n{}</script>\n", findling_dist::STANDALONE));
+    let _turn = Turn::wait_for(folder_of(file))?;
+    let _ = fs::remove_file(file.with_file_name(files::UNFINISHED_NAME));
     files::replace(file, html.as_bytes())?;
     Ok(html.len() as u64)
 }

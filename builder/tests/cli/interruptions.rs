@@ -102,3 +102,33 @@ fn builds_at_once_take_turns() {
         assert!(files(&site.path("out")) == files(&site.path(&format!("{}.out", VERSIONS[version(&site)]))));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_standalone_file_is_whole_or_as_it_was() {
+    let (site, mut random) = (two_versions(), fastrand::Rng::with_seed(1));
+    fs::create_dir(site.path("tmp")).unwrap();
+    let build = |source: &str, name: &str| {
+        let mut command = site.command(&["build", source, "--standalone", &format!("pages/{name}.html"), "--quiet"]);
+        command.env("TMPDIR", site.path("tmp"));
+        command
+    };
+    let read = |name: &str| fs::read(site.path(&format!("pages/{name}.html"))).unwrap();
+    let start = Instant::now();
+    for mut run in
+        [("site", "a"), ("other", "b"), ("site", "c")].map(|(source, name)| build(source, name).spawn().unwrap())
+    {
+        assert!(run.wait().unwrap().success());
+    }
+    let whole_run = start.elapsed() / 2;
+    assert!(read("a") == read("c") && read("a") != read("b"));
+    Output::of(&mut limited(&build("other", "c"), "-f 100")).assert_fails(1, "cannot");
+    for round in 0..kills() {
+        let run = build(VERSIONS[round % 2], "c").spawn().unwrap();
+        std::thread::sleep(whole_run.mul_f64(random.f64()));
+        kill(run, round);
+        assert!([read("a"), read("b")].contains(&read("c")));
+    }
+    assert!(build("site", "c").status().unwrap().success());
+    assert_eq!((files(&site.path("pages")).len(), fs::read_dir(site.path("tmp")).unwrap().count()), (3, 0));
+}
