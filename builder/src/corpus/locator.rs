@@ -65,6 +65,7 @@ impl<'a> Locator<'a> {
 /// `https://example.org/blog/post/` or `/blog/post/` for the folder's `post/index.html`.
 pub fn find_mounts(pages: &[Page], base_url: Option<&str>, spool: &Spool) -> Result<Vec<String>> {
     const SAMPLE: usize = 100;
+    const MAX_LEVELS: usize = 10;
     let locator = Locator::new(pages, &[], &[]);
     let mut reached: HashMap<String, HashSet<u32>> = HashMap::default();
     for page in sample(pages, SAMPLE).filter(|page| page.url.starts_with(FOLDER_ROOT)) {
@@ -73,7 +74,7 @@ pub fn find_mounts(pages: &[Page], base_url: Option<&str>, spool: &Spool) -> Res
             if locator.find(url).is_some() {
                 continue;
             }
-            for (at, _) in url.match_indices('/').skip(2) {
+            for (at, _) in url.match_indices('/').skip(2).take(MAX_LEVELS) {
                 let (mount, rest) = url.split_at(at + 1);
                 // Any site has a home page, so that proves nothing.
                 if let Some(number) =
