@@ -37,6 +37,15 @@ impl Bundle {
         Ok(Self { folder, index })
     }
 
+    /// Opens the bundle and uses it. A build may replace it meanwhile, and then the new one is used.
+    pub fn with<T>(path: &Path, mut call: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        let is_gone = |error: &anyhow::Error| {
+            error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+        };
+        let mut attempt = || call(&mut Self::open(path)?);
+        attempt().or_else(|error| if is_gone(&error) { attempt() } else { Err(error) })
+    }
+
     pub fn site(&self) -> &Site {
         &self.index.head.site
     }

@@ -49,16 +49,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let Self { bundle, query, json, explain, limit, offset, filters, sort, category, language } = self;
-        let results = Bundle::open(&bundle)?.search(&Request {
-            limit,
-            offset,
-            filters,
-            sort,
-            category,
-            language,
-            explain,
-            ..Request::new(&query)
-        })?;
+        let request = Request { limit, offset, filters, sort, category, language, explain, ..Request::new(&query) };
+        let results = Bundle::with(&bundle, |bundle| bundle.search(&request))?;
         let mut stdout = io::stdout().lock();
         if json {
             writeln!(stdout, "{}", serde_json::to_string(&results)?)?;
