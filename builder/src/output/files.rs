@@ -13,9 +13,10 @@ pub fn page_mark() -> String {
     format!(r#"<meta name="generator" content="{GENERATOR}""#)
 }
 
-/// Fails if there is such a file, and it does not hold `mark`.
+/// Fails if there is such a file, and it does not hold `mark`. A power cut leaves empty files, which hold nothing to lose.
 pub fn ensure_free_or_ours(path: &Path, mark: &str) -> Result<()> {
-    let is_ours = || fs::read_to_string(path).is_ok_and(|text| text.contains(mark));
+    let is_ours =
+        || fs::read(path).is_ok_and(|bytes| bytes.is_empty() || String::from_utf8_lossy(&bytes).contains(mark));
     ensure!(
         path.symlink_metadata().is_err() || is_ours(),
         "{} was not written by Findling: move it away or write elsewhere",
