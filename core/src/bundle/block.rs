@@ -60,7 +60,7 @@ impl<'a> Block<'a> {
 
     pub fn open(key: &[u8], bytes: &'a [u8]) -> Option<Self> {
         let (body, sum) = bytes.split_last_chunk()?;
-        if *sum == checksum(key, body) { decode(body) } else { None }
+        if cfg!(fuzzing) || *sum == checksum(key, body) { decode(body) } else { None }
     }
 
     /// The bytes that were deflated against `dictionary`.
@@ -85,7 +85,7 @@ fn deflate(plain: &[u8], dictionary: &[u8]) -> Vec<u8> {
     use zlib_rs::{Deflate, DeflateFlush};
     thread_local! {
         // Setting one up costs more than deflating a small block.
-        static DEFLATE: RefCell<Deflate> = RefCell::new(Deflate::new(6, false, 15));
+        static DEFLATE: RefCell<Deflate> = RefCell::new(Deflate::new(if cfg!(fuzzing) { 0 } else { 6 }, false, 15));
     }
     DEFLATE.with_borrow_mut(|deflate| {
         deflate.reset();
