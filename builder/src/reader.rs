@@ -6,9 +6,7 @@ use findling_core::bundle::head::{Head, Site};
 use findling_core::bundle::{Address, Cache};
 use findling_core::{Index, Request, Results, Step};
 use positioned_io::ReadAt;
-use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 
@@ -29,10 +27,10 @@ impl Bundle {
         let folder =
             if !Self::is_at(path) && path.join("findling").is_dir() { path.join("findling") } else { path.into() };
         let script = folder.join(SCRIPT_NAME);
-        let file = File::open(&script)
+        let text = fs::read(&script)
             .with_context(|| format!("{} holds no bundle: cannot read {SCRIPT_NAME}", folder.display()))?;
-        let first_line = BufReader::new(file.take(200)).lines().next().and_then(Result::ok).unwrap_or_default();
-        let address = entry::head_address(&first_line).with_context(|| format!("cannot use {}", script.display()))?;
+        let address = entry::head_address(&String::from_utf8_lossy(&text))
+            .with_context(|| format!("cannot use {}", script.display()))?;
         let index = Index::open(address, &read_block(&folder, address)?)?;
         Ok(Self { folder, index })
     }
@@ -66,8 +64,8 @@ impl Bundle {
     }
 
     /// The paths of the files that searches may read.
-    pub fn data_files(&mut self) -> Result<BTreeSet<String>> {
-        Ok(self.blocks()?.iter().flatten().map(|block| block.file.path()).collect())
+    pub fn data_files(&mut self) -> Result<Vec<String>> {
+        Ok(self.run(self.index.files())?.iter().map(|(file, _)| file.path()).collect())
     }
 
     /// Where the blocks of each part lie.

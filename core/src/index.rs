@@ -2,7 +2,7 @@
 
 use crate::bundle::directory::Directory;
 use crate::bundle::head::Head;
-use crate::bundle::{Address, Cache, lexicon};
+use crate::bundle::{Address, Cache, FileName, lexicon};
 use crate::{Error, Extras, HitCode, Module};
 use std::cell::RefCell;
 use std::future::poll_fn;
@@ -12,6 +12,7 @@ use std::task::{Context, Poll, Waker};
 
 pub struct Index {
     pub head: Head,
+    head_address: Address,
     cache: RefCell<Cache>,
 }
 
@@ -28,7 +29,7 @@ impl Index {
     /// Opens a bundle from its head block.
     pub fn open(address: Address, head: &[u8]) -> Result<Self, Error> {
         let head = Head::read(address, head).ok_or(Error::Damaged(address.file))?;
-        Ok(Self { head, cache: RefCell::default() })
+        Ok(Self { head, head_address: address, cache: RefCell::default() })
     }
 
     /// Runs one of this index's async methods as far as it gets. Several may be under way at once.
@@ -88,6 +89,19 @@ impl Index {
     /// Repeats `read` until it has found all the blocks that it looks for.
     pub fn read<T>(&self, mut read: impl FnMut(&mut Cache) -> T) -> impl Future<Output = Result<T, Error>> {
         self.wait_for(move |cache| Some(read(cache)))
+    }
+
+    /// The data files in the order of their names, each with its size.
+    pub async fn files(&self) -> Result<Vec<(FileName, u32)>, Error> {
+        let mut files: Vec<(FileName, u32)> = Vec::new();
+        for block in self.blocks().await?.iter().flatten().chain([&self.head_address]) {
+            let end = block.offset.saturating_add(block.length);
+            match files.binary_search_by(|(file, _)| file.cmp(&block.file)) {
+                Ok(at) => files[at].1 = end.max(files[at].1),
+                Err(at) => files.insert(at, (block.file, end)),
+            }
+        }
+        Ok(files)
     }
 
     /// Where the blocks of each part of the bundle lie.

@@ -139,13 +139,11 @@ impl Engine {
         })
     }
 
-    /// The data files that searches may read, some more than once.
+    /// The size of each data file, by its path.
     pub fn files(&self) -> Call {
         self.call(async |index| {
             let files = async {
-                let parts = index.blocks().await?;
-                let runs = parts.iter().flat_map(|part| part.chunk_by(|a, b| a.file == b.file));
-                Ok(to_js(&Map(vec![("files".into(), runs.map(|run| run[0].file.path()).collect::<Vec<_>>())])))
+                Ok(to_js(&Map(index.files().await?.into_iter().map(|(file, size)| (file.path(), size)).collect())))
             };
             index.extras().await?.drive(files).await
         })

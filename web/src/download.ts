@@ -6,14 +6,15 @@ import type { Progress } from "./types.js";
 const ENTRY_FILES = ["./", "findling-ui.js", "findling-page.js", "findling.js"];
 const AT_ONCE = 6;
 
+/** `sizes` has the size of each data file. */
 export async function download(
   folder: URL,
-  dataFiles: string[],
+  sizes: Record<string, number>,
   onProgress?: (progress: Progress) => void,
 ): Promise<void> {
   const cache = await caches.open(`findling ${folder}`);
   const urls = (files: string[]): string[] => files.map((file) => new URL(file, folder).href);
-  const [data, entries] = [urls([...new Set(dataFiles)]), urls(ENTRY_FILES)];
+  const [data, entries] = [urls(Object.keys(sizes)), urls(ENTRY_FILES)];
   const total = data.length + entries.length;
   let done = 0;
 
@@ -21,6 +22,9 @@ export async function download(
     // A data file is named by its content, so one that is there is right.
     if (!(isData && (await cache.match(url)))) {
       const response = await fetch(url, { cache: "reload" });
+      // An error page that came with status 200 would stay for good.
+      const size = sizes[url.slice(folder.href.length)];
+      if (isData && (await checked(response.clone()).blob()).size !== size) throw new Error(`${url} is damaged`);
       // Search works without the search page, which not every host serves under the folder's name.
       if (response.ok || url !== folder.href) await cache.put(url, checked(response));
     }

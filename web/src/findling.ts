@@ -26,13 +26,14 @@ async function successor(options: Required<OpenOptions>): Promise<Index | undefi
 }
 
 async function openAt(folder: URL, root: string): Promise<Index> {
-  const engine = await startEngine();
+  const engine = await startEngine().catch((cause) => {
+    throw new Error(`cannot start the engine in findling.js: ${cause}`, { cause });
+  });
   const loader = new Loader(engine, storageAt(folder));
   const own: Index = {
     ...searcher(engine, loader, root),
     async download({ onProgress } = {}) {
-      const { files } = await loader.run<{ files: string[] }>(engine.files());
-      await download(folder, files, onProgress);
+      await download(folder, await loader.run<Record<string, number>>(engine.files()), onProgress);
     },
   };
 

@@ -120,6 +120,42 @@ test("a search fetches a small part of the bundle in two rounds, and no more fro
   assert.ok(fetched[1] <= fetched[0] + 256, `${fetched}`);
 });
 
+test("long lists, filters and the glossary answer in the browser as in the CLI", async (t) => {
+  const folder = tempFolder();
+  const text = (n) =>
+    `${"kettle ".repeat(1 + (n % 5))}${n % 9 ? "teapot" : "saucer"} ${"cup ".repeat(n % 4)}w${n % 700} ${n}`;
+  const record = (_, n) => JSON.stringify({ url: `/${n}`, title: `No ${n}`, text: text(n), tags: [`t${n % 3}`], n });
+  writeFiles(folder, {
+    "pages.jsonl": Array.from({ length: 20_000 }, record).join("\n"),
+    "findling.toml": 'glossary = "glossary.csv"',
+    "glossary.csv": "saucer,dish",
+  });
+  const [records, settings, out] = ["pages.jsonl", "findling.toml", "findling"].map((name) => join(folder, name));
+  findling("build", records, "--config", settings, "--out", out, "--quiet");
+  const { search } = await visit(t, folder);
+  assert.equal((await search("kettle")).estimated, true);
+  for (const query of ["kettle", "w12 teapot k", '"kettle teapot" -cup', "dish kettle"]) {
+    assert.deepEqual(await search(query), fromCli(folder, query), query);
+  }
+  const options = { filters: { tags: "t1" }, sort: { n: "desc" } };
+  assert.deepEqual(
+    await search("teapot", options),
+    fromCli(folder, "teapot", "--filter", "tags:t1", "--sort", "n:desc"),
+  );
+});
+
+test("a download refuses an error page in the place of a file", async (t) => {
+  const folder = buildExample();
+  const { page, search } = await visit(t, folder);
+  await search("samovr");
+  const name = readdirSync(join(folder, "findling/data"))[0];
+  writeFileSync(join(folder, "findling/data", name), "<title>Not found</title>");
+  await assert.rejects(
+    page.evaluate(() => index.download()),
+    new RegExp(name),
+  );
+});
+
 test("URLs follow a sub-path, and wrong MIME types for the data do no harm", async (t) => {
   const { host, search } = await visit(t, buildSite({ "a b.html": html("Kiln", "clay") }), { prefix: "/deep/er/" });
   host.headers = { "Content-Type": "text/plain; charset=utf-8" };

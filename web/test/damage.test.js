@@ -77,6 +77,7 @@ test("a damaged entry script is rejected", async (t) => {
   const [script, other] = ["findling.js", "index.html"].map((name) => readFileSync(join(bundle, name)));
   for (const [kind, damage] of Object.entries(DAMAGES)) {
     write(join(bundle, "findling.js"), damage(script, other));
-    for (const answer of await answers()) assert.match(answer, /^rejected/, kind);
+    for (const answer of await answers())
+      assert.match(answer, kind === "one bit" ? /^rejected.*findling\.js/ : /^rejected/, kind);
   }
 });

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use findling_core::bundle::{Address, FORMAT_VERSION, FileName};
 use findling_core::text::Language;
+use xxhash_rust::xxh32::xxh32;
 
 pub const SCRIPT_NAME: &str = "findling.js";
 /// How each of the bundle's scripts starts.
@@ -18,11 +19,16 @@ pub fn script(address: Address, head: &[u8], languages: &[Language]) -> String {
     let Address { offset, length, .. } = address;
     let file = address.file.path();
     let (head, engine) = (BASE64_STANDARD.encode(head), BASE64_STANDARD.encode(findling_dist::ENGINE));
-    format!(
-        "{MARKER}bundle {FORMAT_VERSION} {file} {offset} {length}\n\
-         const BUNDLE={{file:\"{file}\",offset:{offset},head:\"{head}\",engine:\"{engine}\",stemmers:{{{stemmers}}}}};\n{}",
+    let body = format!(
+        "const BUNDLE={{file:\"{file}\",offset:{offset},head:\"{head}\",engine:\"{engine}\",stemmers:{{{stemmers}}}}};\n{}",
         findling_dist::API
-    )
+    );
+    format!("{MARKER}bundle {FORMAT_VERSION} {file} {offset} {length} {}\n{body}", checksum(&body))
+}
+
+/// By lines, as git on Windows changes their ends.
+fn checksum(body: &str) -> u32 {
+    body.lines().fold(0, |sum, line| xxh32(line.as_bytes(), sum))
 }
 
 /// The line of an entry script that declares the bundle's constants.
@@ -30,7 +36,9 @@ pub fn constants(script: &str) -> &str {
     script.lines().nth(1).unwrap_or_default()
 }
 
-pub fn head_address(first_line: &str) -> Result<Address> {
+/// Checks the script, and gives the head's address.
+pub fn head_address(script: &str) -> Result<Address> {
+    let (first_line, body) = script.split_once('\n').unwrap_or_default();
     let fields: Vec<&str> = first_line.strip_prefix(MARKER).unwrap_or_default().split_whitespace().collect();
     let ["bundle", version, address @ ..] = fields.as_slice() else {
         bail!("it was not written by Findling, or it is damaged")
@@ -39,8 +47,9 @@ pub fn head_address(first_line: &str) -> Result<Address> {
         bail!("it has format {version} and this Findling reads format {FORMAT_VERSION}: rebuild the bundle");
     }
     let read = || {
-        let [file, offset, length] = address else { return None };
+        let [file, offset, length, sum] = address else { return None };
+        sum.parse().ok().filter(|&sum: &u32| sum == checksum(body))?;
         Some(Address { file: FileName::from_path(file)?, offset: offset.parse().ok()?, length: length.parse().ok()? })
     };
-    read().context("its first line is damaged")
+    read().context("it is damaged: rebuild the bundle or upload it again")
 }

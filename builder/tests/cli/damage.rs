@@ -48,8 +48,19 @@ fn a_rebuild_mends_damaged_data() {
     for (name, bytes) in files(&site.path("site/findling/data")) {
         site.write(&format!("site/findling/data/{}", name.display()), vec![0; bytes.len()]);
     }
+    site.write("site/findling/findling.js", "");
     site.build(&[]);
     assert_eq!(site.find("heron"), "a");
+}
+
+#[test]
+fn an_entry_script_is_checked_whatever_its_line_ends() {
+    let site = Site::of([("a", "heron")]);
+    let script = std::fs::read_to_string(site.path("site/findling/findling.js")).unwrap();
+    site.write("site/findling/findling.js", script.replace('\n', "\r\n"));
+    assert_eq!(site.find("heron"), "a");
+    site.write("site/findling/findling.js", &script[..script.len() - 10]);
+    site.run(&["search", "site", "heron"]).assert_fails(1, "findling.js");
 }
 
 #[test]
