@@ -1,9 +1,10 @@
 //! What a build has to tell.
 
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 /// Why a page is not in the bundle.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
 pub enum Skip {
     #[error("marked noindex")]
     NoIndex,

@@ -12,7 +12,7 @@ const MAX_VALUES: usize = 10_000;
 const MAX_META_BYTES: usize = 50_000;
 
 /// A named value, or a list of them.
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Field {
     pub name: String,
     pub values: Vec<String>,

@@ -92,7 +92,7 @@ pub struct Link {
 }
 
 /// What the owner filters and sorts by, as names and values.
-#[derive(Default)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Fields {
     pub filters: Vec<(String, String)>,
     pub sorts: Vec<(String, String)>,

@@ -4,7 +4,7 @@ use ego_tree::NodeId;
 use foldhash::HashSet;
 use scraper::{Html, Selector};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Rules {
     /// The main content, on the pages that have a match.
     pub content: Vec<Selector>,
@@ -13,7 +13,7 @@ pub struct Rules {
 }
 
 /// A named value, such as an author or a date. Each hit has it in its `meta`.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct FieldRule {
     pub name: String,
     pub selector: Selector,

@@ -12,7 +12,7 @@ const MAX_TITLE_CHARS: usize = 120;
 /// The endings of files that pages are made from.
 const MARKUP: [&str; 7] = ["adoc", "html", "ipynb", "markdown", "md", "rmd", "rst"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Format {
     Html,
     Pdf,

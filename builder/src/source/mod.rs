@@ -62,6 +62,7 @@ pub struct SourceOptions {
 }
 
 /// A page as it was stored or served.
+#[derive(Hash)]
 pub struct RawPage {
     pub url: Url,
     /// What it was. Its `bytes` are HTML by now.
