@@ -2,6 +2,7 @@
 //! [`build`] is the way in, and `docs/architecture.md` is the map.
 
 mod build;
+mod cache;
 pub mod cli;
 mod corpus;
 mod crawl;

@@ -1,0 +1,94 @@
+//! The cache's file. A build is one SQLite transaction: two builds take turns, and one that is
+//! killed leaves no trace.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use foldhash::HashSet;
+use rusqlite::{Connection, OptionalExtension, params};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// A dot-file is not indexed, served or watched, should it lie in a site's folder.
+const FILE_NAME: &str = ".findling-cache.sqlite";
+const APPLICATION_ID: [u8; 4] = *b"FinC";
+/// Where SQLite's header has the application's id.
+const APPLICATION_ID_OFFSET: usize = 68;
+
+pub struct Database {
+    path: PathBuf,
+    /// After a first fault nothing is found or kept, and the build goes on without.
+    connection: rusqlite::Result<Connection>,
+    used: HashSet<i64>,
+}
+
+/// Reads the header itself, as SQLite tells nothing of a file that is cut short.
+fn is_new_or_ours(path: &Path) -> Result<bool> {
+    let mut header = Vec::new();
+    if path.symlink_metadata().is_ok() {
+        File::open(path)?.take((APPLICATION_ID_OFFSET + APPLICATION_ID.len()) as u64).read_to_end(&mut header)?;
+    }
+    Ok(header.is_empty() || header.get(APPLICATION_ID_OFFSET..) == Some(&APPLICATION_ID))
+}
+
+/// The first transaction writes the header, before a build can be killed with half a file written.
+fn begin(connection: Connection) -> rusqlite::Result<Connection> {
+    connection.execute_batch(&format!(
+        "PRAGMA busy_timeout = {}; PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL;
+         PRAGMA cache_size = -8000; PRAGMA synchronous = OFF; PRAGMA secure_delete = FAST;
+         BEGIN EXCLUSIVE;
+         PRAGMA application_id = {};
+         CREATE TABLE IF NOT EXISTS entries (slot INTEGER NOT NULL UNIQUE, checksum INTEGER, value BLOB);
+         COMMIT;
+         BEGIN EXCLUSIVE;",
+        i32::MAX,
+        i32::from_be_bytes(APPLICATION_ID)
+    ))?;
+    Ok(connection)
+}
+
+impl Database {
+    pub fn open(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder)?;
+        // SQLite would take a path that starts with `file:` for a URI.
+        let path = folder.canonicalize()?.join(FILE_NAME);
+        ensure!(is_new_or_ours(&path)?, "its {FILE_NAME} is damaged or was not written by Findling: delete it");
+        Ok(Self { connection: begin(Connection::open(&path)?), path, used: HashSet::default() })
+    }
+
+    fn run<T>(&mut self, step: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Option<T> {
+        step(self.connection.as_ref().ok()?).map_err(|fault| self.connection = Err(fault)).ok()
+    }
+
+    /// A value with its checksum.
+    pub fn get(&mut self, slot: i64) -> Option<(i64, Vec<u8>)> {
+        self.used.insert(slot);
+        self.run(|connection| {
+            let mut select = connection.prepare_cached("SELECT checksum, value FROM entries WHERE slot = ?")?;
+            select.query_row([slot], |row| row.try_into()).optional()
+        })?
+    }
+
+    pub fn put(&mut self, slot: i64, checksum: i64, value: &[u8]) {
+        self.used.insert(slot);
+        self.run(|connection| {
+            connection.prepare_cached("REPLACE INTO entries VALUES (?, ?, ?)")?.execute(params![slot, checksum, value])
+        });
+    }
+
+    /// A file that has shown a fault is removed, so that the next build starts a sound one.
+    pub fn commit(mut self) -> Result<()> {
+        let used = std::mem::take(&mut self.used);
+        self.run(|connection| {
+            let mut select = connection.prepare("SELECT slot FROM entries")?;
+            let slots: Vec<i64> = select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            let mut delete = connection.prepare("DELETE FROM entries WHERE slot = ?")?;
+            for slot in slots.into_iter().filter(|slot| !used.contains(slot)) {
+                delete.execute([slot])?;
+            }
+            connection.execute_batch("COMMIT")
+        });
+        let Err(fault) = self.connection else { return Ok(()) };
+        fs::remove_file(&self.path).with_context(|| format!("the cache failed ({fault}) and cannot be emptied"))?;
+        Err(anyhow!("the cache failed ({fault}) and starts afresh with the next build"))
+    }
+}
