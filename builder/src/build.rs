@@ -1,5 +1,6 @@
 //! A whole build, stage by stage.
 
+use crate::cache::Cache;
 use crate::corpus::Corpus;
 use crate::extract::Rules;
 use crate::index;
@@ -10,6 +11,7 @@ use crate::source::Source;
 use crate::spool::Spool;
 use anyhow::Result;
 use findling_core::search::{Ranking, Weights};
+use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Default)]
@@ -27,6 +29,8 @@ pub struct BuildOptions {
     pub weights: Weights,
     /// The most files in the bundle. The data always gets at least one.
     pub max_files: Option<usize>,
+    /// A folder in which each build leaves what makes the next one quicker.
+    pub cache: Option<PathBuf>,
     pub show_progress: bool,
 }
 
@@ -39,7 +43,15 @@ impl BuildOptions {
 /// Indexes `sources` and writes the bundle to the folder `out`.
 pub fn build(sources: &[Source], out: &Path, options: &BuildOptions) -> Result<Report> {
     let folder = OutputFolder::open(out)?;
-    ReadSite::read(sources, options)?.write_to(folder, options)
+    let cache = options.cache.as_deref().map(|cache| Cache::open(cache, out)).transpose()?.unwrap_or_default();
+    let mut report = Report::default();
+    let corpus = Corpus::read(sources, options, &cache, &mut report)?;
+    index_and_write(corpus, folder, options, &cache, &mut report)?;
+    // The bundle is sound whatever has become of the cache.
+    if let Some((folder, fault)) = options.cache.as_ref().zip(cache.commit().err()) {
+        report.warnings.push((folder.display().to_string(), format!("{fault:#}")));
+    }
+    Ok(report)
 }
 
 /// Pages that have been read, and can be indexed any number of times.
@@ -51,18 +63,24 @@ pub(crate) struct ReadSite {
 impl ReadSite {
     pub fn read(sources: &[Source], options: &BuildOptions) -> Result<Self> {
         let mut report = Report::default();
-        let corpus = Corpus::read(sources, options, Spool::new()?, &mut report)?;
+        let corpus = Corpus::read(sources, options, &Cache::default(), &mut report)?;
         Ok(Self { corpus, report })
     }
 
     pub fn write(&self, out: &Path, options: &BuildOptions) -> Result<Report> {
-        self.write_to(OutputFolder::open(out)?, options)
-    }
-
-    fn write_to(&self, folder: OutputFolder, options: &BuildOptions) -> Result<Report> {
-        let (spool, mut report) = (Spool::new()?, self.report.clone());
-        let index = index::build(&self.corpus, options, &spool)?;
-        output::write(index, folder, options.max_files, &spool, options.progress(), &mut report)?;
+        let mut report = self.report.clone();
+        index_and_write(&self.corpus, OutputFolder::open(out)?, options, &Cache::default(), &mut report)?;
         Ok(report)
     }
+}
+
+fn index_and_write(
+    corpus: impl Borrow<Corpus>,
+    folder: OutputFolder,
+    options: &BuildOptions,
+    cache: &Cache,
+    report: &mut Report,
+) -> Result<()> {
+    let spool = Spool::new()?;
+    output::write(index::build(corpus, options, cache, &spool)?, folder, options, cache, &spool, report)
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Anything smaller is not worth a system call.
@@ -48,13 +48,13 @@ impl Spool {
     }
 
     /// Stores many pieces with one write.
-    pub fn put_all(&self, pieces: &[Vec<u8>]) -> Result<Vec<Stored>> {
+    pub fn put_all(&self, pieces: &[impl Borrow<[u8]>]) -> Result<Vec<Stored>> {
         let mut offset = self.write(&pieces.concat())?;
-        let stored = |piece: &Vec<u8>| {
-            offset += piece.len() as u64;
-            Stored::Spooled { offset: offset - piece.len() as u64, length: piece.len() as u32 }
+        let stored = |length: usize| {
+            offset += length as u64;
+            Stored::Spooled { offset: offset - length as u64, length: length as u32 }
         };
-        Ok(pieces.iter().map(stored).collect())
+        Ok(pieces.iter().map(|piece| piece.borrow().len()).map(stored).collect())
     }
 
     fn append(&self, bytes: &[u8]) -> Result<Stored> {

@@ -33,7 +33,7 @@ impl Boilerplate {
         pages.iter().for_each(|page| groups.entry((page.origin(), &page.lang)).or_default().push(page));
         let mut found = Self(HashMap::default());
         for ((origin, lang), group) in groups {
-            let sample: Vec<_> = sample(&group, SAMPLE).collect();
+            let sample = sample(group, SAMPLE);
             let fingerprints = sample.par_iter().map(|page| {
                 let content: Content = spool.load(&page.content)?;
                 let suspects = content.paragraphs.iter().filter(|paragraph| is_suspect(paragraph));
@@ -59,8 +59,10 @@ impl Boilerplate {
         &self.0[page.origin()][&page.lang]
     }
 
-    pub fn is_template(&self, page: &Page, fingerprint: u64) -> bool {
-        self.repeated_for(page).get(&fingerprint) == Some(&Spread::Template)
+    /// Tells by its fingerprint whether a paragraph of `page` belongs to the template.
+    pub fn template_test(&self, page: &Page) -> impl Fn(u64) -> bool {
+        let repeated = self.repeated_for(page);
+        move |fingerprint| repeated.get(&fingerprint) == Some(&Spread::Template)
     }
 
     pub fn remove(&self, page: &Page, content: &mut Content) {

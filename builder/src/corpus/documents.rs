@@ -1,25 +1,24 @@
 //! Which PDF and text files enter the bundle. A folder often holds some that were never meant to be found.
 
+use super::graph::for_each_link;
+use super::harvest::{Harvest, Harvester};
 use super::locator::{Locator, decoded};
-use super::{Harvest, Page, add, selection};
-use crate::extract::{Link, Rules};
+use super::{Page, selection};
 use crate::report::Skip;
 use crate::source::{FOLDER_ROOT, Format, Source, folder, is_page_source};
 use crate::spool::Spool;
 use anyhow::Result;
 use foldhash::HashSet;
 use rayon::prelude::*;
-use std::sync::Mutex;
 
 /// Adds the folders' documents that the published `pages` link to, and leaves out the sources of pages.
 pub fn settle(
     pages: &mut Vec<Page>,
     sources: &[Source],
     mounts: &[String],
-    rules: &Rules,
+    mut harvester: Harvester,
     spool: &Spool,
 ) -> Result<Harvest> {
-    let harvest = Mutex::new(Harvest::default());
     for root in sources.iter().filter_map(Source::folder) {
         let files = folder::documents(root)?;
         let (linked, own) = if files.is_empty() { Default::default() } else { linked_files(pages, mounts, spool)? };
@@ -32,11 +31,10 @@ pub fn settle(
             } else {
                 Err(Skip::NotLinked)
             };
-            add(&harvest, rules, spool, name, page)
+            harvester.add(name, page)
         })?;
     }
-    let mut harvest = harvest.into_inner().expect("no reader panicked");
-    harvest.pages.sort_unstable_by(|a, b| (&a.url, a.text_hash).cmp(&(&b.url, b.text_hash)));
+    let mut harvest = harvester.take();
     selection::select(&mut harvest.pages, &mut harvest.aliases, mounts, &mut harvest.skipped);
     pages.append(&mut harvest.pages);
     pages.sort_by(|a, b| a.url.cmp(&b.url));
@@ -48,7 +46,7 @@ pub fn settle(
             twin.is_some_and(|twin| pages[twin as usize].format == Format::Html)
         };
         let twins = pages.iter().filter(|page| page.format == Format::Text && has_twin(page));
-        let twins: HashSet<String> = twins.map(|page| page.url.clone()).collect();
+        let twins: HashSet<Box<str>> = twins.map(|page| page.url.clone()).collect();
         let out = pages.extract_if(.., |page| twins.contains(&page.url));
         harvest.skipped.extend(out.map(|page| (page.name(), Skip::PageSource)));
     }
@@ -59,13 +57,13 @@ pub fn settle(
 fn linked_files(pages: &[Page], mounts: &[String], spool: &Spool) -> Result<(HashSet<String>, HashSet<String>)> {
     let of_page = |page: &Page| {
         let mut found = Vec::new();
-        for link in spool.load::<Vec<Link>>(&page.links)? {
+        for_each_link(page, spool, |link| {
             let url = link.target.split('?').next().unwrap_or_default();
-            let Some(format) = Format::of_name(url).filter(|&format| format != Format::Html) else { continue };
+            let Some(format) = Format::of_name(url).filter(|&format| format != Format::Html) else { return };
             let is_source = format == Format::Text && (is_page_source(url) || stem(url) == stem(&page.url));
             let roots = mounts.iter().map(String::as_str).chain([FOLDER_ROOT]);
             found.extend(roots.filter_map(|root| Some((decoded(url.strip_prefix(root)?).into_owned(), is_source))));
-        }
+        })?;
         Ok(found)
     };
     let found = pages.par_iter().map(of_page).collect::<Result<Vec<_>>>()?.concat();

@@ -3,52 +3,73 @@
 use super::Page;
 use super::boilerplate::Boilerplate;
 use super::locator::Locator;
-use crate::extract::Link;
 use crate::spool::Spool;
 use anyhow::Result;
 use foldhash::HashMap;
 use rayon::prelude::*;
+use serde::Deserialize;
+use std::sync::Mutex;
+use xxhash_rust::xxh3::xxh3_64;
 
-const PAGES_PER_BATCH: usize = 1024;
+/// Anchor texts are counted in this many maps, so that threads seldom wait for one another.
+const SHARDS: usize = 256;
 
 pub struct Graph {
     /// For each page, the other pages that it links to, once each.
     pub targets: Vec<Box<[u32]>>,
-    pub anchor_texts: Vec<Vec<(Box<str>, u32)>>,
+    /// In order.
+    pub anchor_texts: Vec<AnchorText>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct AnchorText {
+    pub target: u32,
+    pub text: Box<str>,
+    /// How many pages use it.
+    pub pages: u32,
+}
+
+/// Reads an encoded [`crate::extract::Link`] without copying it.
+#[derive(Deserialize)]
+pub struct Link<'a> {
+    pub target: &'a str,
+    texts: Vec<(&'a str, u64)>,
+}
+
+/// Gives `visit` each link of a page.
+pub fn for_each_link(page: &Page, spool: &Spool, visit: impl FnMut(Link)) -> Result<()> {
+    postcard::from_bytes::<Vec<Link>>(&spool.get(&page.links)?)?.into_iter().for_each(visit);
+    Ok(())
 }
 
 impl Graph {
     pub fn read(pages: &[Page], locator: &Locator, boilerplate: &Boilerplate, spool: &Spool) -> Result<Self> {
+        let shards: [Mutex<HashMap<(u32, u64), AnchorText>>; SHARDS] = std::array::from_fn(|_| Mutex::default());
+        let count = |target: u32, text: &str| {
+            let mut shard = shards[target as usize % SHARDS].lock().expect("no thread panicked");
+            let unused = || AnchorText { target, text: text.into(), pages: 0 };
+            shard.entry((target, xxh3_64(text.as_bytes()))).or_insert_with(unused).pages += 1;
+        };
         let resolve = |(number, page): (usize, &Page)| {
-            let (mut targets, mut texts) = (Vec::new(), Vec::new());
-            for link in spool.load::<Vec<Link>>(&page.links)? {
-                let Some(target) = locator.find(&link.target).filter(|&target| target as usize != number) else {
-                    continue;
+            let (mut targets, is_template) = (Vec::new(), boilerplate.template_test(page));
+            for_each_link(page, spool, |link| {
+                let Some(target) = locator.find(link.target).filter(|&target| target as usize != number) else {
+                    return;
                 };
                 targets.push(target);
                 // "Next" and "Home" say nothing about their target.
-                let telling =
-                    link.texts.into_iter().filter(|(_, paragraph)| !boilerplate.is_template(page, *paragraph));
-                texts.extend(telling.map(|(text, _)| (target, text)));
-            }
+                let telling = link.texts.into_iter().filter(|&(_, paragraph)| !is_template(paragraph));
+                telling.for_each(|(text, _)| count(target, text));
+            })?;
             targets.sort_unstable();
             targets.dedup();
-            Ok((targets.into_boxed_slice(), texts))
+            Ok(targets.into_boxed_slice())
         };
 
-        let mut targets = Vec::with_capacity(pages.len());
-        let mut uses: HashMap<(u32, String), u32> = HashMap::default();
-        for batch in pages.chunks(PAGES_PER_BATCH) {
-            let numbers = targets.len()..targets.len() + batch.len();
-            for (linked, texts) in numbers.into_par_iter().zip(batch).map(resolve).collect::<Result<Vec<_>>>()? {
-                targets.push(linked);
-                texts.into_iter().for_each(|text| *uses.entry(text).or_default() += 1);
-            }
-        }
-        let mut anchor_texts = vec![Vec::new(); pages.len()];
-        uses.into_iter()
-            .for_each(|((target, text), count)| anchor_texts[target as usize].push((text.into_boxed_str(), count)));
-        anchor_texts.par_iter_mut().for_each(|texts| texts.sort_unstable());
+        let targets = pages.par_iter().enumerate().map(resolve).collect::<Result<_>>()?;
+        let shards = shards.into_iter().map(|shard| shard.into_inner().expect("no thread panicked"));
+        let mut anchor_texts: Vec<_> = shards.flat_map(HashMap::into_values).collect();
+        anchor_texts.par_sort_unstable();
         Ok(Self { targets, anchor_texts })
     }
 }

@@ -1,6 +1,7 @@
 //! Finds the page that a URL means, the way a static host would.
 
-use super::{Page, sample};
+use super::Page;
+use super::page::sample;
 use crate::extract::Link;
 use crate::source::FOLDER_ROOT;
 use crate::spool::Spool;
@@ -17,7 +18,7 @@ pub struct Locator<'a> {
 }
 
 pub fn decoded(url: &str) -> Cow<'_, str> {
-    percent_decode_str(url).decode_utf8_lossy()
+    if url.contains('%') { percent_decode_str(url).decode_utf8_lossy() } else { url.into() }
 }
 
 /// The same for `guide/`, `guide/index.html`, `guide.html` and `guide?from=menu`.
@@ -30,7 +31,8 @@ fn loose(url: &str) -> Cow<'_, str> {
 impl<'a> Locator<'a> {
     /// `aliases` are URLs that stand for another, and `mounts` come from [`find_mounts`].
     pub fn new(pages: &'a [Page], aliases: &'a [(String, String)], mounts: &'a [String]) -> Self {
-        let mut locator = Self { exact: HashMap::default(), loose: HashMap::default(), mounts };
+        let map = || HashMap::with_capacity_and_hasher(pages.len() + aliases.len(), Default::default());
+        let mut locator = Self { exact: map(), loose: map(), mounts };
         for (number, page) in pages.iter().enumerate() {
             locator.add(&page.url, number as u32);
         }
@@ -68,9 +70,9 @@ pub fn find_mounts(pages: &[Page], base_url: Option<&str>, spool: &Spool) -> Res
     const MAX_LEVELS: usize = 10;
     let locator = Locator::new(pages, &[], &[]);
     let mut reached: HashMap<String, HashSet<u32>> = HashMap::default();
-    for page in sample(pages, SAMPLE).filter(|page| page.url.starts_with(FOLDER_ROOT)) {
+    for page in sample(pages, SAMPLE).into_iter().filter(|page| page.url.starts_with(FOLDER_ROOT)) {
         let links: Vec<Link> = spool.load(&page.links)?;
-        for url in links.iter().map(|link| link.target.as_str()).chain(page.canonical.as_deref()) {
+        for url in links.iter().map(|link| link.target.as_str()).chain(page.canonical()) {
             if locator.find(url).is_some() {
                 continue;
             }
@@ -92,7 +94,7 @@ pub fn find_mounts(pages: &[Page], base_url: Option<&str>, spool: &Spool) -> Res
     let own_mount = |page: &Page| {
         let path = loose(page.url.strip_prefix(FOLDER_ROOT)?);
         Some(
-            loose(page.canonical.as_deref()?)
+            loose(page.canonical()?)
                 .strip_suffix(&*path)
                 .filter(|mount| mount.ends_with('/') && *mount != FOLDER_ROOT)?
                 .to_owned(),

@@ -35,19 +35,19 @@ pub fn select(
         let originals = originals(pages);
         let is_copy: Vec<bool> = originals.iter().enumerate().map(|(page, &original)| page != original).collect();
         let copies = pages.iter().zip(&originals).zip(&is_copy).filter(|(_, is_copy)| **is_copy);
-        aliases.extend(copies.map(|((page, &original), _)| (page.url.clone(), pages[original].url.clone())));
+        aliases.extend(copies.map(|((page, &original), _)| (page.url.to_string(), pages[original].url.to_string())));
         leave_out(pages, Skip::Duplicate, is_copy);
     }
 }
 
 /// For each page, the page that it names as canonical, or itself.
 fn canonical_pages(pages: &[Page], mounts: &[String]) -> Vec<usize> {
-    if pages.iter().all(|page| page.canonical.is_none()) {
+    if pages.iter().all(|page| page.canonical().is_none()) {
         return (0..pages.len()).collect();
     }
     let locator = Locator::new(pages, &[], mounts);
     let named = |(number, page): (usize, &Page)| {
-        page.canonical.as_deref().and_then(|url| locator.find(url)).map_or(number, |found| found as usize)
+        page.canonical().and_then(|url| locator.find(url)).map_or(number, |found| found as usize)
     };
     let named: Vec<usize> = pages.iter().enumerate().map(named).collect();
     let mut claims = vec![0; pages.len()];

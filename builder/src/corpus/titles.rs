@@ -29,13 +29,15 @@ fn count<'a>(items: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
 
 /// A title that is missing, or that most pages share, gives way to the first heading.
 fn replace_shared_titles(site: &mut [Page]) {
-    let titles = count(site.iter().map(|page| page.title.as_str()));
+    let titles = count(site.iter().map(|page| &*page.title));
     let shared =
         titles.into_iter().find(|&(_, pages)| pages >= 3 && pages * 2 > site.len()).map(|(title, _)| title.to_owned());
     for page in site {
-        let heading = std::mem::take(&mut page.first_heading);
-        if !heading.is_empty() && (page.title.is_empty() || Some(&page.title) == shared.as_ref()) {
-            page.title = heading.into();
+        let Some(heading) = page.extras.as_mut().map(|extras| std::mem::take(&mut extras.first_heading)) else {
+            continue;
+        };
+        if !heading.is_empty() && (page.title.is_empty() || Some(&*page.title) == shared.as_deref()) {
+            page.title = heading;
         }
     }
 }
@@ -47,8 +49,8 @@ fn cuts(title: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// Each title without the longest start and end that half of the titles have.
-fn own_parts(site: &[&mut Page]) -> Vec<Range<usize>> {
-    let titles = || site.iter().map(|page| page.title.as_str());
+fn own_parts(site: &[&mut Page]) -> Vec<Range<u32>> {
+    let titles = || site.iter().map(|page| &*page.title);
     let ends = count(titles().flat_map(|title| cuts(title).map(|cut| &title[cut.start..])));
     let starts = count(titles().flat_map(|title| cuts(title).map(|cut| &title[..cut.end])));
     let is_common = |pages: usize| pages >= site.len().clamp(2, 3) && pages * 2 >= site.len();
@@ -60,7 +62,7 @@ fn own_parts(site: &[&mut Page]) -> Vec<Range<usize>> {
             .unwrap_or(title.len());
         let start =
             cuts(title).map(|cut| cut.end).filter(|&at| at < end && is_common(starts[&title[..at]])).max().unwrap_or(0);
-        start..end
+        start as u32..end as u32
     };
     titles().map(own_part).collect()
 }

@@ -1,41 +1,91 @@
 //! Goes through one page: hands each token to the inverter, and the text to the passage cutter.
 
 use super::chinese::{Segmenter, Words};
-use super::invert::{Field, FieldSizes, Inverter, Occurrence};
+use super::invert::{Field, FieldSizes, Inverter, Occurrence, Recorded};
 use super::passages::Cutter;
-use crate::corpus::Page;
+use crate::cache::Cache;
+use crate::corpus::{AnchorText, Corpus};
 use crate::extract::{Content, Paragraph, Role, Style};
+use anyhow::Result;
 use findling_core::bundle::keys::FLAG;
 use findling_core::bundle::passages::Passage;
 use findling_core::text::{Analyzer, Kind, Language, Token, tokenize};
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
 
 /// A longer start of a table row is a sentence, not a label.
 const MAX_ROW_LABEL_SLOTS: u32 = 8;
 
 pub struct PageAnalyser<'a> {
     analyzer: &'a Analyzer,
+    cache: &'a Cache,
+    /// A hash of the owner's Chinese words.
+    own_words: u128,
     pub inverter: Inverter<'a>,
     segmenter: Segmenter<'a>,
     tokens: Vec<Token>,
 }
 
+/// All of a page that its analysis depends on.
+#[derive(Serialize)]
+struct Text<'a> {
+    language: Language,
+    title: &'a str,
+    rest_of_title: [&'a str; 2],
+    content: &'a Content,
+}
+
 impl<'a> PageAnalyser<'a> {
-    pub fn new(analyzer: &'a Analyzer, words: &'a Words) -> Self {
-        Self { analyzer, inverter: Inverter::new(analyzer), segmenter: Segmenter::new(words), tokens: Vec::new() }
+    pub fn new(analyzer: &'a Analyzer, words: &'a Words, cache: &'a Cache) -> Self {
+        Self {
+            analyzer,
+            cache,
+            own_words: xxh3_128(words.own.join("\n").as_bytes()),
+            inverter: Inverter::new(analyzer),
+            segmenter: Segmenter::new(words),
+            tokens: Vec::new(),
+        }
     }
 
-    pub fn analyse(
-        &mut self,
-        number: u32,
-        page: &Page,
-        content: &Content,
-        anchor_texts: &[(Box<str>, u32)],
-        passages: &mut Vec<Passage>,
-    ) -> FieldSizes {
-        let language = Language::of_page(&page.lang);
+    pub fn analyse(&mut self, corpus: &Corpus, number: u32, passages: &mut Vec<Passage>) -> Result<FieldSizes> {
+        let page = &corpus.pages[number as usize];
+        let (language, content) = (Language::of_page(&page.lang), &corpus.content(page)?);
+        let text = Text { language, title: page.own_title(), rest_of_title: page.rest_of_title(), content };
         self.inverter.start_page(language);
+        let (_, title_slots) = tokenize(text.title, &mut self.tokens);
+        let mut cutter = Cutter::new(number, page, content, language, title_slots + 2);
 
-        let title = page.own_title();
+        match self.cache.key("analysis", || (self.own_words, postcard::to_allocvec(&text).expect("text serialises"))) {
+            None => _ = self.add_text(&text, &mut cutter, passages),
+            Some(key) if let Some(analysis) = self.cache.get(key) => {
+                let (lengths, terms): (Vec<u32>, Vec<Recorded>) = postcard::from_bytes(&analysis)?;
+                self.inverter.replay(&terms);
+                for (paragraph, positions) in content.paragraphs.iter().zip(lengths) {
+                    cutter.add(paragraph, None, positions, passages);
+                }
+            }
+            Some(key) => {
+                self.inverter.start_recording();
+                let lengths = self.add_text(&text, &mut cutter, passages);
+                self.cache.put(key, &postcard::to_allocvec(&(lengths, self.inverter.stop_recording()))?);
+            }
+        }
+        cutter.finish(passages);
+
+        for AnchorText { text, pages, .. } in corpus.anchor_texts(number) {
+            let (_, slots) = self.scan(text);
+            // A link that is just the term names the page. A longer one only mentions it.
+            self.add(text, |token, occurrence| {
+                let share = (token.slots as f32 / slots as f32).sqrt();
+                Occurrence { field: Field::AnchorText, count: occurrence.count * *pages as f32 * share, ..occurrence }
+            });
+        }
+        Ok(self.inverter.end_page(number))
+    }
+
+    /// Returns how many positions each paragraph takes.
+    fn add_text(&mut self, text: &Text, cutter: &mut Cutter, passages: &mut Vec<Passage>) -> Vec<u32> {
+        let Text { title, rest_of_title, content, .. } = *text;
         let (_, title_slots) = self.scan(title);
         self.add(title, |token, occurrence| Occurrence {
             field: Field::Title,
@@ -44,29 +94,19 @@ impl<'a> PageAnalyser<'a> {
             ..occurrence
         });
 
-        for rest in page.rest_of_title() {
+        for rest in rest_of_title {
             self.scan(rest);
             self.add(rest, |_, occurrence| Occurrence { count: occurrence.count / 2.0, ..occurrence });
         }
 
-        let mut cutter = Cutter::new(number, page, content, language, title_slots + 2);
-        for paragraph in &content.paragraphs {
+        let add_paragraph = |paragraph| {
             let text = content.text_of(paragraph);
             let (positions, _) = self.scan(text);
-            let first = cutter.add(paragraph, &self.tokens, positions, passages);
+            let first = cutter.add(paragraph, Some(&self.tokens), positions, passages);
             self.add_paragraph(text, paragraph, first, &content.styles);
-        }
-        cutter.finish(passages);
-
-        for (text, pages) in anchor_texts {
-            let (_, slots) = self.scan(text);
-            // A link that is just the term names the page. A longer one only mentions it.
-            self.add(text, |token, occurrence| {
-                let share = (token.slots as f32 / slots as f32).sqrt();
-                Occurrence { field: Field::AnchorText, count: occurrence.count * *pages as f32 * share, ..occurrence }
-            });
-        }
-        self.inverter.end_page(number)
+            positions
+        };
+        content.paragraphs.iter().map(add_paragraph).collect()
     }
 
     /// Tokenises `text`, and returns how many positions and slots it takes.

@@ -33,7 +33,7 @@ impl PageSets {
 pub fn filters(corpus: &Corpus) -> Vec<Row> {
     let mut sets = PageSets::default();
     for (number, page) in corpus.pages.iter().enumerate() {
-        for (name, value) in &page.fields.filters {
+        for (name, value) in &page.fields().filters {
             let both = format!("{name}\0{value}");
             sets.add(keys::key(keys::FILTER, both.as_bytes()), &both, number);
         }
@@ -92,7 +92,7 @@ fn sites(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
 fn sorts(corpus: &Corpus) -> Vec<Row> {
     let mut fields: BTreeMap<Vec<u8>, Vec<(String, usize)>> = BTreeMap::new();
     for (number, page) in corpus.pages.iter().enumerate() {
-        for (name, value) in &page.fields.sorts {
+        for (name, value) in &page.fields().sorts {
             fields.entry(keys::key(keys::SORT, name.as_bytes())).or_default().push((value.to_lowercase(), number));
         }
     }

@@ -7,6 +7,7 @@ use findling_core::bundle::postings;
 use findling_core::bundle::table::Row;
 use findling_core::text::Analyzer;
 use percent_encoding::percent_decode_str;
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// Deeper folders belong to the category at this depth.
@@ -26,7 +27,8 @@ struct Node<'a> {
 fn levels(page: &Page) -> (Vec<String>, bool) {
     let url = page.url().split('?').next().unwrap_or_default();
     let (folders, file) = url.split_once("://").map_or(url, |(_, rest)| rest).rsplit_once('/').unwrap_or(("", url));
-    let named = page.category.iter().flat_map(|category| category.split('/')).map(|level| level.trim().to_owned());
+    let named =
+        page.category().into_iter().flat_map(|category| category.split('/')).map(|level| level.trim().to_owned());
     let folders = folders.split('/').map(|folder| percent_decode_str(folder).decode_utf8_lossy().replace('/', " "));
     (named.chain(folders).filter(|level| !level.is_empty()).collect(), matches!(file, "" | "index.html" | "index.htm"))
 }
@@ -53,7 +55,7 @@ pub fn rows(corpus: &Corpus, analyzer: &Analyzer) -> Vec<Row> {
         });
 
         let mut pages: Listing = node.own.iter().map(|page| (page.url(), page.short_title())).collect();
-        pages.sort_by_cached_key(|&(_, title)| alphabetical(title));
+        pages.par_sort_by_cached_key(|&(_, title)| alphabetical(title));
         let listings = pages.chunks(PAGES_PER_LISTING).enumerate();
         rows.extend(listings.map(|(listing, pages)| Row::with(catalogue::listing_key(number, listing), &pages)));
     }
@@ -68,7 +70,7 @@ fn tree(pages: &[Page]) -> BTreeMap<String, Node<'_>> {
         .map(|page| levels(page).0.iter().zip(&first).take_while(|(a, b)| a == b).count())
         .min()
         .unwrap_or(0);
-    let shared = if pages[0].category.is_some() { 0 } else { shared };
+    let shared = if pages[0].category().is_some() { 0 } else { shared };
     // Many generators give each page a folder. One with nothing but its index page is no category.
     let mut sizes: BTreeMap<Vec<String>, usize> = BTreeMap::new();
     for page in pages {
@@ -82,7 +84,7 @@ fn tree(pages: &[Page]) -> BTreeMap<String, Node<'_>> {
     let mut nodes: BTreeMap<String, Node> = BTreeMap::new();
     for (number, page) in (0..).zip(pages) {
         let (mut levels, mut is_index) = levels(page);
-        let named_levels = page.category.as_ref().map_or(0, |category| category.split('/').count());
+        let named_levels = page.category().map_or(0, |category| category.split('/').count());
         if is_index && levels.len() > named_levels && sizes.get(&levels) == Some(&1) {
             (_, is_index) = (levels.pop(), false);
         }

@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 /// jieba with the owner's words. It is loaded only when a site has Chinese.
 pub struct Words {
     jieba: OnceLock<Jieba>,
-    own: Vec<String>,
+    pub own: Vec<String>,
 }
 
 impl Words {

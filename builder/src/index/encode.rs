@@ -1,6 +1,6 @@
 //! Weighs and encodes each term's postings and positions.
 
-use super::invert::{Record, Run, RunTerm};
+use super::invert::{Record, Run, RunTerm, read_positions};
 use super::merge::{for_each_batch, read_records};
 use super::weights::Weigher;
 use super::{Blocks, lists};
@@ -45,7 +45,7 @@ pub fn encode_terms(runs: &[Run], weigher: &Weigher, spool: &Spool, progress: Pr
     Ok(terms)
 }
 
-fn encode(mut parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term> {
+fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term> {
     let mut forms: Vec<(&str, u64)> = Vec::new();
     for (form, count) in parts.iter().flat_map(|part| &part.forms) {
         match forms.iter_mut().find(|(known, _)| known == form) {
@@ -57,26 +57,31 @@ fn encode(mut parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<T
     let rank = |(form, _): &(String, u64)| forms.iter().position(|(known, _)| known == form).unwrap_or(0) as u16;
     let form_ranks: Vec<Vec<u16>> = parts.iter().map(|part| part.forms.iter().map(rank).collect()).collect();
 
-    let mut all_positions = Vec::new();
-    let records = read_records(&parts, &mut all_positions)?;
-    let posting = |(record, part, _): &(Record, usize, _)| Posting {
+    let records = read_records(&parts);
+    let posting = |(record, part, _): &(Record, u32, _)| Posting {
         page: record.page,
         weight: weigher.weight(record, records.len()),
         place: record.place(),
         line: record.line,
-        form: form_ranks[*part][usize::from(record.form)],
+        form: form_ranks[*part as usize][usize::from(record.form)],
         passage: record.passage,
     };
     let list: Vec<Posting> = records.iter().map(posting).collect();
     let cut = long_lists::cut(&list, weigher.pages());
     let write_positions = |range: Range<usize>| {
-        positions::write(records[range].iter().map(|(_, _, range)| &all_positions[range.clone()]))
+        let (mut all, mut ends) = (Vec::with_capacity(2 * range.len()), Vec::with_capacity(range.len() + 1));
+        ends.push(0);
+        for (_, _, encoded) in &records[range] {
+            read_positions(encoded, &mut all);
+            ends.push(all.len());
+        }
+        positions::write(ends.windows(2).map(|ends| &all[ends[0]..ends[1]]))
     };
 
     let occurrences: u64 = forms.iter().map(|(_, count)| count).sum();
     let wordness = parts.iter().map(|part| part.wordness).sum::<u64>() as f32 / (100 * occurrences) as f32;
-    let forms = forms.into_iter().map(|(form, _)| form.into()).collect();
-    let key = std::mem::take(&mut parts[0].key);
+    let forms = forms.iter().map(|&(form, _)| form.into()).collect();
+    let key = parts[0].key.clone();
     let chunks = lists::seal_chunks(&cut, Content::Postings, &key, |range| postings::write(&list[range]), spool)?;
     let positions = match chunks.is_empty().then(|| write_positions(0..list.len())) {
         Some(bytes) if bytes.len() <= MAX_INLINE_POSITIONS => Positions::Inline(spool.put(&bytes)?),

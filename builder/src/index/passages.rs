@@ -1,13 +1,15 @@
 //! Cuts a page's text into passages, at paragraph ends where it can, and gives out positions.
 
 use super::Blocks;
+use crate::cache::Cache;
 use crate::corpus::Page;
 use crate::extract::{Content, Paragraph, Role};
 use crate::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::passages::{self, POSITIONS_PER_PASSAGE, Passage, Section};
-use findling_core::text::{Language, Token};
+use findling_core::text::{Language, Token, tokenize};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// A passage ends at the next paragraph's start once it is this long.
 const PASSAGE_BYTES: usize = 3200;
@@ -46,8 +48,14 @@ impl<'a> Cutter<'a> {
         Self { content, current, section: None, next_position: first_position, is_after_heading: false }
     }
 
-    /// Adds a paragraph that has these tokens and takes this many positions. Returns its first position.
-    pub fn add(&mut self, paragraph: &Paragraph, tokens: &[Token], positions: u32, out: &mut Vec<Passage>) -> u32 {
+    /// Adds a paragraph that takes this many positions, with its tokens if they are at hand. Returns its first position.
+    pub fn add(
+        &mut self,
+        paragraph: &Paragraph,
+        tokens: Option<&[Token]>,
+        positions: u32,
+        out: &mut Vec<Passage>,
+    ) -> u32 {
         let room = self.end_position().saturating_sub(self.next_position);
         // A heading belongs with the text after it: it starts a passage sooner, and never ends one.
         let is_heading = matches!(paragraph.role, Role::Heading | Role::Term);
@@ -65,7 +73,11 @@ impl<'a> Cutter<'a> {
 
         let first = self.next_position;
         let text = self.content.text_of(paragraph);
-        let (mut start, mut rest) = (0, tokens);
+        let mut own_tokens = Vec::new();
+        if tokens.is_none() && first + positions > self.end_position() {
+            tokenize(text, &mut own_tokens);
+        }
+        let (mut start, mut rest) = (0, tokens.unwrap_or(&own_tokens));
         while first + positions > self.end_position() {
             let fitting = self.end_position().saturating_sub(first);
             rest = &rest[rest.iter().take_while(|token| token.position < fitting).count()..];
@@ -127,7 +139,8 @@ impl<'a> Cutter<'a> {
     }
 }
 
-pub fn seal(mut rest: &[Passage], dictionary: &[u8], spool: &Spool) -> Result<Blocks> {
+pub fn seal(mut rest: &[Passage], dictionary: &[u8], cache: &Cache, spool: &Spool) -> Result<Blocks> {
+    let dictionary_hash = xxh3_128(dictionary);
     let (mut keys, mut blocks) = (Vec::new(), Vec::new());
     while let [first, others @ ..] = rest {
         let mut bytes = first.text.len();
@@ -137,9 +150,10 @@ pub fn seal(mut rest: &[Passage], dictionary: &[u8], spool: &Spool) -> Result<Bl
             is_small && bytes <= PASSAGE_BYTES
         });
         let (together, after) = rest.split_at(1 + joining.count());
-        let (key, block) = passages::seal(together, dictionary);
+        let (key, plain) = passages::encode(together);
         keys.push(key);
-        blocks.push(block);
+        blocks
+            .push(cache.remember("passages", (dictionary_hash, &plain), || Ok(passages::deflate(&plain, dictionary)))?);
         rest = after;
     }
     Ok(keys.into_iter().zip(spool.put_all(&blocks)?).collect())

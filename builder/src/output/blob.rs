@@ -1,12 +1,12 @@
 //! Cuts the blob into files that are named by their content.
 
+use super::cuts::is_full;
 use super::folder::OutputFolder;
 use findling_core::bundle::directory::Sink;
-use findling_core::bundle::{Address, FileName};
+use findling_core::bundle::{Address, FileName, Tag, passages};
 use std::io;
+use xxhash_rust::xxh3::xxh3_64;
 
-/// A smaller file would take as much of a disk, and save its reader next to nothing.
-const MIN_FILE_BYTES: usize = 4096;
 /// Offsets have 31 bits.
 const MAX_FILE_BYTES: usize = i32::MAX as usize;
 
@@ -16,48 +16,36 @@ pub struct Blob<'a> {
     file_bytes: usize,
     closed: Vec<FileName>,
     open: Vec<u8>,
+    /// Of the open file.
+    tag: Tag,
     /// Each block's file, offset and length.
     blocks: Vec<(usize, u32, u32)>,
 }
 
-/// Whether a file that has `filled` bytes comes nearer to `goal` without the next block.
-fn is_full(filled: usize, next: usize, goal: usize) -> bool {
-    filled > 0 && filled + next / 2 > goal
-}
-
-/// The smallest size of file at which blocks of these lengths need fewer than `max_files`, which
-/// leaves some for the directories.
-fn file_size(lengths: &[usize], max_files: usize) -> usize {
-    let files_needed = |goal| {
-        let add = |(files, filled), &next| {
-            if is_full(filled, next, goal) { (files + 1, next) } else { (files, filled + next) }
-        };
-        lengths.iter().fold((1, 0), add).0
-    };
-    let mut goal = MIN_FILE_BYTES.max(lengths.iter().sum::<usize>() / max_files / 2);
-    while files_needed(goal) > (max_files - max_files / 50 - 1).max(1) {
-        goal += goal / 32;
-    }
-    goal
-}
-
 impl<'a> Blob<'a> {
-    /// `lengths` are those of the blocks that [`Self::add`] will get.
-    pub fn new(folder: &'a mut OutputFolder, lengths: &[usize], max_files: usize) -> Self {
+    /// `file_bytes` is the size for the files of the directories. Other blocks come with their cuts.
+    pub fn new(folder: &'a mut OutputFolder, file_bytes: usize, max_files: usize) -> Self {
         Self {
             folder,
             max_files,
-            file_bytes: file_size(lengths, max_files),
+            file_bytes,
             closed: Vec::new(),
             open: Vec::new(),
+            tag: Tag::default(),
             blocks: Vec::new(),
         }
     }
 
     /// Adds a block that refers to no other, and returns its number.
-    pub fn add(&mut self, block: &[u8]) -> io::Result<usize> {
-        self.cut_before(block.len())?;
-        self.append(block)
+    pub fn add(&mut self, block: &[u8], starts_file: bool, is_passages: bool) -> io::Result<usize> {
+        if starts_file {
+            self.cut()?;
+        }
+        let (offset, number) = (self.open.len(), self.append(block)?);
+        if is_passages {
+            passages::seal_in_place(&mut self.open[offset..], self.tag, offset as u32);
+        }
+        Ok(number)
     }
 
     fn append(&mut self, block: &[u8]) -> io::Result<usize> {
@@ -66,14 +54,17 @@ impl<'a> Blob<'a> {
                 "a file of the bundle would be larger than the limit of 2 GB: raise --max-files",
             ));
         }
+        if self.open.is_empty() {
+            self.tag = (xxh3_64(block) as u16).to_le_bytes();
+        }
         self.blocks.push((self.closed.len(), self.open.len() as u32, block.len() as u32));
         self.open.extend_from_slice(block);
         Ok(self.blocks.len() - 1)
     }
 
-    fn cut_before(&mut self, next: usize) -> io::Result<()> {
-        if is_full(self.open.len(), next, self.file_bytes) && self.closed.len() + 1 < self.max_files {
-            self.closed.push(self.folder.write_data(std::mem::take(&mut self.open))?);
+    fn cut(&mut self) -> io::Result<()> {
+        if !self.open.is_empty() && self.closed.len() + 1 < self.max_files {
+            self.closed.push(self.folder.write_data(std::mem::take(&mut self.open), self.tag)?);
         }
         Ok(())
     }
@@ -82,14 +73,16 @@ impl<'a> Blob<'a> {
     pub fn finish(mut self, head: &[u8]) -> io::Result<Address> {
         let number = self.append(head)?;
         let (_, offset, length) = self.blocks[number];
-        Ok(Address { file: self.folder.write_data(self.open)?, offset, length })
+        Ok(Address { file: self.folder.write_data(self.open, self.tag)?, offset, length })
     }
 }
 
 impl Sink for Blob<'_> {
     fn push(&mut self, block: &[u8]) -> io::Result<usize> {
         let number = self.append(block)?;
-        self.cut_before(0)?;
+        if is_full(self.open.len(), 0, self.file_bytes) {
+            self.cut()?;
+        }
         Ok(number)
     }
 

@@ -6,7 +6,7 @@ use super::files::{self, UNFINISHED_NAME, ensure_free_or_ours};
 use crate::report::Report;
 use crate::turn::Turn;
 use anyhow::{Context, Result};
-use findling_core::bundle::FileName;
+use findling_core::bundle::{FileName, Tag};
 use foldhash::HashMap;
 use std::fs;
 use std::io;
@@ -30,8 +30,9 @@ pub struct OutputFolder {
     _turn: Turn,
 }
 
-fn name_of(hash: u128) -> FileName {
-    FileName(*hash.to_be_bytes().first_chunk().expect("the hash is longer than a name"))
+fn name_of(hash: u128, tag: Tag) -> FileName {
+    let [a, b, c, d, ..] = hash.to_be_bytes();
+    FileName([a, b, c, d, tag[0], tag[1]])
 }
 
 impl OutputFolder {
@@ -63,9 +64,9 @@ impl OutputFolder {
         Ok(folder)
     }
 
-    pub fn write_data(&mut self, bytes: Vec<u8>) -> io::Result<FileName> {
+    pub fn write_data(&mut self, bytes: Vec<u8>, tag: Tag) -> io::Result<FileName> {
         let hash = xxh3_128(&bytes);
-        let name = name_of(hash);
+        let name = name_of(hash, tag);
         match self.written.insert(name.0, hash) {
             None => {
                 self.added.extend(Some(self.path.join(name.path())).filter(|path| !path.exists()));
@@ -110,7 +111,7 @@ impl OutputFolder {
             let name = FileName::from_path(&format!("data/{}", entry.file_name().display()));
             let is_old = |name: FileName| {
                 !self.written.contains_key(&name.0)
-                    && fs::read(entry.path()).is_ok_and(|bytes| name_of(xxh3_128(&bytes)) == name)
+                    && fs::read(entry.path()).is_ok_and(|bytes| name_of(xxh3_128(&bytes), name.tag()) == name)
             };
             if name.is_some_and(is_old) || entry.file_name() == UNFINISHED_NAME {
                 fs::remove_file(entry.path())?;

@@ -1,15 +1,17 @@
 //! Writes an index to disk as a bundle: the blob's files first, then the entry files.
 
 mod blob;
+mod cuts;
 pub mod entry;
 mod files;
 mod folder;
 pub mod standalone;
 
+use crate::build::BuildOptions;
+use crate::cache::Cache;
 use crate::index::{Blocks, Index};
-use crate::progress::Progress;
 use crate::report::Report;
-use crate::spool::Spool;
+use crate::spool::{Spool, Stored};
 use anyhow::Result;
 use blob::Blob;
 use findling_core::bundle::directory::{self, Filed};
@@ -43,9 +45,9 @@ fn default_files(pages: usize, bytes: usize) -> usize {
 pub fn write(
     index: Index,
     mut folder: OutputFolder,
-    max_files: Option<usize>,
+    options: &BuildOptions,
+    cache: &Cache,
     spool: &Spool,
-    progress: Progress,
     report: &mut Report,
 ) -> Result<()> {
     let Index { site, simplified, dictionary, blocks } = index;
@@ -59,15 +61,22 @@ pub fn write(
         &blocks.appendix,
         &blocks.later,
     ];
-    let lengths: Vec<usize> = parts.iter().flat_map(|part| part.iter().map(|(_, block)| block.len())).collect();
-    let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, lengths.iter().sum()));
-    let bar = progress.bar("Writing", lengths.len());
-    let mut blob = Blob::new(&mut folder, &lengths, max_files.saturating_sub(ENTRY_FILES).max(1));
+    let all: Vec<&Stored> = parts.iter().flat_map(|part| part.iter().map(|(_, block)| block)).collect();
+    let bytes = all.iter().map(|block| block.len()).sum();
+    let max_files = options.max_files.unwrap_or_else(|| default_files(site.pages as usize, bytes));
+    let max_data_files = max_files.saturating_sub(ENTRY_FILES).max(1);
+    let bar = options.progress().bar("Writing", all.len());
+    let cuts = cuts::plan(&all, max_data_files, cache, spool)?;
+    drop(all);
+    let mut blob = Blob::new(&mut folder, cuts.goal, max_data_files);
 
-    let mut add = |blocks: Blocks| -> Result<Vec<Filed>> {
-        bar.wrap_iter(blocks.into_iter()).map(|(key, block)| Ok((key, blob.add(&spool.get(&block)?)?))).collect()
+    let mut starts_file = cuts.files.iter().flat_map(|file| file.clone().map(|block| block == file.start));
+    let mut add = |blocks: Blocks, are_passages: bool| -> Result<Vec<Filed>> {
+        let blocks = bar.wrap_iter(blocks.into_iter()).zip(&mut starts_file);
+        blocks.map(|((key, block), starts)| Ok((key, blob.add(&spool.get(&block)?, starts, are_passages)?))).collect()
     };
-    let passages = add(blocks.passages)?;
+    let passages = add(blocks.passages, true)?;
+    let mut add = |blocks| add(blocks, false);
     let (lexicon, positions) = (add(blocks.lexicon)?, add(blocks.positions)?);
     let (prefixes, chunks, appendix) = (add(blocks.prefixes)?, add(blocks.chunks)?, add(blocks.appendix)?);
     let later = add(blocks.later)?;

@@ -4,11 +4,18 @@ use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 use serde::{Deserialize, Serialize};
 
-/// The start of the hash of a data file's content.
+/// Tells files apart, and is known before a file is complete: a hash of its first block.
+pub type Tag = [u8; 2];
+
+/// The start of the hash of a data file's content, and then its [`Tag`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileName(pub [u8; 6]);
 
 impl FileName {
+    pub fn tag(&self) -> Tag {
+        [self.0[4], self.0[5]]
+    }
+
     /// The file's path within the bundle.
     pub fn path(&self) -> String {
         let mut path = String::from("data/");
@@ -58,6 +65,13 @@ impl<'a> Block<'a> {
         bytes
     }
 
+    /// Files a sealed block under another key.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn reseal(key: &[u8], block: &mut [u8]) {
+        let (body, sum) = block.split_last_chunk_mut().expect("a block ends in its checksum");
+        *sum = checksum(key, body);
+    }
+
     pub fn open(key: &[u8], bytes: &'a [u8]) -> Option<Self> {
         let (body, sum) = bytes.split_last_chunk()?;
         if cfg!(fuzzing) || *sum == checksum(key, body) { decode(body) } else { None }
@@ -85,7 +99,7 @@ fn deflate(plain: &[u8], dictionary: &[u8]) -> Vec<u8> {
     use zlib_rs::{Deflate, DeflateFlush};
     thread_local! {
         // Setting one up costs more than deflating a small block.
-        static DEFLATE: RefCell<Deflate> = RefCell::new(Deflate::new(if cfg!(fuzzing) { 0 } else { 6 }, false, 15));
+        static DEFLATE: RefCell<Deflate> = RefCell::new(Deflate::new(if cfg!(fuzzing) { 0 } else { 5 }, false, 15));
     }
     DEFLATE.with_borrow_mut(|deflate| {
         deflate.reset();

@@ -16,7 +16,7 @@ mod sorted_keys;
 pub mod table;
 pub mod vocabulary;
 
-pub use block::{Address, Block, FileName};
+pub use block::{Address, Block, FileName, Tag};
 pub use cache::Cache;
 
 /// Changes with any change to what a bundle's bytes mean, stems included.

@@ -1,7 +1,7 @@
 //! The text of the pages, in passages. A passage carries all that a hit shows, so ten hits cost
 //! ten small blocks.
 
-use super::block::{Block, decode};
+use super::block::{Block, Tag, decode};
 use super::cache::Cache;
 use super::directory::Directory;
 use crate::text::Language;
@@ -13,6 +13,8 @@ pub const POSITIONS_PER_PASSAGE: u32 = 512;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Passage {
+    /// Not stored: the block of a page stays the same when pages before it come and go.
+    #[serde(skip)]
     pub page: u32,
     pub number: u32,
     /// Absolute, or relative to the site's root. Percent-encoded.
@@ -51,21 +53,46 @@ fn key(page: u32, number: u32) -> Vec<u8> {
     key
 }
 
+/// What a block's checksum covers instead of its key, which has a page number: its place in the blob.
+fn place(tag: Tag, offset: u32) -> Vec<u8> {
+    [&tag[..], &offset.to_le_bytes()].concat()
+}
+
 impl Passages {
     /// The block that holds a passage, and the passage's index in it.
     pub fn get(&self, cache: &mut Cache, page: u32, number: u32) -> Option<(Arc<Vec<Passage>>, usize)> {
         let key = key(page, number);
-        let link = self.directory.between(cache, &key, &key)?.pop()?;
-        let passages: Arc<Vec<Passage>> = cache.get(&link, |block: Block| decode(&block.plain(&self.dictionary)?))?;
+        let mut link = self.directory.between(cache, &key, &key)?.pop()?;
+        let key = std::mem::replace(&mut link.key, place(link.address.file.tag(), link.address.offset));
+        let read = |block: Block| {
+            let mut passages: Vec<Passage> = decode(&block.plain(&self.dictionary)?)?;
+            let mut page = (0..4).fold(0, |page, at| page << 8 | key.get(at).map_or(0, |&byte| u32::from(byte)));
+            for (index, passage) in passages.iter_mut().enumerate() {
+                page = page.wrapping_add(u32::from(index > 0 && passage.number == 0));
+                passage.page = page;
+            }
+            Some(passages)
+        };
+        let passages = cache.get(&link, read)?;
         let index = passages.iter().rposition(|passage| passage.page == page && passage.number <= number)?;
         Some((passages, index))
     }
 }
 
-/// Encodes passages that follow one another as one block. Returns its key and its bytes.
+/// The key and the plain bytes of one block for passages that follow one another.
 #[cfg(not(target_arch = "wasm32"))]
-pub fn seal(passages: &[Passage], dictionary: &[u8]) -> (Vec<u8>, Vec<u8>) {
-    let key = key(passages[0].page, passages[0].number);
-    let block = Block::seal(&key, &super::block::encode(passages), dictionary, &[]);
-    (key, block)
+pub fn encode(passages: &[Passage]) -> (Vec<u8>, Vec<u8>) {
+    (key(passages[0].page, passages[0].number), super::block::encode(passages))
+}
+
+/// Makes the block, which is not sound until [`seal_in_place`] has had it.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn deflate(plain: &[u8], dictionary: &[u8]) -> Vec<u8> {
+    Block::seal(&[], plain, dictionary, &[])
+}
+
+/// Gives a block the checksum for lying at `offset` in a file that has `tag`.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn seal_in_place(block: &mut [u8], tag: Tag, offset: u32) {
+    Block::reseal(&place(tag, offset), block);
 }

@@ -1,17 +1,28 @@
 //! Gathers one thread's occurrences by term, and spills them to disk as sorted runs.
 
+mod known;
+mod record;
+mod replay;
+
 use crate::spool::{Spool, Stored};
 use anyhow::Result;
 use findling_core::bundle::passages::POSITIONS_PER_PASSAGE;
 use findling_core::bundle::postings::Place;
 use findling_core::text::{Analyzer, Language, stem};
 use foldhash::HashMap;
+use known::KnownTokens;
+use record::push;
+pub use record::{Record, read_positions};
+use replay::Before;
+pub use replay::Recorded;
 use serde::{Deserialize, Serialize};
 
 /// What all threads together may hold before they spill.
 const MEMORY_BYTES: usize = 96 << 20;
-/// A run is read back in pieces of about this size.
-const PIECE_BYTES: usize = 64 << 10;
+/// A run is read back in pieces that take about this much memory. All runs have one loaded at once.
+const PIECE_BYTES: usize = 128 << 10;
+/// What a term takes beside its list.
+const TERM_BYTES: usize = 250;
 /// Further forms of a term count as its first.
 const MAX_FORMS: usize = 250;
 
@@ -50,45 +61,6 @@ pub fn damped(frequency: f32) -> f32 {
     if frequency <= 1.0 { frequency } else { 1.0 + libm::logf(frequency) }
 }
 
-/// A term on one page. In a list, its positions come before it: each gap plus one, then a zero.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Record {
-    pub page: u32,
-    /// In sixteenths.
-    sixteenths: PerField<u32>,
-    place: u8,
-    pub line: u8,
-    pub passage: u32,
-    /// An index into the run's forms of the term.
-    pub form: u8,
-}
-
-impl Record {
-    pub fn frequencies(&self) -> PerField<f32> {
-        self.sixteenths.map(|sixteenths| sixteenths as f32 / 16.0)
-    }
-
-    pub fn place(&self) -> Place {
-        [Place::Body, Place::Heading, Place::Title][usize::from(self.place)]
-    }
-
-    /// Reads the next record of a list, and appends its positions.
-    pub fn read(list: &mut &[u8], positions: &mut Vec<u32>) -> postcard::Result<Self> {
-        let mut next = 0;
-        loop {
-            let step: u32;
-            (step, *list) = postcard::take_from_bytes(list)?;
-            if step == 0 {
-                let record;
-                (record, *list) = postcard::take_from_bytes(list)?;
-                return Ok(record);
-            }
-            next += step;
-            positions.push(next - 1);
-        }
-    }
-}
-
 /// All that one run has for a term.
 #[derive(Default, Serialize, Deserialize)]
 pub struct RunTerm {
@@ -97,11 +69,13 @@ pub struct RunTerm {
     pub forms: Vec<(String, u64)>,
     /// Summed over the occurrences, in hundredths: whole numbers add up alike in any order.
     pub wordness: u64,
+    /// How many records the list has.
+    pub pages: usize,
     #[serde(with = "serde_bytes")]
     pub list: Vec<u8>,
     /// Where the current page has the term, plus one.
     #[serde(skip)]
-    on_page: usize,
+    pub(super) on_page: usize,
 }
 
 /// Pieces that each hold a `Vec<RunTerm>`, sorted throughout.
@@ -112,11 +86,20 @@ pub type Run = Vec<Stored>;
 struct PageTerm {
     term: usize,
     frequencies: PerField<f32>,
-    record: Record,
+    form: u8,
+    sighting: Sighting,
     next_position: u32,
-    /// How good a sight of the term `record.passage` gives.
+}
+
+/// The best that a page has shown of a term so far.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Sighting {
+    place: u8,
+    line: u8,
+    passage: u32,
+    /// How good a sight of the term that passage gives.
     passage_merit: u16,
-    /// The lead of `record.form` in a running majority vote.
+    /// The lead of the page's form in a running majority vote.
     form_lead: i32,
 }
 
@@ -124,11 +107,14 @@ pub struct Inverter<'a> {
     analyzer: &'a Analyzer,
     terms: Vec<RunTerm>,
     term_by_key: HashMap<String, usize>,
-    /// From a token as written to its term and form, so that each is folded and stemmed once.
-    known: HashMap<Language, HashMap<Box<str>, (u32, u8)>>,
+    known: HashMap<Language, KnownTokens>,
     language: Language,
-    known_in_language: HashMap<Box<str>, (u32, u8)>,
+    known_in_language: KnownTokens,
     page: Vec<PageTerm>,
+    /// By a hash of a key and a form, the term and form that they replay as.
+    replayed: HashMap<u64, (u32, u8)>,
+    /// One for each term of the page, while it is being recorded.
+    before: Option<Vec<Before>>,
     bytes: usize,
 }
 
@@ -140,8 +126,10 @@ impl<'a> Inverter<'a> {
             term_by_key: HashMap::default(),
             known: HashMap::default(),
             language: Language::DEFAULT,
-            known_in_language: HashMap::default(),
+            known_in_language: KnownTokens::default(),
             page: Vec::new(),
+            replayed: HashMap::default(),
+            before: None,
             bytes: 0,
         }
     }
@@ -163,31 +151,52 @@ impl<'a> Inverter<'a> {
         if form.is_empty() || form.len() > 200 {
             return None;
         }
-        let term = *self.term_by_key.entry(stem(token, &form, self.language)).or_insert_with_key(|key| {
-            self.terms.push(RunTerm { key: key.clone(), ..RunTerm::default() });
-            self.terms.len() - 1
-        });
-        let forms = &mut self.terms[term].forms;
-        let index = forms.iter().position(|(known, _)| *known == form).unwrap_or(forms.len());
-        if index == forms.len() && index < MAX_FORMS {
-            forms.push((form, 0));
-        }
-        let found = (term as u32, (index % MAX_FORMS) as u8);
-        self.known_in_language.insert(token.into(), found);
-        self.bytes += 250 + 4 * token.len();
+        let term = self.term_of(&stem(token, &form, self.language));
+        let found = (term as u32, self.form_of(term, &form));
+        self.known_in_language.insert(token, found);
+        self.bytes += 50 + token.len();
         Some(found)
     }
 
-    pub fn add(&mut self, token: &str, occurrence: &Occurrence) {
-        let Some((index, form)) = self.known_in_language.get(token).copied().or_else(|| self.learn(token)) else {
-            return;
-        };
-        let term = &mut self.terms[index as usize];
+    fn term_of(&mut self, key: &str) -> usize {
+        self.term_by_key.get(key).copied().unwrap_or_else(|| {
+            self.term_by_key.insert(key.into(), self.terms.len());
+            self.terms.push(RunTerm { key: key.into(), forms: Vec::with_capacity(1), ..RunTerm::default() });
+            self.bytes += TERM_BYTES + 2 * key.len();
+            self.terms.len() - 1
+        })
+    }
+
+    fn form_of(&mut self, term: usize, form: &str) -> u8 {
+        let forms = &mut self.terms[term].forms;
+        let index = forms.iter().position(|(known, _)| known == form).unwrap_or(forms.len());
+        if index == forms.len() && index < MAX_FORMS {
+            forms.push((form.into(), 0));
+        }
+        (index % MAX_FORMS) as u8
+    }
+
+    /// A term, and what the current page has of it.
+    #[inline]
+    fn on_page(&mut self, index: usize) -> (&mut RunTerm, &mut PageTerm) {
+        let term = &mut self.terms[index];
         if term.on_page == 0 {
-            self.page.push(PageTerm { term: index as usize, ..PageTerm::default() });
+            self.page.push(PageTerm { term: index, ..PageTerm::default() });
             term.on_page = self.page.len();
+            if let Some(before) = &mut self.before {
+                let form_counts = term.forms.iter().map(|&(_, count)| count).collect();
+                before.push(Before { list: term.list.len(), wordness: term.wordness, form_counts });
+            }
         }
         let here = &mut self.page[term.on_page - 1];
+        (term, here)
+    }
+
+    pub fn add(&mut self, token: &str, occurrence: &Occurrence) {
+        let Some((index, form)) = self.known_in_language.get(token).or_else(|| self.learn(token)) else {
+            return;
+        };
+        let (term, here) = self.on_page(index as usize);
         term.forms[usize::from(form)].1 += 1;
         term.wordness += (occurrence.wordness * 100.0) as u64;
         here.frequencies[occurrence.field as usize] += occurrence.count;
@@ -200,12 +209,13 @@ impl<'a> Inverter<'a> {
             Field::Heading => (Place::Heading, 16),
             _ => (Place::Body, 1),
         };
-        here.form_lead += if here.record.form == form { votes } else { -votes };
-        if here.form_lead < 0 {
-            (here.record.form, here.form_lead) = (form, -here.form_lead);
+        let seen = &mut here.sighting;
+        seen.form_lead += if here.form == form { votes } else { -votes };
+        if seen.form_lead < 0 {
+            (here.form, seen.form_lead) = (form, -seen.form_lead);
         }
-        if (place as u8, !occurrence.line) > (here.record.place, !here.record.line) {
-            (here.record.place, here.record.line) = (place as u8, occurrence.line);
+        if (place as u8, !occurrence.line) > (seen.place, !seen.line) {
+            (seen.place, seen.line) = (place as u8, occurrence.line);
         }
 
         let Some(position) = occurrence.position else { return };
@@ -215,11 +225,11 @@ impl<'a> Inverter<'a> {
             Field::Title => 0,
             _ => 1 + u16::from(occurrence.count >= 1.0),
         };
-        if merit > here.passage_merit {
-            (here.record.passage, here.passage_merit) = (position / POSITIONS_PER_PASSAGE, merit);
+        if merit > seen.passage_merit {
+            (seen.passage, seen.passage_merit) = (position / POSITIONS_PER_PASSAGE, merit);
         }
         if occurrence.keeps_position && position >= here.next_position {
-            push(&mut term.list, &(position + 1 - here.next_position));
+            push(&mut term.list, position + 1 - here.next_position);
             here.next_position = position + 1;
             self.bytes += 2;
         }
@@ -228,21 +238,18 @@ impl<'a> Inverter<'a> {
     pub fn end_page(&mut self, page: u32) -> FieldSizes {
         let mut sizes = FieldSizes::default();
         for here in self.page.drain(..) {
-            let record = Record {
-                page,
-                sixteenths: here.frequencies.map(|frequency| (frequency * 16.0).ceil() as u32),
-                ..here.record
-            };
-            for (field, frequency) in
-                record.frequencies().into_iter().enumerate().filter(|(_, frequency)| *frequency > 0.0)
-            {
+            let Sighting { place, line, passage, .. } = here.sighting;
+            let mut record = Record { page, sixteenths: [0; 5], place, line, passage, form: here.form };
+            for (field, frequency) in here.frequencies.iter().enumerate().filter(|(_, frequency)| **frequency > 0.0) {
+                record.sixteenths[field] = (frequency * 16.0).ceil() as u32;
+                let frequency = record.sixteenths[field] as f32 / 16.0;
                 sizes.lengths[field] += frequency;
                 sizes.norms[field] += damped(frequency).powi(2);
             }
             let term = &mut self.terms[here.term];
-            term.on_page = 0;
-            push(&mut term.list, &(0u32, record));
-            self.bytes += 20;
+            (term.on_page, term.pages) = (0, term.pages + 1);
+            record.write(&mut term.list);
+            self.bytes += 14;
         }
         FieldSizes { norms: sizes.norms.map(f32::sqrt), ..sizes }
     }
@@ -257,14 +264,9 @@ impl<'a> Inverter<'a> {
         terms.sort_unstable_by(|a, b| a.key.cmp(&b.key));
         let mut bytes = 0;
         let ends_piece = |term: &RunTerm| {
-            bytes += term.list.len() + 2 * term.key.len();
+            bytes += term.list.len() + TERM_BYTES;
             bytes >= PIECE_BYTES && std::mem::take(&mut bytes) > 0
         };
         terms.split_inclusive(ends_piece).map(|piece| spool.save(&piece)).collect()
     }
-}
-
-#[inline]
-fn push(list: &mut Vec<u8>, value: &impl Serialize) {
-    list.extend_from_slice(postcard::to_slice(value, &mut [0; 48]).expect("a record is shorter than the buffer"));
 }

@@ -1,0 +1,127 @@
+//! Takes raw pages from many threads, and extracts those that the cache does not know.
+
+use super::page::{Extras, Page};
+use crate::cache::Cache;
+use crate::extract::{self, Fields, Rules, Skipped};
+use crate::report::Skip;
+use crate::source::RawPage;
+use crate::spool::Spool;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::sync::Mutex;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+/// What reading has given.
+#[derive(Default)]
+pub struct Harvest {
+    pub pages: Vec<Page>,
+    /// The URLs that stand for another one.
+    pub aliases: Vec<(String, String)>,
+    pub skipped: Vec<(String, Skip)>,
+    pub warnings: Vec<(String, String)>,
+}
+
+pub struct Harvester<'a> {
+    rules: &'a Rules,
+    /// The rules in a form that can be hashed, which selectors cannot.
+    rules_as_text: String,
+    spool: &'a Spool,
+    cache: &'a Cache,
+    harvest: Mutex<Harvest>,
+}
+
+/// An extracted page as the cache has it. Its content and links go on to the spool as they are.
+#[derive(Serialize, Deserialize)]
+struct Extracted<'a> {
+    title: &'a str,
+    first_heading: &'a str,
+    lang: &'a str,
+    canonical: Option<&'a str>,
+    has_marked_body: bool,
+    fields: Fields,
+    warning: Option<String>,
+    text_hash: u64,
+    #[serde(with = "serde_bytes")]
+    content: &'a [u8],
+    #[serde(with = "serde_bytes")]
+    links: &'a [u8],
+}
+
+/// Encodes a `Result<Extracted, Skipped>`.
+fn extract(raw: &RawPage, rules: &Rules) -> Result<Vec<u8>> {
+    let page = match extract::extract(raw, rules) {
+        Ok(page) => page,
+        Err(skipped) => return Ok(postcard::to_allocvec(&Err::<Extracted, _>(skipped))?),
+    };
+    Ok(postcard::to_allocvec(&Ok::<_, Skipped>(Extracted {
+        title: &page.title,
+        first_heading: if page.first_heading == page.title { "" } else { &page.first_heading },
+        lang: &page.lang,
+        canonical: page.canonical.as_ref().map(|url| url.as_str()),
+        has_marked_body: page.has_marked_body,
+        fields: page.fields,
+        warning: page.warning,
+        text_hash: xxh3_64_with_seed(page.content.text.as_bytes(), xxh3_64(page.title.as_bytes())),
+        content: &postcard::to_allocvec(&page.content)?,
+        links: &postcard::to_allocvec(&page.links)?,
+    }))?)
+}
+
+impl<'a> Harvester<'a> {
+    pub fn new(rules: &'a Rules, spool: &'a Spool, cache: &'a Cache) -> Self {
+        Self { rules, rules_as_text: format!("{rules:?}"), spool, cache, harvest: Mutex::default() }
+    }
+
+    pub fn add(&self, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
+        let lock = || self.harvest.lock().expect("no reader panicked");
+        let raw = match raw {
+            Ok(raw) => raw,
+            Err(reason) => {
+                lock().skipped.push((name, reason));
+                return Ok(());
+            }
+        };
+        let encoded = self.cache.remember("page", (&raw, &self.rules_as_text), || extract(&raw, self.rules))?;
+        let page = match postcard::from_bytes::<Result<Extracted, Skipped>>(&encoded)? {
+            Ok(page) => page,
+            Err((reason, target)) => {
+                let mut harvest = lock();
+                harvest.aliases.extend(target.map(|target| (raw.url.into(), target.into())));
+                harvest.skipped.push((name, reason));
+                return Ok(());
+            }
+        };
+
+        let stored = self.spool.put_all(&[page.content, page.links])?;
+        let extras = Extras {
+            category: raw.category.map(String::into_boxed_str),
+            fields: page.fields,
+            first_heading: page.first_heading.into(),
+            canonical: page.canonical.map(Box::from),
+        };
+        let kept = Page {
+            url: raw.url.as_str().into(),
+            title: page.title.into(),
+            without_site_name: 0..0,
+            lang: page.lang.into(),
+            extras: (extras != Extras::default()).then(|| Box::new(extras)),
+            format: raw.format,
+            has_marked_body: page.has_marked_body,
+            text_hash: page.text_hash,
+            content: stored[0].clone(),
+            links: stored[1].clone(),
+        };
+        let mut harvest = lock();
+        harvest.warnings.extend(page.warning.map(|warning| (name, warning)));
+        harvest.pages.push(kept);
+        Ok(())
+    }
+
+    /// What has been added since the last call, with the pages in the order of their URLs.
+    pub fn take(&mut self) -> Harvest {
+        let mut harvest = std::mem::take(self.harvest.get_mut().expect("no reader panicked"));
+        harvest.pages.sort_unstable_by(|a, b| (&a.url, a.text_hash).cmp(&(&b.url, b.text_hash)));
+        harvest.aliases.sort_unstable();
+        harvest
+    }
+}

@@ -1,0 +1,92 @@
+//! What stays in memory of a page. A site may have a million, so each byte here is a megabyte.
+
+use super::titles;
+use crate::extract::Fields;
+use crate::source::{FOLDER_ROOT, Format};
+use crate::spool::Stored;
+use std::ops::Range;
+
+pub struct Page {
+    pub(super) url: Box<str>,
+    pub title: Box<str>,
+    pub(super) without_site_name: Range<u32>,
+    pub lang: Box<str>,
+    pub(super) extras: Option<Box<Extras>>,
+    pub(super) format: Format,
+    pub(super) has_marked_body: bool,
+    pub(super) text_hash: u64,
+    pub(super) content: Stored,
+    pub(super) links: Stored,
+}
+
+/// What many sites have on none of their pages.
+#[derive(Default, PartialEq)]
+pub struct Extras {
+    pub category: Option<Box<str>>,
+    pub fields: Fields,
+    /// Empty if it is the title.
+    pub first_heading: Box<str>,
+    pub canonical: Option<Box<str>>,
+}
+
+impl Page {
+    /// As the bundle has it: relative for a folder's page.
+    pub fn url(&self) -> &str {
+        self.url.strip_prefix(FOLDER_ROOT).unwrap_or(&self.url)
+    }
+
+    fn without_site_name(&self) -> &str {
+        &self.title[self.without_site_name.start as usize..self.without_site_name.end as usize]
+    }
+
+    /// The title without the site's name, or the URL of a page that has none.
+    pub fn short_title(&self) -> &str {
+        if self.title.is_empty() { self.url() } else { self.without_site_name() }
+    }
+
+    /// The title as it is indexed: without a chapter's number either.
+    pub fn own_title(&self) -> &str {
+        titles::without_chapter_number(self.without_site_name())
+    }
+
+    /// What stands before and after the own title.
+    pub fn rest_of_title(&self) -> [&str; 2] {
+        let end = self.without_site_name.end as usize;
+        [&self.title[..end - self.own_title().len()], &self.title[end..]]
+    }
+
+    /// For messages.
+    pub fn name(&self) -> String {
+        percent_encoding::percent_decode_str(self.url()).decode_utf8_lossy().into_owned()
+    }
+
+    /// `https://example.org`. Pages with one origin are one site, and sort next to one another.
+    pub(super) fn origin(&self) -> &str {
+        self.url.match_indices('/').nth(2).map_or(&self.url, |(at, _)| &self.url[..at])
+    }
+
+    /// A number that is as good as random, and stays the page's when others come and go.
+    pub fn lot(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(self.url.as_bytes())
+    }
+
+    pub fn category(&self) -> Option<&str> {
+        self.extras.as_ref()?.category.as_deref()
+    }
+
+    pub fn fields(&self) -> &Fields {
+        static NONE: Fields = Fields { filters: Vec::new(), sorts: Vec::new() };
+        self.extras.as_ref().map_or(&NONE, |extras| &extras.fields)
+    }
+
+    pub(super) fn canonical(&self) -> Option<&str> {
+        self.extras.as_ref()?.canonical.as_deref()
+    }
+}
+
+/// Up to `count` pages, drawn by lot: after a few edits, a site gives nearly the same ones.
+pub fn sample<'a>(pages: impl IntoIterator<Item = &'a Page>, count: usize) -> Vec<&'a Page> {
+    let mut drawn: Vec<_> = pages.into_iter().map(|page| (page.lot(), page)).collect();
+    drawn.sort_by_key(|&(lot, _)| lot);
+    drawn.into_iter().take(count).map(|(_, page)| page).collect()
+}

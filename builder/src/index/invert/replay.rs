@@ -1,0 +1,90 @@
+//! Records what a page's text has added to the inverter, so that a later build can add the same
+//! without reading the text. Anchor text is not part of it, as it changes with other pages.
+
+use super::{Inverter, PerField, Sighting};
+use serde::{Deserialize, Serialize};
+use serde_bytes::Bytes;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+/// What a term had gathered before the current page.
+pub struct Before {
+    pub list: usize,
+    pub wordness: u64,
+    pub form_counts: Vec<u64>,
+}
+
+/// One term on one page.
+#[derive(Serialize, Deserialize)]
+pub struct Recorded<'a> {
+    #[serde(borrow)]
+    key: &'a Bytes,
+    /// The form that leads the vote, and then the others. Each is empty if it is the key.
+    form: (&'a Bytes, u64),
+    other_forms: Vec<(&'a Bytes, u64)>,
+    wordness: u64,
+    /// As bits with their bytes swapped, which makes round numbers short.
+    frequencies: PerField<u32>,
+    sighting: Sighting,
+    positions: &'a Bytes,
+}
+
+impl Inverter<'_> {
+    /// Call it before the first token of a page.
+    pub fn start_recording(&mut self) {
+        self.before = Some(Vec::new());
+    }
+
+    pub fn stop_recording(&mut self) -> Vec<Recorded<'_>> {
+        let before = self.before.take().unwrap_or_default();
+        let recorded = self.page.iter().zip(before).map(|(here, before)| {
+            let term = &self.terms[here.term];
+            let form = |index: usize| {
+                let (form, count) = &term.forms[index];
+                (
+                    Bytes::new(if *form == term.key { b"" } else { form.as_bytes() }),
+                    count - before.form_counts.get(index).unwrap_or(&0),
+                )
+            };
+            let others = (0..term.forms.len()).filter(|&index| index != usize::from(here.form)).map(form);
+            Recorded {
+                key: Bytes::new(term.key.as_bytes()),
+                form: form(here.form.into()),
+                other_forms: others.filter(|&(_, count)| count > 0).collect(),
+                wordness: term.wordness - before.wordness,
+                frequencies: here.frequencies.map(|frequency| frequency.to_bits().swap_bytes()),
+                sighting: here.sighting,
+                positions: Bytes::new(&term.list[before.list..]),
+            }
+        });
+        recorded.collect()
+    }
+
+    /// Counts a recorded form, and returns its term and its index in that.
+    fn count_form(&mut self, key: &[u8], (form, count): (&Bytes, u64)) -> (usize, u8) {
+        let hash = xxh3_64_with_seed(form, xxh3_64(key));
+        let (term, index) = self.replayed.get(&hash).copied().unwrap_or_else(|| {
+            let term = self.term_of(&String::from_utf8_lossy(key));
+            let found =
+                (term as u32, self.form_of(term, &String::from_utf8_lossy(if form.is_empty() { key } else { form })));
+            self.replayed.insert(hash, found);
+            self.bytes += 50;
+            found
+        });
+        self.terms[term as usize].forms[usize::from(index)].1 += count;
+        (term as usize, index)
+    }
+
+    /// Stands in for the tokens of a page's text.
+    pub fn replay(&mut self, recorded: &[Recorded]) {
+        for recorded in recorded {
+            let (index, form) = self.count_form(recorded.key, recorded.form);
+            recorded.other_forms.iter().for_each(|&other| _ = self.count_form(recorded.key, other));
+            let (term, here) = self.on_page(index);
+            term.wordness += recorded.wordness;
+            term.list.extend_from_slice(recorded.positions);
+            here.frequencies = std::array::from_fn(|field| f32::from_bits(recorded.frequencies[field].swap_bytes()));
+            (here.form, here.sighting) = (form, recorded.sighting);
+            self.bytes += recorded.positions.len();
+        }
+    }
+}
