@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Write one HTML file that works offline, instead of a bundle unless --out is given too
     #[arg(long, value_name = "FILE.html")]
     standalone: Option<PathBuf>,
+    /// Keep in this folder what makes the next build quicker and its upload smaller
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
     /// Print only warnings and errors
     #[arg(long, short)]
     quiet: bool,
@@ -65,6 +68,7 @@ impl Arguments {
             } else {
                 self.max_files.map(NonZeroUsize::get).or(settings.max_files)
             },
+            cache: self.cache.or(settings.cache),
             show_progress: !self.quiet,
             ..settings
         };
