@@ -5,7 +5,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use foldhash::HashSet;
 use rusqlite::{Connection, OptionalExtension, params};
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 /// A dot-file is not indexed, served or watched, should it lie in a site's folder.
@@ -21,27 +21,31 @@ pub struct Database {
     used: HashSet<i64>,
 }
 
-/// Reads the header itself, as SQLite tells nothing of a file that is cut short.
-fn is_new_or_ours(path: &Path) -> Result<bool> {
-    let mut header = Vec::new();
-    if path.symlink_metadata().is_ok() {
-        File::open(path)?.take((APPLICATION_ID_OFFSET + APPLICATION_ID.len()) as u64).read_to_end(&mut header)?;
+/// Makes the file under another name, so that no build meets half of it.
+fn create(folder: &Path, path: &Path) -> Result<()> {
+    let file = tempfile::NamedTempFile::new_in(folder)?;
+    Connection::open(file.path())?.execute_batch(&format!(
+        "PRAGMA synchronous = OFF; PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; PRAGMA application_id = {};
+         CREATE TABLE entries (slot INTEGER NOT NULL UNIQUE, checksum INTEGER, value BLOB);",
+        i32::from_be_bytes(APPLICATION_ID)
+    ))?;
+    match file.persist_noclobber(path) {
+        Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => Err(failed.error.into()),
+        _ => Ok(()),
     }
+}
+
+/// Reads the header itself, as SQLite tells nothing of a file that is cut short.
+fn is_empty_or_ours(path: &Path) -> Result<bool> {
+    let mut header = Vec::new();
+    File::open(path)?.take((APPLICATION_ID_OFFSET + APPLICATION_ID.len()) as u64).read_to_end(&mut header)?;
     Ok(header.is_empty() || header.get(APPLICATION_ID_OFFSET..) == Some(&APPLICATION_ID))
 }
 
-/// The first transaction writes the header, before a build can be killed with half a file written.
 fn begin(connection: Connection) -> rusqlite::Result<Connection> {
     connection.execute_batch(&format!(
-        "PRAGMA busy_timeout = {}; PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL;
-         PRAGMA cache_size = -8000; PRAGMA synchronous = OFF; PRAGMA secure_delete = FAST;
-         BEGIN EXCLUSIVE;
-         PRAGMA application_id = {};
-         CREATE TABLE IF NOT EXISTS entries (slot INTEGER NOT NULL UNIQUE, checksum INTEGER, value BLOB);
-         COMMIT;
-         BEGIN EXCLUSIVE;",
-        i32::MAX,
-        i32::from_be_bytes(APPLICATION_ID)
+        "PRAGMA busy_timeout = {}; PRAGMA cache_size = -8000; PRAGMA synchronous = OFF; BEGIN EXCLUSIVE;",
+        i32::MAX
     ))?;
     Ok(connection)
 }
@@ -49,9 +53,13 @@ fn begin(connection: Connection) -> rusqlite::Result<Connection> {
 impl Database {
     pub fn open(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder)?;
-        // SQLite would take a path that starts with `file:` for a URI.
-        let path = folder.canonicalize()?.join(FILE_NAME);
-        ensure!(is_new_or_ours(&path)?, "its {FILE_NAME} is damaged or was not written by Findling: delete it");
+        // SQLite would take a relative path that starts with `file:` for a URI.
+        let folder = folder.canonicalize()?;
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            create(&folder, &path)?;
+        }
+        ensure!(is_empty_or_ours(&path)?, "its {FILE_NAME} is damaged or was not written by Findling: delete it");
         Ok(Self { connection: begin(Connection::open(&path)?), path, used: HashSet::default() })
     }
 
