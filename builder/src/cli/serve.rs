@@ -34,11 +34,13 @@ impl Arguments {
             Some(port) => serve::listen(port)?,
             None => serve::listen(USUAL_PORT).or_else(|_| serve::listen(0))?,
         };
-        let bundle = Scratch::new()?;
+        let (bundle, cache_folder) = (Scratch::new()?, self.watch.then(Scratch::new).transpose()?);
+        let cache = cache_folder.as_ref().map(|folder| folder.path().to_owned());
         let settings_file = self.settings.find(source.folder())?;
         let (built, out) = (source.clone(), bundle.path().to_owned());
         let build = move || {
-            let options = BuildOptions { show_progress: true, base_url: None, ..self.settings.load(built.folder())? };
+            let settings = self.settings.load(built.folder())?;
+            let options = BuildOptions { show_progress: true, base_url: None, cache: cache.clone(), ..settings };
             build_and_tell(std::slice::from_ref(&built), &out, &options)?;
             Bundle::open(&out)
         };

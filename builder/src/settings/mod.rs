@@ -17,8 +17,19 @@ use std::path::{Path, PathBuf};
 use url::Url;
 
 const FILE_NAME: &str = "findling.toml";
-const SETTINGS: [&str; 10] =
-    ["out", "base_url", "ranking", "max_files", "content", "exclude", "glossary", "dictionary", "fields", "weights"];
+const SETTINGS: [&str; 11] = [
+    "out",
+    "cache",
+    "base_url",
+    "ranking",
+    "max_files",
+    "content",
+    "exclude",
+    "glossary",
+    "dictionary",
+    "fields",
+    "weights",
+];
 
 /// The settings file here or in a site's folder. Taking one of two that differ could publish what the other excludes.
 pub fn find<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
@@ -40,6 +51,7 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
         }
         match entry.known_as(&SETTINGS)? {
             "out" => options.out = Some(entry.path()?),
+            "cache" => options.cache = Some(entry.path()?),
             "base_url" => options.base_url = Some(entry.parsed(parse_base_url)?),
             "ranking" => options.ranking = entry.parsed(parse_ranking)?,
             "max_files" => options.max_files = Some(entry.count()?),
