@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bundle;
+mod cache;
 mod corrections;
 mod damage;
 mod eval;
