@@ -8,6 +8,8 @@ use crate::turn::Turn;
 use anyhow::{Context, Result};
 use findling_core::bundle::{FileName, Tag};
 use foldhash::HashMap;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,6 +17,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// The second is for a folder that has an index page of its own.
 const PAGE_NAMES: [&str; 2] = ["index.html", "findling.html"];
+/// Some disks take milliseconds to remove a file, but remove many at once.
+const REMOVING_THREADS: usize = 16;
 
 pub struct OutputFolder {
     path: PathBuf,
@@ -106,18 +110,19 @@ impl OutputFolder {
     /// A data file is known to be Findling's by having the hash that its name says.
     fn remove_old_files(&self) -> io::Result<()> {
         let _ = fs::remove_file(self.path.join(UNFINISHED_NAME));
+        let _ = fs::remove_file(self.path.join("data").join(UNFINISHED_NAME));
+        let mut old = Vec::new();
         for entry in fs::read_dir(self.path.join("data"))? {
-            let entry = entry?;
-            let name = FileName::from_path(&format!("data/{}", entry.file_name().display()));
-            let is_old = |name: FileName| {
-                !self.written.contains_key(&name.0)
-                    && fs::read(entry.path()).is_ok_and(|bytes| name_of(xxh3_128(&bytes), name.tag()) == name)
-            };
-            if name.is_some_and(is_old) || entry.file_name() == UNFINISHED_NAME {
-                fs::remove_file(entry.path())?;
-            }
+            let name = FileName::from_path(&format!("data/{}", entry?.file_name().display()));
+            old.extend(name.filter(|name| !self.written.contains_key(&name.0)));
         }
-        Ok(())
+        let remove = |name: &FileName| {
+            let path = self.path.join(name.path());
+            let is_ours = fs::read(&path).is_ok_and(|bytes| name_of(xxh3_128(&bytes), name.tag()) == *name);
+            if is_ours { fs::remove_file(path) } else { Ok(()) }
+        };
+        let threads = ThreadPoolBuilder::new().num_threads(old.len().clamp(1, REMOVING_THREADS));
+        threads.build().map_err(io::Error::other)?.install(|| old.par_iter().try_for_each(remove))
     }
 }
 
