@@ -2,7 +2,7 @@
 //! killed leaves no trace.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use foldhash::HashSet;
+use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension, params};
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
@@ -18,7 +18,8 @@ pub struct Database {
     path: PathBuf,
     /// After a first fault nothing is found or kept, and the build goes on without.
     connection: rusqlite::Result<Connection>,
-    used: HashSet<i64>,
+    /// By slot, what earlier builds left: its row, and whether this build has asked for it.
+    earlier: HashMap<i64, (i64, bool)>,
 }
 
 /// Makes the file under another name, so that no build meets half of it.
@@ -60,7 +61,12 @@ impl Database {
             create(&folder, &path)?;
         }
         ensure!(is_empty_or_ours(&path)?, "its {FILE_NAME} is damaged or was not written by Findling: delete it");
-        Ok(Self { connection: begin(Connection::open(&path)?), path, used: HashSet::default() })
+        let mut database = Self { connection: begin(Connection::open(&path)?), path, earlier: HashMap::default() };
+        let earlier = database.run(|connection| {
+            let mut select = connection.prepare("SELECT slot, rowid FROM entries")?;
+            select.query_map([], |row| Ok((row.get(0)?, (row.get(1)?, false))))?.collect()
+        });
+        Ok(Self { earlier: earlier.unwrap_or_default(), ..database })
     }
 
     fn run<T>(&mut self, step: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Option<T> {
@@ -69,15 +75,17 @@ impl Database {
 
     /// A value with its checksum.
     pub fn get(&mut self, slot: i64) -> Option<(i64, Vec<u8>)> {
-        self.used.insert(slot);
+        let (row, is_used) = self.earlier.get_mut(&slot)?;
+        *is_used = true;
+        let row = *row;
         self.run(|connection| {
-            let mut select = connection.prepare_cached("SELECT checksum, value FROM entries WHERE slot = ?")?;
-            select.query_row([slot], |row| row.try_into()).optional()
+            let mut select = connection.prepare_cached("SELECT checksum, value FROM entries WHERE rowid = ?")?;
+            select.query_row([row], |row| row.try_into()).optional()
         })?
     }
 
     pub fn put(&mut self, slot: i64, checksum: i64, value: &[u8]) {
-        self.used.insert(slot);
+        self.earlier.remove(&slot);
         self.run(|connection| {
             connection.prepare_cached("REPLACE INTO entries VALUES (?, ?, ?)")?.execute(params![slot, checksum, value])
         });
@@ -85,12 +93,10 @@ impl Database {
 
     /// A file that has shown a fault is removed, so that the next build starts a sound one.
     pub fn commit(mut self) -> Result<()> {
-        let used = std::mem::take(&mut self.used);
+        let earlier = std::mem::take(&mut self.earlier);
         self.run(|connection| {
-            let mut select = connection.prepare("SELECT slot FROM entries")?;
-            let slots: Vec<i64> = select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
             let mut delete = connection.prepare("DELETE FROM entries WHERE slot = ?")?;
-            for slot in slots.into_iter().filter(|slot| !used.contains(slot)) {
+            for (slot, _) in earlier.into_iter().filter(|(_, (_, is_used))| !is_used) {
                 delete.execute([slot])?;
             }
             connection.execute_batch("COMMIT")

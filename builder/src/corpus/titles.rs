@@ -44,8 +44,11 @@ fn replace_shared_titles(site: &mut [Page]) {
 
 /// Where a separator stands in `title`. An underscore is one only in Chinese titles.
 fn cuts(title: &str) -> impl Iterator<Item = Range<usize>> {
-    let separators = SEPARATORS.into_iter().filter(|&separator| separator != "_" || !title.is_ascii());
-    separators.flat_map(|separator| title.match_indices(separator).map(|(at, found)| at..at + found.len()))
+    let starts =
+        title.char_indices().filter(|&(_, c)| matches!(c, ' ' | ':' | '｜') || (c == '_' && !title.is_ascii()));
+    starts.filter_map(|(at, _)| {
+        Some(at..at + SEPARATORS.iter().find(|&separator| title[at..].starts_with(separator))?.len())
+    })
 }
 
 /// Each title without the longest start and end that half of the titles have.

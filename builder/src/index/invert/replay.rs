@@ -59,26 +59,35 @@ impl Inverter<'_> {
         recorded.collect()
     }
 
-    /// Counts a recorded form, and returns its term and its index in that.
-    fn count_form(&mut self, key: &[u8], (form, count): (&Bytes, u64)) -> (usize, u8) {
-        let hash = xxh3_64_with_seed(form, xxh3_64(key));
+    /// The term of a recorded form, and the form's index in it. `hash` is of both.
+    #[inline]
+    fn look_up(&mut self, hash: u64, key: &[u8], form: &[u8]) -> (usize, u8) {
         let (term, index) = self.replayed.get(&hash).copied().unwrap_or_else(|| {
             let term = self.term_of(&String::from_utf8_lossy(key));
-            let found =
-                (term as u32, self.form_of(term, &String::from_utf8_lossy(if form.is_empty() { key } else { form })));
+            let form = String::from_utf8_lossy(if form.is_empty() { key } else { form });
+            let found = (term as u32, self.form_of(term, &form));
             self.replayed.insert(hash, found);
             self.bytes += 50;
             found
         });
-        self.terms[term as usize].forms[usize::from(index)].1 += count;
         (term as usize, index)
     }
 
     /// Stands in for the tokens of a page's text.
     pub fn replay(&mut self, recorded: &[Recorded]) {
-        for recorded in recorded {
-            let (index, form) = self.count_form(recorded.key, recorded.form);
-            recorded.other_forms.iter().for_each(|&other| _ = self.count_form(recorded.key, other));
+        let hash = |key: &[u8], form: &[u8]| xxh3_64_with_seed(form, xxh3_64(key));
+        // Each step misses the processor's cache. In short loops of their own, the misses overlap.
+        let hashes: Vec<u64> = recorded.iter().map(|term| hash(term.key, term.form.0)).collect();
+        let found: Vec<_> =
+            recorded.iter().zip(hashes).map(|(term, hash)| self.look_up(hash, term.key, term.form.0)).collect();
+        for (recorded, &(index, form)) in recorded.iter().zip(&found) {
+            self.terms[index].forms[usize::from(form)].1 += recorded.form.1;
+        }
+        for (recorded, (index, form)) in recorded.iter().zip(found) {
+            for &(other, count) in &recorded.other_forms {
+                let (_, other) = self.look_up(hash(recorded.key, other), recorded.key, other);
+                self.terms[index].forms[usize::from(other)].1 += count;
+            }
             let (term, here) = self.on_page(index);
             term.wordness += recorded.wordness;
             term.list.extend_from_slice(recorded.positions);
