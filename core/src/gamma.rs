@@ -56,6 +56,7 @@ pub fn best_split(values: impl Iterator<Item = u32>) -> u32 {
 }
 
 /// Reads what a [`BitWriter`] wrote. Past the end it reads zeros, so bad input cannot make it panic.
+#[derive(Clone)]
 pub struct BitReader<'a> {
     bytes: &'a [u8],
     /// The next byte to go into `word`, whose top `valid` bits are the next to be read.

@@ -68,8 +68,9 @@ impl Index {
         self.wait_for(Cache::extras)
     }
 
+    /// Waits for all that hits need, but for their passages.
     pub fn hit_code(&self) -> impl Future<Output = Result<HitCode, Error>> {
-        self.wait_for(Cache::hit_code)
+        self.wait_for(|cache| self.head.passages.dictionary(cache).and(cache.hit_code()))
     }
 
     pub fn supply(&self, address: Address, bytes: Vec<u8>) {

@@ -6,6 +6,7 @@ const REQUEST_MS = 3;
 /** The next keystroke often needs the passage beside this one's. On a fast link it is cheap to bring that along. */
 const FAST_BYTES_PER_MS = 200;
 const READ_AHEAD_BYTES = 1500;
+const SLOW_ROUND_MS = 150;
 
 export class LinkSpeed {
   /** The best that recent round trips have done. */
@@ -14,7 +15,9 @@ export class LinkSpeed {
   isTrusted = false;
 
   note(bytes: number, ms: number): void {
-    this.#bytesPerMs = Math.max(0.9 * this.#bytesPerMs, bytes / (ms + 1));
+    const speed = bytes / (ms + 1);
+    // A small answer that came quickly does not show that the link is narrow.
+    this.#bytesPerMs = ms > SLOW_ROUND_MS ? (this.#bytesPerMs + speed) / 2 : Math.max(this.#bytesPerMs, speed);
   }
 
   /** Blocks that are nearer than this come in one request. */

@@ -2,6 +2,7 @@
 import type { Call, Engine } from "../generated/engine.js";
 import { link } from "./engine.js";
 import { LinkSpeed } from "./link-speed.js";
+import { type Block, KeptStretches, type Stretch, stretches } from "./stretches.js";
 
 /** Where the bytes of a bundle come from. */
 export interface Storage {
@@ -11,38 +12,14 @@ export interface Storage {
   reset?(): void;
 }
 
-type Block = [file: string, offset: number, length: number];
-
 /** Fetched bytes that the engine keeps between searches. Decoded, they take about three times that. */
 const CACHE_BYTES = 8e6;
-
-/** Blocks that lie together in one file. */
-interface Stretch {
-  file: string;
-  start: number;
-  end: number;
-  blocks: Block[];
-}
-
-function stretches(blocks: Block[], maxGap: number): Stretch[] {
-  const all: Stretch[] = [];
-  for (const block of blocks.sort((a, b) => (a[0] === b[0] ? a[1] - b[1] : a[0] < b[0] ? -1 : 1))) {
-    const [file, start, length] = block;
-    const last = all.at(-1);
-    if (last?.file === file && start - last.end <= maxGap) {
-      last.end = start + length;
-      last.blocks.push(block);
-    } else {
-      all.push({ file, start, end: start + length, blocks: [block] });
-    }
-  }
-  return all;
-}
 
 export class Loader {
   readonly #engine: Engine;
   readonly #storage: Storage;
   readonly #loading = new Map<string, Promise<void>>();
+  #kept = new KeptStretches();
   #calls = 0;
   readonly #speed = new LinkSpeed();
   #isPrepared = false;
@@ -68,6 +45,7 @@ export class Loader {
         }
       }
     } catch (error) {
+      this.#kept = new KeptStretches();
       this.#storage.reset?.();
       throw error;
     } finally {
@@ -85,7 +63,7 @@ export class Loader {
 
   /** Calls that overlap share their requests. */
   async #load(blocks: Block[]): Promise<void> {
-    const missing = blocks.filter((block) => !this.#loading.has(`${block}`));
+    const missing = blocks.filter((block) => !this.#supplyKept(block) && !this.#loading.has(`${block}`));
     const started = performance.now();
     let bytes = 0;
     for (const stretch of stretches(missing, this.#speed.maxGap)) {
@@ -99,10 +77,18 @@ export class Loader {
     this.#speed.note(bytes, performance.now() - started);
   }
 
-  async #loadStretch({ file, start, end, blocks }: Stretch): Promise<void> {
+  #supplyKept(block: Block): boolean {
+    const bytes = this.#kept.find(block);
+    if (bytes) this.#engine.supply(block[0], block[1], bytes);
+    return !!bytes;
+  }
+
+  async #loadStretch(stretch: Stretch): Promise<void> {
+    const { file, start, end, blocks } = stretch;
     try {
       const bytes = await this.#storage.read(file, start, end);
       if (bytes.length !== end - start) throw new Error("it is damaged or cut short");
+      this.#kept.keep(stretch, bytes);
       for (const [, offset, length] of blocks)
         this.#engine.supply(file, offset, bytes.subarray(offset - start, offset - start + length));
     } catch (cause) {

@@ -8,7 +8,7 @@ use crate::progress::Progress;
 use crate::spool::{Spool, Stored};
 use anyhow::Result;
 use findling_core::bundle::long_lists::{self, Content};
-use findling_core::bundle::postings::{self, Posting};
+use findling_core::bundle::postings::Posting;
 use findling_core::bundle::{lexicon, positions};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -82,7 +82,8 @@ fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term>
     let wordness = parts.iter().map(|part| part.wordness).sum::<u64>() as f32 / (100 * occurrences) as f32;
     let forms = forms.iter().map(|&(form, _)| form.into()).collect();
     let key = parts[0].key.clone();
-    let chunks = lists::seal_chunks(&cut, Content::Postings, &key, |range| postings::write(&list[range]), spool)?;
+    let chunks =
+        lists::seal_chunks(&cut, Content::Postings, &key, |range| long_lists::write_chunk(&list[range]), spool)?;
     let positions = match chunks.is_empty().then(|| write_positions(0..list.len())) {
         Some(bytes) if bytes.len() <= MAX_INLINE_POSITIONS => Positions::Inline(spool.put(&bytes)?),
         Some(bytes) => Positions::Block(spool.put(&lexicon::seal_list(key.as_bytes(), &bytes))?),

@@ -3,7 +3,7 @@
 use super::Blocks;
 use crate::spool::{Spool, Stored};
 use anyhow::{Context, Result};
-use findling_core::bundle::long_lists::{self, Content, Cut};
+use findling_core::bundle::long_lists::{self, Content, Cut, Front};
 use findling_core::bundle::postings::{self, Posting};
 use findling_core::bundle::{Block, lexicon};
 use std::ops::Range;
@@ -23,11 +23,10 @@ pub fn seal_chunks(
     Ok(if blocks.is_empty() { Vec::new() } else { keys.into_iter().zip(spool.put_all(&blocks)?).collect() })
 }
 
-/// Gives `visit` all postings of a list, which has no `chunks` if it is short.
+/// Gives `visit` all postings of a list. The leaders of a long one come twice, as only its front has their fine weights.
 pub fn for_each_posting(front: &Stored, chunks: &Blocks, spool: &Spool, mut visit: impl FnMut(Posting)) -> Result<()> {
-    if chunks.is_empty() {
-        postings::read(&spool.get(front)?).into_iter().for_each(&mut visit);
-    }
+    let list = spool.get(front)?;
+    postings::read(Front::read(&list).map_or(&list, |front| front.leaders)).into_iter().for_each(&mut visit);
     for (key, chunk) in chunks {
         let bytes = spool.get(chunk)?;
         let block = Block::open(key, &bytes).context("a temporary file was changed during the build")?;

@@ -24,8 +24,10 @@ use crate::corpus::Corpus;
 use crate::spool::{Spool, Stored};
 use anyhow::Result;
 use findling_core::Module;
+use findling_core::bundle::Block;
 use findling_core::bundle::head::{Directories, Site};
 use findling_core::bundle::lexicon::seal_list;
+use findling_core::bundle::passages::DICTIONARY_KEY;
 use findling_core::text::{Analyzer, Language};
 use pages::{Analysed, analyse_all};
 use std::borrow::Borrow;
@@ -37,7 +39,6 @@ pub type Blocks = Vec<(Vec<u8>, Stored)>;
 pub struct Index {
     pub site: Site,
     pub simplified: Vec<(char, char)>,
-    pub dictionary: Vec<u8>,
     pub blocks: Directories<Blocks>,
 }
 
@@ -88,11 +89,15 @@ pub fn build(held: impl Borrow<Corpus>, options: &BuildOptions, cache: &Cache, s
         chunks: tables::chunks(&mut terms, prefix_chunks),
         appendix: tables::seal(&appendix, spool)?,
         passages,
-        later: vec![code(Module::HitCode, findling_dist::HIT_CODE)?, code(Module::Extras, findling_dist::EXTRAS)?],
+        later: vec![
+            code(Module::HitCode, findling_dist::HIT_CODE)?,
+            (DICTIONARY_KEY.into(), spool.put(&Block::seal(DICTIONARY_KEY, &dictionary, &[], &[]))?),
+            code(Module::Extras, findling_dist::EXTRAS)?,
+        ],
     };
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
-    Ok(Index { site, simplified, dictionary, blocks })
+    Ok(Index { site, simplified, blocks })
 }
 
 fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {

@@ -8,7 +8,7 @@ use crate::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::lexicon;
 use findling_core::bundle::long_lists::{self, Content};
-use findling_core::bundle::postings::{self, Posting, round_weight};
+use findling_core::bundle::postings::{Posting, round_weight};
 use findling_core::text::{Class, class};
 
 /// A prefix is wide when its terms take more than this beside the largest of them, which a merged
@@ -31,8 +31,13 @@ pub fn merge_wide_prefixes(terms: &[Term], forms: &[Form], pages: usize, spool: 
         }
         let merged = best.take();
         let cut = long_lists::cut(&merged, pages);
-        let chunks =
-            lists::seal_chunks(&cut, Content::PrefixPostings, prefix, |range| postings::write(&merged[range]), spool)?;
+        let chunks = lists::seal_chunks(
+            &cut,
+            Content::PrefixPostings,
+            prefix,
+            |range| long_lists::write_chunk(&merged[range]),
+            spool,
+        )?;
         Ok(((prefix.into(), spool.put(&lexicon::seal_list(prefix.as_bytes(), &cut.front))?), chunks))
     };
     let workers = (MEMORY_BYTES / (2 * size_of::<Posting>() * pages)).max(2);

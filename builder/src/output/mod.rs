@@ -32,7 +32,7 @@ const ROOT_BYTES: Directories<usize> = Directories {
     chunks: 8_000,
     appendix: 150,
     passages: 14_000,
-    later: 150,
+    later: usize::MAX,
 };
 
 /// A host that ignores ranges sends a whole file for each block, so small files spare its readers.
@@ -50,7 +50,7 @@ pub fn write(
     spool: &Spool,
     report: &mut Report,
 ) -> Result<()> {
-    let Index { site, simplified, dictionary, blocks } = index;
+    let Index { site, simplified, blocks } = index;
 
     let parts = [
         &blocks.passages,
@@ -90,7 +90,7 @@ pub fn write(
         later: directory::write(&mut blob, later, ROOT_BYTES.later)?,
     };
     let stemmers = site.stemmers.clone();
-    let head = head::seal(site, &simplified, &dictionary, &roots, &blob);
+    let head = head::seal(site, &simplified, &roots, &blob);
     let address = blob.finish(&head)?;
     folder.publish(&entry::script(address, &head, &stemmers), report)
 }

@@ -21,7 +21,7 @@ pub fn everything(bundle: &Path) -> String {
         let mut rest = file.as_slice();
         while !rest.is_empty() {
             let ((block, _checksum), after): ((Block, [u8; 4]), _) = postcard::take_from_bytes(rest).unwrap();
-            // What a passage takes from the dictionary is in the head as well.
+            // What a passage takes from the dictionary is in a block of its own as well.
             bytes.extend(block.plain(&[0; 32 << 10]).unwrap());
             rest = after;
         }

@@ -57,11 +57,7 @@ impl Cache {
         link: &Link,
         decode: &dyn Fn(Block) -> Option<Arc<dyn Any + Send + Sync>>,
     ) -> Option<Arc<dyn Any + Send + Sync>> {
-        let Ok(at) = self.find(link.address) else {
-            self.want(link.address);
-            [-1, 1].into_iter().for_each(|direction| self.want_neighbours(link, direction));
-            return None;
-        };
+        let at = self.slot(link)?;
         let slot = &mut self.slots[at];
         slot.last_used = self.clock;
         if slot.decoded.is_none() {
@@ -74,6 +70,16 @@ impl Cache {
             self.damaged = Some(link.address.file);
         }
         decoded
+    }
+
+    /// Where a block is. One that is missing is noted.
+    pub(super) fn slot(&mut self, link: &Link) -> Option<usize> {
+        let slot = self.find(link.address).ok();
+        if slot.is_none() {
+            self.want(link.address);
+            [-1, 1].into_iter().for_each(|direction| self.want_neighbours(link, direction));
+        }
+        slot
     }
 
     fn want(&mut self, address: Address) {

@@ -3,10 +3,11 @@
 
 use super::FORMAT_VERSION;
 use super::block::{Address, Block, decode};
+use super::cache::Cache;
 use super::directory::Directory;
 use super::lexicon::Lexicon;
 use super::long_lists::Chunks;
-use super::passages::Passages;
+use super::passages::{DICTIONARY_KEY, Passages};
 use super::table::Table;
 use crate::search::{Ranking, Weights};
 use crate::text::{Analyzer, Language};
@@ -33,12 +34,11 @@ pub struct Site {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Plain<'a> {
+struct Plain {
     version: u32,
     site: Site,
     /// Pairs of a Traditional and a Simplified character, the first as a gap from the one before.
     simplified: Vec<u32>,
-    dictionary: &'a [u8],
 }
 
 /// One thing for each directory of a bundle.
@@ -74,8 +74,7 @@ impl Head {
     pub fn read(address: Address, bytes: &[u8]) -> Option<Self> {
         let block = Block::open(KEY, bytes)?;
         let plain = block.plain(&[])?;
-        let Plain { site, simplified, dictionary, .. } =
-            decode(&plain).filter(|plain: &Plain| plain.version == FORMAT_VERSION)?;
+        let Plain { site, simplified, .. } = decode(&plain).filter(|plain: &Plain| plain.version == FORMAT_VERSION)?;
         let roots: Directories<&[u8]> = decode(block.bits)?;
         let directory = |root| Directory::read(Block::open(KEY, root)?, address.file);
         let mut analyzer = Analyzer { languages: site.stemmers.clone(), simplified: Vec::new() };
@@ -84,6 +83,8 @@ impl Head {
             traditional = traditional.checked_add(pair[0])?;
             analyzer.simplified.push((char::from_u32(traditional)?, char::from_u32(pair[1])?));
         }
+        let later = directory(roots.later)?;
+        let dictionary = later.exact(&mut Cache::default(), DICTIONARY_KEY)??;
         Some(Self {
             site,
             analyzer,
@@ -94,8 +95,8 @@ impl Head {
                 chunks: Chunks(directory(roots.chunks)?),
             },
             appendix: Table(directory(roots.appendix)?),
-            later: directory(roots.later)?,
-            passages: Passages { directory: directory(roots.passages)?, dictionary: dictionary.to_vec() },
+            later,
+            passages: Passages { directory: directory(roots.passages)?, dictionary },
         })
     }
 }
@@ -105,7 +106,6 @@ impl Head {
 pub fn seal(
     site: Site,
     simplified: &[(char, char)],
-    dictionary: &[u8],
     roots: &Directories<super::directory::Root>,
     sink: &dyn super::directory::Sink,
 ) -> Vec<u8> {
@@ -114,8 +114,7 @@ pub fn seal(
     let gaps = |&(traditional, simplified): &(char, char)| {
         [traditional as u32 - std::mem::replace(&mut previous, traditional as u32), simplified as u32]
     };
-    let plain =
-        Plain { version: FORMAT_VERSION, site, simplified: simplified.iter().flat_map(gaps).collect(), dictionary };
+    let plain = Plain { version: FORMAT_VERSION, site, simplified: simplified.iter().flat_map(gaps).collect() };
     let roots = Directories {
         lexicon: roots.lexicon.encode(sink, KEY),
         positions: roots.positions.encode(sink, KEY),

@@ -1,6 +1,6 @@
 //! A *long* list has too many postings to fetch for each search. In its place stands its *front*:
 //! the strongest postings, and a ceiling for the rest. The whole list lies in *chunks* by page, of
-//! which a search fetches those that may change its answer.
+//! which a search fetches those that may change its answer. Only the front has fine weights.
 
 use super::cache::Cache;
 use super::directory::Directory;
@@ -99,11 +99,11 @@ impl Chunks {
 }
 
 #[cfg(not(target_arch = "wasm32"))]
-pub use writer::{Cut, cut};
+pub use writer::{Cut, cut, write_chunk};
 
 #[cfg(not(target_arch = "wasm32"))]
 mod writer {
-    use super::super::postings::round_weight;
+    use super::super::postings::{coarse_weight, round_weight};
     use super::{HEADER_BYTES, MAX_SHORT, Place, Posting, Sight, ZONE_PAGES, postings};
     use crate::gamma::BitWriter;
     use std::ops::Range;
@@ -118,6 +118,11 @@ mod writer {
         pub front: Vec<u8>,
         /// Each chunk's number, and its range in the list.
         pub chunks: Vec<(u32, Range<usize>)>,
+    }
+
+    pub fn write_chunk(postings: &[Posting]) -> Vec<u8> {
+        let coarse = |posting: &Posting| Posting { weight: coarse_weight(posting.weight), ..*posting };
+        postings::write(&postings.iter().map(coarse).collect::<Vec<_>>())
     }
 
     /// Cuts a list of a site with this many `pages`. A short one is all front.
@@ -139,7 +144,7 @@ mod writer {
         let mut header = BitWriter::default();
         header.gamma(list.len() as u32 + 1);
         for (value, width) in
-            [(shift, 3), (weight.to_bits(), 32), (ceiling.title.into(), 8), (ceiling.heading.into(), 8)]
+            [(shift, 3), (coarse_weight(weight).to_bits(), 32), (ceiling.title.into(), 8), (ceiling.heading.into(), 8)]
         {
             header.bits(value, width);
         }

@@ -3,7 +3,8 @@
 
 use super::block::{Block, Tag, decode};
 use super::cache::Cache;
-use super::directory::Directory;
+use super::directory::{Directory, Link};
+use crate::Module;
 use crate::text::Language;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -41,8 +42,11 @@ pub struct Section {
 
 pub struct Passages {
     pub(super) directory: Directory,
-    pub(super) dictionary: Vec<u8>,
+    pub(super) dictionary: Link,
 }
+
+/// In the head's `later` directory: beside the hit code, with which it is fetched.
+pub const DICTIONARY_KEY: &[u8] = &[Module::HitCode as u8, 0];
 
 /// Trailing zeros are cut: the order stays the same, and the directory gets smaller.
 fn key(page: u32, number: u32) -> Vec<u8> {
@@ -59,13 +63,29 @@ fn place(tag: Tag, offset: u32) -> Vec<u8> {
 }
 
 impl Passages {
+    /// The text that all passages are deflated against.
+    pub fn dictionary(&self, cache: &mut Cache) -> Option<Arc<Vec<u8>>> {
+        cache.get(&self.dictionary, |block: Block| block.plain(&[]))
+    }
+
+    fn link(&self, cache: &mut Cache, page: u32, number: u32) -> Option<Link> {
+        let key = key(page, number);
+        self.directory.between(cache, &key, &key)?.pop()
+    }
+
+    /// Asks for a passage without reading it.
+    pub fn want(&self, cache: &mut Cache, page: u32, number: u32) {
+        if let Some(link) = self.link(cache, page, number) {
+            cache.slot(&link);
+        }
+    }
+
     /// The block that holds a passage, and the passage's index in it.
     pub fn get(&self, cache: &mut Cache, page: u32, number: u32) -> Option<(Arc<Vec<Passage>>, usize)> {
-        let key = key(page, number);
-        let mut link = self.directory.between(cache, &key, &key)?.pop()?;
+        let (dictionary, mut link) = self.dictionary(cache).zip(self.link(cache, page, number))?;
         let key = std::mem::replace(&mut link.key, place(link.address.file.tag(), link.address.offset));
         let read = |block: Block| {
-            let mut passages: Vec<Passage> = decode(&block.plain(&self.dictionary)?)?;
+            let mut passages: Vec<Passage> = decode(&block.plain(&dictionary)?)?;
             let mut page = (0..4).fold(0, |page, at| page << 8 | key.get(at).map_or(0, |&byte| u32::from(byte)));
             for (index, passage) in passages.iter_mut().enumerate() {
                 page = page.wrapping_add(u32::from(index > 0 && passage.number == 0));

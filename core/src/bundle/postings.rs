@@ -40,42 +40,87 @@ pub fn round_weight(weight: f32) -> f32 {
     f32::from_bits(weight_code(weight) << DROPPED_BITS)
 }
 
-/// The code of 1.0, near which weights lie.
-const USUAL_WEIGHT: u32 = 127 << (23 - DROPPED_BITS);
+/// A coarse weight has only two bits of the fraction.
+const COARSE_BITS: u32 = 3;
 
-fn write_near(bits: &mut BitWriter, value: u32, center: u32, low: u32) {
-    bits.split_gamma(zigzag(value, center), low);
+/// The next coarse weight down. A list of only such weights is about half as long.
+pub fn coarse_weight(weight: f32) -> f32 {
+    f32::from_bits(weight_code(weight) >> COARSE_BITS << (COARSE_BITS + DROPPED_BITS))
 }
+
+/// How the fields of one list are coded. A short list has the usual ways, and spends no bits on them.
+struct Coding {
+    /// A weight's code is shifted right by this, and then written as its distance from `center`.
+    weight_shift: u32,
+    center: u32,
+    /// See [`BitWriter::split_gamma`].
+    weight_low: u32,
+    gap_low: u32,
+    has_passages: bool,
+}
+
+/// The center is the code of 1.0, near which weights lie.
+const USUAL: Coding =
+    Coding { weight_shift: 0, center: 127 << (23 - DROPPED_BITS), weight_low: 5, gap_low: 4, has_passages: true };
+const OWN_CODING_FROM: usize = 12;
 
 fn zigzag(value: u32, center: u32) -> u32 {
     if value >= center { (value - center) * 2 } else { (center - value) * 2 - 1 }
 }
 
 #[inline(always)]
-fn near(code: u32, center: u32) -> u32 {
+fn unzigzag(code: u32, center: u32) -> u32 {
     center.wrapping_add(code >> 1 ^ (code & 1).wrapping_neg())
+}
+
+fn gaps(postings: &[Posting]) -> impl Iterator<Item = u32> {
+    postings.iter().scan(0, |next, posting| Some(posting.page - std::mem::replace(next, posting.page + 1)))
+}
+
+impl Coding {
+    fn best_for(postings: &[Posting]) -> Self {
+        let mut codes: Vec<u32> = postings.iter().map(|posting| weight_code(posting.weight)).collect();
+        let weight_shift = if codes.iter().all(|code| code.trailing_zeros() >= COARSE_BITS) { COARSE_BITS } else { 0 };
+        let center = *codes.select_nth_unstable(postings.len() / 2).1 >> weight_shift;
+        Self {
+            weight_shift,
+            center,
+            weight_low: best_split(codes.iter().map(|code| zigzag(code >> weight_shift, center))),
+            gap_low: best_split(gaps(postings)),
+            has_passages: postings.iter().any(|posting| posting.passage > 0),
+        }
+    }
+
+    fn write(&self, bits: &mut BitWriter) {
+        bits.bits(self.weight_shift << 9 | self.weight_low << 5 | self.gap_low << 1 | u32::from(self.has_passages), 11);
+        bits.split_gamma(zigzag(self.center, USUAL.center >> self.weight_shift), USUAL.weight_low);
+    }
+
+    fn read(bits: &mut BitReader) -> Self {
+        let fields = bits.field(11);
+        let weight_shift = fields >> 9;
+        let center = unzigzag(bits.number(USUAL.weight_low), USUAL.center >> weight_shift);
+        Self {
+            weight_shift,
+            center,
+            weight_low: fields >> 5 & 15,
+            gap_low: fields >> 1 & 15,
+            has_passages: fields & 1 == 1,
+        }
+    }
 }
 
 /// Encodes postings that are in the order of their pages.
 pub fn write(postings: &[Posting]) -> Vec<u8> {
     let mut bits = BitWriter::default();
     bits.gamma(postings.len() as u32 + 1);
-    let codes = || postings.iter().map(|posting| weight_code(posting.weight));
-    let gaps =
-        || postings.iter().scan(0, |next, posting| Some(posting.page - std::mem::replace(next, posting.page + 1)));
-    let (mut center, mut low, mut gap_low) = (USUAL_WEIGHT, 5, USUAL_GAP_LOW);
-    if postings.len() >= OWN_CENTER_FROM {
-        center = (codes().map(u64::from).sum::<u64>() / postings.len() as u64) as u32;
-        low = best_split(codes().map(|code| zigzag(code, center)));
-        write_near(&mut bits, center, USUAL_WEIGHT, 5);
-        gap_low = best_split(gaps());
-        bits.bits(low << 4 | gap_low, 8);
-    }
+    let own = (postings.len() >= OWN_CODING_FROM).then(|| Coding::best_for(postings));
+    let coding = own.inspect(|coding| coding.write(&mut bits)).unwrap_or(USUAL);
     let has_forms = postings.iter().any(|posting| posting.form > 0);
     bits.bits(has_forms.into(), 1);
-    for (posting, gap) in postings.iter().zip(gaps()) {
-        bits.split_gamma(gap, gap_low);
-        write_near(&mut bits, weight_code(posting.weight), center, low);
+    for (posting, gap) in postings.iter().zip(gaps(postings)) {
+        bits.split_gamma(gap, coding.gap_low);
+        bits.split_gamma(zigzag(weight_code(posting.weight) >> coding.weight_shift, coding.center), coding.weight_low);
         bits.gamma(posting.place as u32 + 1);
         if posting.place != Place::Body {
             bits.split_gamma(posting.line.into(), 3);
@@ -83,14 +128,12 @@ pub fn write(postings: &[Posting]) -> Vec<u8> {
         if has_forms {
             bits.gamma(u32::from(posting.form) + 1);
         }
-        bits.gamma(posting.passage + 1);
+        if coding.has_passages {
+            bits.gamma(posting.passage + 1);
+        }
     }
     bits.finish()
 }
-
-/// A list this long gains from coding its weights around their own mean, and from its own split of the gaps.
-const OWN_CENTER_FROM: usize = 12;
-const USUAL_GAP_LOW: u32 = 4;
 
 /// How many pages a list holds, short or long.
 pub fn count(bytes: &[u8]) -> usize {
@@ -98,27 +141,27 @@ pub fn count(bytes: &[u8]) -> usize {
 }
 
 pub fn read(bytes: &[u8]) -> Vec<Posting> {
-    let mut bits = BitReader::new(bytes);
-    let count = bits.count();
-    let (mut center, mut low, mut gap_low) = (USUAL_WEIGHT, 5, USUAL_GAP_LOW);
-    if count >= OWN_CENTER_FROM {
-        center = near(bits.number(5), USUAL_WEIGHT);
-        (low, gap_low) = (bits.field(4), bits.field(4));
-    }
-    let has_forms = bits.field(1) == 1;
+    let mut start = BitReader::new(bytes);
+    let count = start.count();
+    let coding = if count >= OWN_CODING_FROM { Coding::read(&mut start) } else { USUAL };
+    let has_forms = start.field(1) == 1;
+    // A reader whose address no call has seen can stay in registers.
+    let mut bits = start.clone();
     let mut postings = vec![Posting::default(); count];
     let mut page = u32::MAX;
     for posting in &mut postings {
-        page = page.wrapping_add(bits.split_gamma(gap_low)).wrapping_add(1);
-        let weight = f32::from_bits(near(bits.split_gamma(low), center) << DROPPED_BITS);
+        page = page.wrapping_add(bits.split_gamma(coding.gap_low)).wrapping_add(1);
+        let code = unzigzag(bits.split_gamma(coding.weight_low), coding.center);
+        let weight = f32::from_bits(code << (coding.weight_shift + DROPPED_BITS));
         let place = match bits.gamma() {
             1 => Place::Body,
             2 => Place::Heading,
             _ => Place::Title,
         };
-        let line = if place == Place::Body { 0 } else { bits.number(3) as u8 };
+        let line = if place == Place::Body { 0 } else { bits.split_gamma(3) as u8 };
         let form = if has_forms { (bits.gamma() - 1) as u16 } else { 0 };
-        *posting = Posting { page, weight, place, line, form, passage: bits.gamma() - 1 };
+        let passage = if coding.has_passages { bits.gamma() - 1 } else { 0 };
+        *posting = Posting { page, weight, place, line, form, passage };
     }
     postings
 }

@@ -40,6 +40,10 @@ impl Chosen {
         Self { page, factors: scorer.factors_held(page, &held), passages }
     }
 
+    pub fn want(&self, head: &Head, cache: &mut Cache) {
+        self.passages.iter().for_each(|&number| head.passages.want(cache, self.page, number));
+    }
+
     pub fn look_up(&self, head: &Head, cache: &mut Cache) -> Found {
         self.passages.iter().filter_map(|&number| head.passages.get(cache, self.page, number)).collect()
     }

@@ -86,6 +86,8 @@ impl Lookup {
         }
         let mut keys: Vec<&[u8]> = self.stems.iter().map(String::as_bytes).collect();
         self.terms.extend(keys.iter().filter_map(|key| head.lexicon.term(cache, key)).filter(|term| term.pages() > 0));
+        // A word on so many pages is finished, and its completions would be a second long list.
+        self.is_prefix &= !(self.is_written() && self.pages() > Some(MAX_SHORT));
         if self.is_prefix {
             self.completions = head.lexicon.completions(cache, self.form.as_bytes());
         }

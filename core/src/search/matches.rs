@@ -112,9 +112,6 @@ impl Decoder<'_> {
 
     fn long_list(&mut self, content: Content, name: &[u8], front: &Front, mut spots: Option<&mut Vec<u64>>) -> Matches {
         let mut matches = Matches::default();
-        if self.zones.is_empty() {
-            (matches.postings, matches.rest) = (postings::read(front.leaders), Some(front.rest));
-        }
         for zones in self.zones.chunk_by(|a, b| a >> front.shift == b >> front.shift) {
             let mut chunk = |content| self.head.lexicon.chunks.get(self.cache, content, name, zones[0] >> front.shift);
             let postings = chunk(content).map(|chunk| postings::read(&chunk)).unwrap_or_default();
@@ -123,6 +120,8 @@ impl Decoder<'_> {
             }
             matches.postings.extend_from_slice(&postings);
         }
+        let rest = self.zones.is_empty().then_some(front.rest);
+        matches.add(Matches { postings: postings::read(front.leaders), spots: Vec::new(), rest });
         matches
     }
 }

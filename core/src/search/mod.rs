@@ -80,10 +80,13 @@ impl Index {
             outcome.pages.iter().map(|&page| Chosen::new(request, &mut scorer, &outcome.decoded, page)).collect();
         let hits = self
             .wait_for(|cache| {
-                let code = cache.hit_code();
-                let passages: Vec<_> = chosen.iter().map(|hit| hit.look_up(head, cache)).collect();
-                let make = |(chosen, found)| hit::make(head, request, &scorer, &outcome.bar, chosen, found);
-                Some(code.filter(|_| cache.has_all())?.run(|| chosen.iter().zip(&passages).filter_map(make).collect()))
+                chosen.iter().for_each(|hit| hit.want(head, cache));
+                head.passages.dictionary(cache);
+                let code = cache.hit_code().filter(|_| cache.has_all())?;
+                let make = |chosen: &Chosen| {
+                    hit::make(head, request, &scorer, &outcome.bar, chosen, &chosen.look_up(head, cache))
+                };
+                Some(code.run(|| chosen.iter().filter_map(make).collect()))
             })
             .await?;
         Ok(Results { hits, correction, ..outcome.results })

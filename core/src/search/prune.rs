@@ -39,6 +39,10 @@ struct Pruner<'a, 'b> {
     unseen: Scored,
     /// For each zone, how many of its pages are in scope and still to be read.
     unread: Vec<u32>,
+    /// Whether the next zones are read for their unseen pages too, and not only for their doubts.
+    reads_unseen: bool,
+    /// The zones whose chunks have been fetched.
+    is_fetched: Vec<bool>,
     rounds: usize,
 }
 
@@ -61,7 +65,7 @@ pub(super) async fn rank(
         pruner.read(&zones, &decoded, &restrictions);
     }
     let outcome = Outcome::new(request, pruner.ranks(), filters, index.head.site.pages)?;
-    let zones = pruner.read_zones(&outcome.pages);
+    let zones = pruner.fetched_zones(&outcome.pages);
     Ok(Outcome { decoded: index.decode(&zones, |decoder| pruner.decode(decoder)).await?, ..outcome })
 }
 
@@ -97,7 +101,17 @@ impl<'a, 'b> Pruner<'a, 'b> {
             unseen.score = f32::MAX;
         }
         let unread = filters.count_by_zone(scorer.site.pages);
-        Self { scorer, filters, exact, doubts, unseen, unread, rounds: 0 }
+        Self {
+            scorer,
+            filters,
+            exact,
+            doubts,
+            unseen,
+            is_fetched: vec![false; unread.len()],
+            unread,
+            reads_unseen: false,
+            rounds: 0,
+        }
     }
 
     /// The zones to read next so that the first `wanted` results are right, in order. None when done.
@@ -115,15 +129,18 @@ impl<'a, 'b> Pruner<'a, 'b> {
         let mut hopes = vec![Ranked::MAX; self.unread.len()];
         let mut consider = |Doubt { least, most }: &Doubt, passes: bool| {
             let matters = |place| (passes && place <= last) || (must_count && bar.admit(least).is_none());
-            if (bar.may_move_for(most) || bar.admit(most).is_some_and(matters))
-                && let Some(hope) = hopes.get_mut(zone_of(most.page))
-            {
+            let matters = bar.may_move_for(most) || bar.admit(most).is_some_and(matters);
+            if let Some(hope) = hopes.get_mut(zone_of(most.page)).filter(|_| matters) {
                 *hope = ranked(zone_of(most.page) as u32, most.score).min(*hope);
             }
+            matters
         };
-        self.doubts.iter().for_each(|doubt| consider(doubt, self.filters.passes(doubt.most.page)));
+        for doubt in &self.doubts {
+            consider(doubt, self.filters.passes(doubt.most.page));
+        }
+        let mut reads_unseen = false;
         for (zone, _) in (0..).zip(&self.unread).filter(|(_, unread)| **unread > 0) {
-            consider(
+            reads_unseen |= consider(
                 &Doubt { least: Scored::default(), most: Scored { page: zone * ZONE_PAGES, ..self.unseen } },
                 true,
             );
@@ -133,7 +150,7 @@ impl<'a, 'b> Pruner<'a, 'b> {
         if let Some(&count) = FIRST_ROUNDS.get(self.rounds) {
             hopes = smallest(&hopes, count);
         }
-        self.rounds += 1;
+        (self.rounds, self.reads_unseen) = (self.rounds + 1, reads_unseen);
         in_order(hopes.iter().take(MAX_ZONES_PER_ROUND).map(|&hope| hope as u32))
     }
 
@@ -143,24 +160,36 @@ impl<'a, 'b> Pruner<'a, 'b> {
         evidence.map(|item| item.matches.rest.map(|_| item.clause.matches(decoder, false))).collect()
     }
 
-    /// Scores all pages of these zones, from what [`Self::decode`] gave.
+    /// Scores the pages of these zones, from what [`Self::decode`] gave.
     fn read(&mut self, zones: &[u32], decoded: &[Option<Matches>], restrictions: &Restrictions) {
         let mut is_read = vec![false; self.unread.len()];
-        zones.iter().for_each(|&zone| (is_read[zone as usize], self.unread[zone as usize]) = (true, 0));
+        zones.iter().for_each(|&zone| (is_read[zone as usize], self.is_fetched[zone as usize]) = (true, true));
         let is_read = |page: u32| is_read.get(zone_of(page)) == Some(&true);
-        self.exact.retain(|scored| !is_read(scored.page));
-        self.doubts.retain(|doubt| !is_read(doubt.most.page));
         let allows = |page| is_read(page) && self.filters.is_in_scope(page) && restrictions.allow(page).0;
-        score_pages(self.scorer, decoded, allows, &mut self.exact);
+        if self.reads_unseen {
+            zones.iter().for_each(|&zone| self.unread[zone as usize] = 0);
+            self.exact.retain(|scored| !is_read(scored.page));
+            score_pages(self.scorer, decoded, allows, &mut self.exact);
+        } else {
+            for page in self.doubts.iter().map(|doubt| doubt.most.page).filter(|&page| allows(page)) {
+                self.exact.push(self.scorer.score_held(page, &self.scorer.case.held(decoded, page)));
+            }
+        }
+        self.doubts.retain(|doubt| !is_read(doubt.most.page));
     }
 
     fn is_unread(&self, page: u32) -> bool {
         self.unread.get(zone_of(page)).is_some_and(|&pages| pages > 0)
     }
 
-    /// Those of the pages' zones that have been read.
-    fn read_zones(&self, pages: &[u32]) -> Vec<u32> {
-        in_order(pages.iter().filter(|&&page| !self.is_unread(page)).map(|page| page / ZONE_PAGES))
+    /// Those of the pages' zones that have been fetched.
+    fn fetched_zones(&self, pages: &[u32]) -> Vec<u32> {
+        in_order(
+            pages
+                .iter()
+                .map(|page| page / ZONE_PAGES)
+                .filter(|&zone| self.is_fetched.get(zone as usize) == Some(&true)),
+        )
     }
 
     fn ranks(&mut self) -> Ranks {
