@@ -50,9 +50,10 @@ impl<'a> Attributes<'a> {
                 local_name!("role") => found.role = value,
                 local_name!("hidden") => found.is_hidden |= !value.eq_ignore_ascii_case("until-found"),
                 local_name!("style") => {
-                    found.is_hidden |= value.replace(' ', "").to_ascii_lowercase().contains("display:none")
+                    found.is_hidden |=
+                        value.replace(char::is_whitespace, "").to_ascii_lowercase().contains("display:none")
                 }
-                local_name!("aria-hidden") => found.is_decoration = value == "true",
+                local_name!("aria-hidden") => found.is_decoration = lists(value, "true"),
                 local_name!("aria-expanded") | local_name!("aria-controls") => found.is_disclosure = true,
                 ref other => match owner_attribute(other) {
                     Some("ignore") => found.is_ignored = true,

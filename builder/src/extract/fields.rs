@@ -1,6 +1,7 @@
 //! The named values that owners attach to a page: `meta` to show, `filter` and `sort`.
 
 use super::elements::{self, attribute, owner_attribute};
+use super::links::lists;
 use super::metadata::Metadata;
 use super::{FieldRule, Fields, text};
 use scraper::{ElementRef, Html};
@@ -98,7 +99,7 @@ fn is_hidden(element: ElementRef) -> bool {
 /// As in Pagefind, a plain `ignore` keeps text out of the index but lets the fields in it stand.
 fn hides_fields(element: ElementRef) -> bool {
     element.value().name() == "template"
-        || element.value().attrs().any(|(name, value)| owner_attribute(name) == Some("ignore") && value == "all")
+        || element.value().attrs().any(|(name, value)| owner_attribute(name) == Some("ignore") && lists(value, "all"))
 }
 
 /// Reads a list such as `author, image[src], kind:News, with commas`: the element's text, an

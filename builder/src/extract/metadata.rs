@@ -50,7 +50,7 @@ impl Metadata {
                 local_name!("meta") => {
                     let (name, content) = (get("name"), get("content"));
                     is_noindex |= links::addresses_us(name) && links::forbids(content, "noindex");
-                    is_ours |= name == "generator" && content == GENERATOR;
+                    is_ours |= links::lists(name, "generator") && content.trim().eq_ignore_ascii_case(GENERATOR);
                     if get("http-equiv").eq_ignore_ascii_case("refresh") && is_live() {
                         refresh = refresh.or(links::refresh_target(content));
                     }

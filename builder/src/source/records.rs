@@ -131,7 +131,7 @@ fn to_page(record: &Record, is_filter: &dyn Fn(&str) -> bool) -> Result<RawPage>
     url.set_fragment(href.trim().split_once('#').map(|(_, fragment)| fragment));
     ensure!(!(text("title") + &text("text")).trim().is_empty(), "it has neither \"title\" nor \"text\"");
 
-    let is_noindex = !["", "false", "no", "0"].contains(&text("noindex").to_lowercase().as_str());
+    let is_noindex = !["", "false", "no", "0"].contains(&text("noindex").trim().to_lowercase().as_str());
     let mut html = format!(
         "<html lang=\"{}\"><meta name=robots content=\"{}\"><title>{}</title><main>",
         escape_attribute(text("lang")),

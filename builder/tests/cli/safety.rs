@@ -110,3 +110,29 @@ fn markup_in_text_stays_text() {
     );
     assert_eq!(site.search("tabs")["hits"][0]["title"], "<b>Tabs");
 }
+
+#[test]
+fn what_keeps_text_private_may_have_any_case_and_spaces() {
+    let site = Site::unbuilt([
+        ("a.html", "<meta name=' Robots ' content=' NoIndex '>zqhiddena"),
+        ("b.html", "<meta name=' FINDLING' content='\tNONE\n'>zqhiddenb"),
+        ("c.html", "<meta name=Generator content=' findling '>zqhiddenc"),
+        ("notes.txt", "zqhiddend"),
+        (
+            "open.html",
+            "<p>visible <a href=notes.txt REL=' NoFollow '>x</a>
+             <p DATA-FINDLING-IGNORE=ALL data-findling-meta=a:zqhiddene>
+             <p data-pagefind-ignore=' All '><i data-findling-filter=b>zqhiddenf</i>
+             <p aria-hidden=' TRUE '>zqhiddeng<p HIDDEN=' Hidden '>zqhiddenh<p style='DISPLAY:\n\tNone'>zqhiddeni",
+        ),
+    ]);
+    site.write(
+        "records.jsonl",
+        r#"{"url": "/d", "text": "zqhiddenj", " NoIndex": " TRUE "}
+           {"url": "/e", "text": "zqhiddenk", "Robots": " NOINDEX "}
+           {"url": "/f", "text": "visible record", "noindex": " False "}"#,
+    );
+    site.build(&["records.jsonl"]);
+    assert!(!everything(&site.path("site/findling")).contains("qhidden"));
+    assert_eq!(site.find_set("visible"), "f open");
+}

@@ -33,6 +33,7 @@ fn an_archive_gives_the_newest_public_capture_of_each_page() {
         response("/gone", 2020, "200 OK", "<p>secret"),
         response("/gone", 2021, "404 Not Found", "<p>secret"),
         response("/hidden", 2020, "200 OK\r\nX-Robots-Tag: noindex", "<p>secret"),
+        response("/spaced", 2020, "200 OK\r\nx-robots-tag : NoIndex ", "<p>secret"),
         response("/robots.txt", 2020, "200 OK\r\nContent-Type: text/plain", "secret"),
         request("/staff", "Authorization: Basic eDp5"),
         response("/staff", 2020, "200 OK", "<p>secret staff"),

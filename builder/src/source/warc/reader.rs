@@ -22,7 +22,9 @@ impl Fields {
         for line in input.take(MAX_HEAD_BYTES).split(b'\n') {
             match String::from_utf8_lossy(&line?).trim() {
                 "" => break,
-                line => fields.extend(line.split_once(':').map(|(name, value)| (name.into(), value.trim().into()))),
+                line => {
+                    fields.extend(line.split_once(':').map(|(name, value)| (name.trim().into(), value.trim().into())))
+                }
             }
         }
         Ok(Self(fields))

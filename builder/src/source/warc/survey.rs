@@ -37,7 +37,7 @@ fn cookie(url: &Url, text: &str) -> Cookie {
 impl Survey {
     pub fn add(&mut self, record: &Record, number: usize) -> Result<()> {
         let Some((url, mut is_private)) = target(record) else { return Ok(()) };
-        let kind = record.fields.get("WARC-Type");
+        let kind = &*record.fields.get("WARC-Type").to_ascii_lowercase();
         let is_late_request = kind == "request" && !record.fields.get("WARC-Concurrent-To").is_empty();
         let offered = self.offered.take_if(|(by, _)| !(is_late_request && *by == url));
         self.cookies.extend(offered.filter(|(by, _)| !self.private.contains(by)).into_iter().flat_map(|(_, all)| all));
