@@ -35,12 +35,12 @@ struct Tags {
     is_nofollow: bool,
 }
 
-/// The encoding is chosen as `extract` chooses it: the BOM's, the header's, that of a `<meta>`, UTF-8.
+/// The encoding is chosen as `extract` chooses it: the BOM's, the header's, a `<meta>`'s, an XML declaration's, UTF-8.
 pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_links: usize, wants_text: bool) -> Scan {
     let declared = encoding::declared(bytes, charset);
-    let mut encoding = declared.unwrap_or(UTF_8);
+    let mut encoding = declared.or_else(|| encoding::in_xml_declaration(bytes)).unwrap_or(UTF_8);
     let (mut tags, mut text) = read(bytes, encoding, wants_text);
-    if let Some(own) = tags.encoding.filter(|&own| declared.is_none() && own != UTF_8) {
+    if let Some(own) = tags.encoding.filter(|&own| declared.is_none() && own != encoding) {
         encoding = own;
         (tags, text) = read(bytes, encoding, wants_text);
     }

@@ -10,7 +10,7 @@ use super::robots::{self, Robots};
 use super::store::{Body, Version};
 use super::{lists, scan, traps};
 use crate::extract::encoding::content_type;
-use crate::extract::links;
+use crate::extract::{links, xhtml};
 use crate::source::Format;
 use encoding_rs::UTF_8;
 use reqwest::header::{CONTENT_TYPE, ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
@@ -130,7 +130,7 @@ fn forbids(response: &Response, what: &str) -> bool {
 async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<Answer, Failure> {
     let (media_type, mut charset) = content_type(&response.header(CONTENT_TYPE).unwrap_or_default());
     let format = Format::of_response(&media_type, &link.url);
-    let is_html = format == Some(Format::Html);
+    let is_html = format.is_some_and(Format::is_page);
     let format = format.filter(|_| is_html || link.kind == Kind::Page);
     let may_be_list = link.kind != Kind::Page || media_type.ends_with("xml") || link.url.path().ends_with(".xml.gz");
     if !(format.is_some() || may_be_list || media_type.is_empty()) {
@@ -140,6 +140,9 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     let (mut etag, mut last_modified) = (response.header(ETAG), response.header(LAST_MODIFIED));
     let url = response.url().clone();
     let mut bytes = response.body().await?;
+    if format == Some(Format::Xhtml) {
+        (bytes, charset) = xhtml::to_html(&bytes, charset);
+    }
     let is_page = is_html || (media_type.is_empty() && bytes.trim_ascii_start().starts_with(b"<"));
     if let Some(browser) =
         visitor.browser.as_ref().filter(|_| is_page && link.kind == Kind::Page && (is_html || !may_be_list))

@@ -11,6 +11,13 @@ pub fn declared(bytes: &[u8], from_header: Option<&'static Encoding>) -> Option<
     Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(from_header)
 }
 
+/// The one in `<?xml version="1.0" encoding="…"?>`. In HTML it counts where no `<meta>` names one.
+pub fn in_xml_declaration(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.trim_ascii_start().strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    let value = str::from_utf8(declaration).ok()?.split_once("encoding")?.1;
+    named(value.split(['"', '\'']).nth(1)?).map(Encoding::output_encoding)
+}
+
 /// The media type and the encoding in a `Content-Type`. Servers and authors write it in more ways than its grammar has.
 pub fn content_type(header: &str) -> (String, Option<&'static Encoding>) {
     let header = header.to_ascii_lowercase();

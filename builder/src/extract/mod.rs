@@ -13,6 +13,7 @@ mod parse;
 mod redirect;
 mod rules;
 mod text;
+pub mod xhtml;
 mod zone;
 
 use crate::report::Skip;

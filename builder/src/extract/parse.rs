@@ -10,18 +10,19 @@ use scraper::Html;
 
 const BYTES_BETWEEN_CHECKS: usize = 32 << 10;
 
-/// The encoding is the BOM's, else the header's, else that of a `<meta>`, else UTF-8.
+/// The encoding is the BOM's, else the header's, else that of a `<meta>` or an XML declaration, else UTF-8.
 /// Returns the tree, the encoding and a warning if some bytes could not be decoded, or the cause of failure.
 pub fn parse(bytes: &[u8], charset: Option<&str>) -> Result<(Html, &'static Encoding, Option<String>), String> {
     let mut declared = encoding::declared(bytes, charset.and_then(encoding::named));
+    let in_xml = encoding::in_xml_declaration(bytes);
     loop {
-        let encoding = declared.unwrap_or(UTF_8);
+        let encoding = declared.or(in_xml).unwrap_or(UTF_8);
         let (text, has_errors) = encoding.decode_with_bom_removal(bytes);
-        let Some(html) = parse_text(&text, &mut declared)? else { continue };
+        let Some(html) = parse_text(&text, encoding, &mut declared)? else { continue };
         if !has_errors {
             return Ok((html, encoding, None));
         }
-        let fault = match declared {
+        let fault = match declared.or(in_xml) {
             Some(encoding) => format!("not valid {}, the encoding that it declares", encoding.name()),
             None => "not valid UTF-8, and no <meta charset> names another encoding".into(),
         };
@@ -30,8 +31,12 @@ pub fn parse(bytes: &[u8], charset: Option<&str>) -> Result<(Html, &'static Enco
     }
 }
 
-/// Returns `None` when a `<meta>` is the first to declare an encoding, and it is not UTF-8.
-fn parse_text(mut text: &str, declared: &mut Option<&'static Encoding>) -> Result<Option<Html>, String> {
+/// Returns `None` when a `<meta>` is the first to declare an encoding, and it is not the `assumed` one.
+fn parse_text(
+    mut text: &str,
+    assumed: &'static Encoding,
+    declared: &mut Option<&'static Encoding>,
+) -> Result<Option<Html>, String> {
     let input = BufferQueue::default();
     let tokenizer = Tokenizer::new(Limited::new(&input, text.len()), Default::default());
     while !text.is_empty() {
@@ -44,7 +49,7 @@ fn parse_text(mut text: &str, declared: &mut Option<&'static Encoding>) -> Resul
                 TokenizerResult::EncodingIndicator(label) if declared.is_none() => {
                     // A `<meta>` that could be read as ASCII cannot be in UTF-16, whatever it says.
                     *declared = encoding::named(&label).map(Encoding::output_encoding);
-                    if declared.is_some_and(|encoding| encoding != UTF_8) {
+                    if declared.is_some_and(|encoding| encoding != assumed) {
                         return Ok(None);
                     }
                 }

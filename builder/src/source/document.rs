@@ -1,7 +1,7 @@
 //! PDF and plain text. Each becomes a small HTML page, so that it is indexed as any other.
 
 use super::{RawPage, pdf};
-use crate::extract::encoding;
+use crate::extract::{encoding, xhtml};
 use crate::report::Skip;
 use encoding_rs::UTF_8;
 use htmlize::escape_text;
@@ -15,6 +15,8 @@ const MARKUP: [&str; 7] = ["adoc", "html", "ipynb", "markdown", "md", "rmd", "rs
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Format {
     Html,
+    /// Becomes `Html` as it is read.
+    Xhtml,
     Pdf,
     Text,
 }
@@ -22,7 +24,8 @@ pub enum Format {
 impl Format {
     pub fn of_name(name: &str) -> Option<Self> {
         match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "html" | "htm" | "xhtml" => Some(Self::Html),
+            "html" | "htm" => Some(Self::Html),
+            "xhtml" => Some(Self::Xhtml),
             "pdf" => Some(Self::Pdf),
             "txt" | "text" => Some(Self::Text),
             _ => None,
@@ -31,7 +34,8 @@ impl Format {
 
     pub fn of_response(media_type: &str, url: &Url) -> Option<Self> {
         match media_type {
-            "text/html" | "application/xhtml+xml" => Some(Self::Html),
+            "text/html" => Some(Self::Html),
+            "application/xhtml+xml" => Some(Self::Xhtml),
             "application/pdf" | "application/x-pdf" => Some(Self::Pdf),
             "text/plain" => (url.path() != "/robots.txt" && !is_page_source(url.path())).then_some(Self::Text),
             "" | "application/octet-stream" | "binary/octet-stream" => {
@@ -41,9 +45,14 @@ impl Format {
         }
     }
 
+    pub fn is_page(self) -> bool {
+        matches!(self, Self::Html | Self::Xhtml)
+    }
+
     pub fn media_type(self) -> &'static str {
         match self {
             Self::Html => "text/html",
+            Self::Xhtml => "application/xhtml+xml",
             Self::Pdf => "application/pdf",
             Self::Text => "text/plain",
         }
@@ -61,6 +70,10 @@ impl RawPage {
     pub(super) fn new(url: Url, format: Format, bytes: Vec<u8>, charset: Option<String>) -> Result<Self, Skip> {
         let (bytes, charset) = match format {
             Format::Html => (bytes, charset),
+            Format::Xhtml => {
+                let (html, encoding) = xhtml::to_html(&bytes, charset.as_deref().and_then(encoding::named));
+                return Self::new(url, Format::Html, html, encoding.map(|encoding| encoding.name().into()));
+            }
             Format::Pdf => (from_pdf(&url, &bytes)?.into(), Some("utf-8".into())),
             Format::Text => (from_text(&url, &bytes, charset.as_deref())?.into(), Some("utf-8".into())),
         };

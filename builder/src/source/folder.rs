@@ -41,7 +41,7 @@ fn format(path: &Path) -> Option<Format> {
 }
 
 fn is_html(path: &Path) -> bool {
-    format(path) == Some(Format::Html)
+    format(path).is_some_and(Format::is_page)
 }
 
 pub fn name(relative: &Path) -> String {

@@ -220,3 +220,28 @@ fn a_missing_or_shared_title_gives_way_to_the_heading() {
     assert_eq!(site.search("storks")["hits"][0]["title"], "About storks");
     assert_eq!(site.search("egret")["hits"][0]["title"], "bare.html");
 }
+
+#[test]
+fn xhtml_is_read_as_xml() {
+    let page = |encoding: &str| {
+        format!(
+            r#"<?xml version="1.0" encoding='{encoding}'?><html xmlns="http://www.w3.org/1999/xhtml"><head><title/>
+            <script src="a.js"/><style /><script><![CDATA[ "</script>secret" ]]></script></head><body><!-- <![CDATA[ secret -->
+            <textarea/><iframe title="a > b"
+            /><template/><div data-findling-ignore=""/><p>чай<br/><![CDATA[<b/> &amp; milk]]></p></body></html>"#
+        )
+    };
+    let koi8 = |text: &str| encoding_rs::KOI8_R.encode(text).0.into_owned();
+    let utf16 = format!("\u{FEFF}{}", page("UTF-16")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [page("UTF-8").into_bytes(), koi8(&page("KOI8-R")), utf16] {
+        let site = Site::of([("a.xhtml", bytes)]);
+        assert_eq!(site.excerpt("чай"), "<mark>чай</mark> &lt;b/&gt; &amp;amp; milk");
+        assert_eq!(site.find("secret"), "");
+    }
+    let declaration = "<?xml version='1.0' encoding='koi8-r'?>";
+    let site = Site::of([
+        ("a", koi8(&format!("{declaration}<p>чай один<script/>secret"))),
+        ("b", format!("{declaration}<meta charset=utf-8><p>чай два").into()),
+    ]);
+    assert_eq!((site.find_set("чай"), site.find("secret")), ("a b".into(), "".into()));
+}

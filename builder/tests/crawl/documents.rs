@@ -91,3 +91,15 @@ fn more_large_files_than_fit_in_memory_take_turns() {
     site.set("/", page("Home", &(0..20).map(|number| format!("{number}.pdf ")).collect::<String>()));
     has(&work.crawl(&[&site.url("/"), "--per-host", "20"]), "21 fetched");
 }
+
+#[test]
+fn xhtml_gives_its_text_and_links() {
+    let (site, work) = (Server::linking(""), Work::new());
+    let xhtml =
+        "<?xml version='1.0' encoding='koi8-r'?><html><script src='a.js'/><p>чай <a href='/next'>on</a></p></html>";
+    site.set("/", reply("application/xhtml+xml", encoding_rs::KOI8_R.encode(xhtml).0));
+    work.crawl(&[&site.url("/")]);
+    assert_eq!(work.pages(), ["/", "/next"]);
+    work.expect(0, &["build", "store"]);
+    assert_eq!(work.hits("чай"), [site.url("/")]);
+}
