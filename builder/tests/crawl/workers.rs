@@ -92,7 +92,7 @@ fn three_workers_of_which_one_dies_get_the_pages_of_a_single_crawl() {
     hosts.iter().for_each(|host| drop(host.take_paths()));
 
     let [mut first, second, third] = ["a", "b", "c"].map(|store| start(&work, &redis, store, &["--connections", "1"]));
-    wait_until(|| urls(&work, "a").len() >= 10);
+    wait_until(|| urls(&work, "a").len() >= 10 && ["b", "c"].iter().all(|store| !urls(&work, store).is_empty()));
     first.kill().and_then(|()| first.wait()).unwrap();
     [second, third].into_iter().for_each(succeed);
     let stores = ["a", "b", "c"].map(|store| urls(&work, store));
@@ -150,5 +150,23 @@ fn a_worker_goes_on_with_a_seed_that_another_found_moved() {
     let redis = Redis::start(&work);
     succeed(start(&work, &redis, "a", &["--max-pages", "1"]));
     succeed(start(&work, &redis, "b", &[]));
-    assert_eq!(urls(&work, "b"), BTreeSet::from(["/new/a", "/new/b"].map(|path| site.url(path))));
+    assert_eq!(urls(&work, "b"), BTreeSet::from(["/new/", "/new/a", "/new/b"].map(|path| site.url(path))));
+}
+
+#[test]
+fn the_pages_of_a_lost_store_are_fetched_again() {
+    let work = Work::new();
+    let (redis, (hosts, _)) = (Redis::start(&work), hosts(1, &work));
+    let mut worker = start(&work, &redis, "a", &[]);
+    wait_until(|| urls(&work, "a").len() >= 10);
+    worker.kill().and_then(|()| worker.wait()).unwrap();
+    // First with its worker, which Redis has not missed yet, and then between two runs.
+    for _ in 0..2 {
+        std::fs::remove_dir_all(work.path("a")).unwrap();
+        succeed(start(&work, &redis, "a", &[]));
+        assert_eq!(urls(&work, "a").len(), PAGES);
+    }
+    hosts[0].take_paths();
+    succeed(start(&work, &redis, "a", &[]));
+    assert!(hosts[0].take_paths().is_empty());
 }

@@ -59,6 +59,7 @@ local function finish(done)
   call('ZREM', 'taken:' .. done.origin, done.url)
   call('ZREM', 'queue:' .. done.origin, done.url)
   call('ZADD', 'due', done.due_at, done.url)
+  call('HSET', 'keepers', done.url, me)
   if done.is_passed_over then
     call('SADD', 'passed:' .. done.origin, done.url)
   end
@@ -71,10 +72,25 @@ local function release(host, rest)
   end
 end
 
+-- A new store may stand in for a lost one, so only what a running worker has counts as fetched.
+local function requeue_unkept()
+  local keepers = call('HGETALL', 'keepers')
+  for index = 1, #keepers, 2 do
+    if not is_alive(keepers[index + 1]) then
+      call('HDEL', 'keepers', keepers[index])
+      requeue({ keepers[index] })
+    end
+  end
+end
+
 local steps = {}
 
 -- The first worker of a run lets all that is due wait again.
 function steps.join()
+  if input.is_new_store then
+    call('SET', 'new_store_at', now)
+    requeue_unkept()
+  end
   if call('ZCARD', 'workers') == 1 then
     local is_all_due = input.is_all_due and call('SETNX', 'checking_all', 1) == 1
     requeue(call('ZRANGEBYSCORE', 'due', '-inf', is_all_due and '+inf' or math.floor(now / 1000)))
@@ -88,8 +104,11 @@ function steps.restore()
     if call('HEXISTS', 'seen', link.url) == 0 then
       add(link)
     end
-    if done ~= cjson.null and not call('ZSCORE', 'due', link.url) then
+    local due_at = tonumber(call('ZSCORE', 'due', link.url))
+    if done ~= cjson.null and not due_at then
       finish(done)
+    elseif done ~= cjson.null and done.due_at == due_at then
+      call('HSET', 'keepers', link.url, me)
     end
   end
 end
@@ -184,5 +203,10 @@ end
 if step ~= 'restore' then
   call('ZADD', 'workers', now, me)
 end
+-- A worker may have been dead already, though not yet missed, when a new store came.
+local replaced = call('ZCOUNT', 'workers', '-inf', math.min(now - LEASE, tonumber(call('GET', 'new_store_at') or 0)))
 call('ZREMRANGEBYSCORE', 'workers', '-inf', now - LEASE)
+if replaced > 0 then
+  requeue_unkept()
+end
 return steps[step]() or {}

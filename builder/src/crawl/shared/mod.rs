@@ -73,6 +73,7 @@ impl<'a> Shared<'a> {
             _ => -1,
         };
         let mut rows = store.links_after(0, BATCH)?;
+        let is_new_store = rows.is_empty();
         while let Some(&(last, ..)) = rows.last() {
             let known = rows.iter().map(|(_, link, due_at)| {
                 (entry(link, by_depth), due_at.map(|due_at| Done::new(&link.url, due_at, false)))
@@ -81,7 +82,7 @@ impl<'a> Shared<'a> {
             rows = store.links_after(last, BATCH)?;
         }
         let copy = Queue::start(store, settings, revisit)?;
-        redis.tell("join", json!({"is_all_due": revisit == Revisit::All}))?;
+        redis.tell("join", json!({"is_all_due": revisit == Revisit::All, "is_new_store": is_new_store}))?;
         let (hosts, taken, unfinished, unsaved) = Default::default();
         let mut shared = Self { redis, store, copy, by_depth, hosts, taken, unfinished, unsaved };
         for seed in store.seeds()?.into_iter().filter(|seed| seed.url != seed.given) {
