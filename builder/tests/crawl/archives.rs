@@ -110,3 +110,14 @@ fn an_export_builds_as_its_store_does() {
     assert!(found("a.warc") == expected && found("a.warc.gz") == expected && work.hits("secret").is_empty());
     has(&work.expect(1, &["export", "--store", "store", "store/crawl.sqlite"]), "must end in .warc");
 }
+
+/// Reading the rest of the file anew for each of these records would take hours.
+#[test]
+fn records_that_all_claim_huge_lengths_are_passed_over() {
+    let liar = |length| format!("WARC/1.0\r\nContent-Length: {length}\r\n\r\n{}\r\n\r\n", "x".repeat(500));
+    let liars = (liar(40_000_000) + &liar(1_000_000)).repeat(5000);
+    let work = Work::new();
+    work.write("a.warc", [liars.into_bytes(), response("/a", 2020, "200 OK", "<p>tea")].concat());
+    let said = work.expect(0, &["build", "a.warc"]);
+    assert!(said.contains("Indexed 1 page") && said.matches("its length is wrong").count() == 10_000);
+}

@@ -5,10 +5,12 @@ use anyhow::{Context, Result};
 use flate2::bufread::GzDecoder;
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 const MAX_HEAD_BYTES: u64 = 1 << 20;
+/// So much blank space after a block shows its end, whatever follows.
+const MAX_GAP_BYTES: usize = 1000;
 const GZIP: [u8; 3] = [0x1F, 0x8B, 8];
 
 /// The named fields of a record or of an HTTP message.
@@ -78,7 +80,7 @@ pub fn read(path: &Path, take: &mut Taker) -> Result<()> {
 
 fn seek_member(file: &mut BufReader<File>) -> io::Result<()> {
     let mut last = [0; 3];
-    for byte in file.by_ref().bytes() {
+    for byte in Read::by_ref(file).bytes() {
         last = [last[1], last[2], byte?];
         if last == GZIP {
             return file.seek_relative(-3);
@@ -111,10 +113,10 @@ fn starts_record(line: &[u8]) -> bool {
     [b"WARC/1.0", b"WARC/1.1"].iter().any(|version| line.trim_ascii_end().ends_with(*version))
 }
 
-/// Fills `record`, or returns false at the end. The queue holds bytes that are to be read again.
+/// Fills `record`, or returns false at the end. The queue holds bytes that were read ahead.
 fn next(input: &mut (VecDeque<u8>, impl BufRead), record: &mut Record, is_lost: &mut bool) -> io::Result<bool> {
-    let (again, rest) = input;
-    let input = &mut again.by_ref().chain(rest);
+    let (ahead, rest) = input;
+    let input = &mut Read::chain(&mut *ahead, &mut *rest);
     loop {
         match line(input)? {
             line if line.is_empty() => return Ok(false),
@@ -134,24 +136,34 @@ fn next(input: &mut (VecDeque<u8>, impl BufRead), record: &mut Record, is_lost: 
         *is_lost = true;
         return Ok(true);
     };
-    let is_whole = input.take(length).read_to_end(&mut record.block)? as u64 == length;
-    // Only what follows shows whether the length was right. Reading on also checks a gzip member's sum.
-    let mut after = Vec::new();
-    let has_ended = loop {
-        let line = line(input)?;
-        after.extend(&line);
-        if after.len() as u64 > MAX_HEAD_BYTES && line.trim_ascii().is_empty() {
-            break true;
-        }
-        if line.is_empty() || !line.trim_ascii().is_empty() {
-            let is_parted = after.starts_with(b"\r\n\r\n") || after.starts_with(b"\n\n");
-            break line.is_empty() || line.starts_with(b"WARC/") || (is_parted && after.len() - line.len() <= 4);
-        }
-    };
-    if !(is_whole && has_ended) {
-        after = [std::mem::take(&mut record.block), after].concat();
+    if ends_after(length as usize, ahead, rest)? {
+        ahead.take(length).read_to_end(&mut record.block)?;
+    } else {
         (*record, *is_lost) = (Record::damaged(std::mem::take(&mut record.fields), "its length is wrong"), true);
     }
-    after.into_iter().rev().for_each(|byte| again.push_front(byte));
     Ok(true)
+}
+
+/// Only what follows a block shows whether its length is right. Reading on also checks a gzip member's sum.
+/// Nothing leaves the queue, so a wrong length costs no second reading.
+fn ends_after(length: usize, ahead: &mut VecDeque<u8>, rest: &mut impl BufRead) -> io::Result<bool> {
+    let mut peek = |at: usize| {
+        while ahead.len() <= at && !rest.fill_buf()?.is_empty() {
+            let count = ahead.write(rest.fill_buf()?)?;
+            rest.consume(count);
+        }
+        io::Result::Ok(ahead.get(at).copied())
+    };
+    if length > 0 && peek(length - 1)?.is_none() {
+        return Ok(false);
+    }
+    let mut after = Vec::new();
+    let mut gap = 0;
+    while after.len() < gap + b"WARC/".len() && gap < MAX_GAP_BYTES {
+        let Some(byte) = peek(length + after.len())? else { break };
+        gap += usize::from(gap == after.len() && byte.is_ascii_whitespace());
+        after.push(byte);
+    }
+    let (gap, next) = after.split_at(gap);
+    Ok(next.is_empty() || next == b"WARC/" || matches!(gap, b"\r\n\r\n" | b"\n\n"))
 }
