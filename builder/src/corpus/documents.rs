@@ -8,6 +8,7 @@ use crate::report::Skip;
 use crate::source::{FOLDER_ROOT, Format, Source, folder, is_page_source};
 use crate::spool::Spool;
 use anyhow::Result;
+use findling_core::text::platform::compose;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
@@ -24,9 +25,9 @@ pub fn settle(
         let (linked, own) = if files.is_empty() { Default::default() } else { linked_files(pages, mounts, spool)? };
         files.par_iter().try_for_each(|file| {
             let name = folder::name(file);
-            let page = if own.contains(&name) {
+            let page = if own.contains(&compose(&name)) {
                 Err(Skip::PageSource)
-            } else if linked.contains(&name) {
+            } else if linked.contains(&compose(&name)) {
                 folder::read_page(root, file)
             } else {
                 Err(Skip::NotLinked)
@@ -60,7 +61,8 @@ fn linked_files(pages: &[Page], mounts: &[String], spool: &Spool) -> Result<(Has
         for_each_link(page, spool, |link| {
             let url = link.target.split('?').next().unwrap_or_default();
             let Some(format) = Format::of_name(url).filter(|&format| format != Format::Html) else { return };
-            let is_source = format == Format::Text && (is_page_source(url) || stem(url) == stem(&page.url));
+            let is_source =
+                format == Format::Text && (is_page_source(url) || decoded(stem(url)) == decoded(stem(&page.url)));
             let roots = mounts.iter().map(String::as_str).chain([FOLDER_ROOT]);
             found.extend(roots.filter_map(|root| Some((decoded(url.strip_prefix(root)?).into_owned(), is_source))));
         })?;

@@ -6,6 +6,7 @@ use crate::extract::Link;
 use crate::source::FOLDER_ROOT;
 use crate::spool::Spool;
 use anyhow::Result;
+use findling_core::text::platform::compose;
 use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 use std::borrow::Cow;
@@ -17,8 +18,10 @@ pub struct Locator<'a> {
     mounts: &'a [String],
 }
 
+/// In NFC, as links mostly are, while macOS may keep a file's name in NFD.
 pub fn decoded(url: &str) -> Cow<'_, str> {
-    if url.contains('%') { percent_decode_str(url).decode_utf8_lossy() } else { url.into() }
+    let text = if url.contains('%') { percent_decode_str(url).decode_utf8_lossy() } else { url.into() };
+    if text.is_ascii() { text } else { compose(&text).into() }
 }
 
 /// The same for `guide/`, `guide/index.html`, `guide.html` and `guide?from=menu`.

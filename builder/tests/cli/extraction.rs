@@ -245,3 +245,19 @@ fn xhtml_is_read_as_xml() {
     ]);
     assert_eq!((site.find_set("чай"), site.find("secret")), ("a b".into(), "".into()));
 }
+
+#[test]
+fn a_link_finds_its_file_in_either_normal_form() {
+    for (in_link, in_name) in [("\u{E9}", "e\u{301}"), ("e\u{301}", "\u{E9}")] {
+        let site = Site::of([
+            (
+                "index".into(),
+                format!("<p>See the <a href=caf{in_link}.html>bistro</a> and <a href=th{in_link}.txt>more</a>"),
+            ),
+            (format!("caf{in_name}"), format!("<p>Coffee, and this page's <a href=raw/caf{in_link}.txt>source</a>")),
+            (format!("th{in_name}.txt"), "samovar".into()),
+            (format!("raw/caf{in_name}.txt"), "secret".into()),
+        ]);
+        assert_eq!(["bistro", "samovar", "secret"].map(|word| site.search(word)["total"].clone()), [2, 1, 0]);
+    }
+}
