@@ -81,6 +81,7 @@ fn index_and_write(
     cache: &Cache,
     report: &mut Report,
 ) -> Result<()> {
+    report.warnings.extend(index::dates::warnings(corpus.borrow()));
     let spool = Spool::new()?;
     output::write(index::build(corpus, options, cache, &spool)?, folder, options, cache, &spool, report)
 }

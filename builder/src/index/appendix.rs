@@ -88,17 +88,25 @@ fn sites(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
     sets.rows()
 }
 
-/// A field sorts by number when all its values are numbers, and else as text, whatever the case.
-fn sorts(corpus: &Corpus) -> Vec<Row> {
+/// By a field's key, each page's first value in lower case, with the page's number.
+pub fn sort_values(corpus: &Corpus) -> BTreeMap<Vec<u8>, Vec<(String, usize)>> {
     let mut fields: BTreeMap<Vec<u8>, Vec<(String, usize)>> = BTreeMap::new();
     for (number, page) in corpus.pages.iter().enumerate() {
         for (name, value) in &page.fields().sorts {
             fields.entry(keys::key(keys::SORT, name.as_bytes())).or_default().push((value.to_lowercase(), number));
         }
     }
+    fields.values_mut().for_each(|values| values.dedup_by_key(|(_, page)| *page));
+    fields
+}
+
+/// A field sorts by number when all its values are numbers. Else dates sort by time, and the rest as text.
+fn sorts(corpus: &Corpus) -> Vec<Row> {
     let row = |(key, mut values): (Vec<u8>, Vec<(String, usize)>)| {
-        values.dedup_by_key(|(_, page)| *page);
         let are_numbers = values.iter().all(|(value, _)| value.parse::<f64>().is_ok());
+        if !are_numbers {
+            super::dates::make_sortable(&mut values);
+        }
         let compare = |a: &(String, usize), b: &(String, usize)| match are_numbers
             .then(|| (a.0.parse::<f64>(), b.0.parse::<f64>()))
         {
@@ -112,5 +120,5 @@ fn sorts(corpus: &Corpus) -> Vec<Row> {
         }
         Row { key, bits: keys::write_column(ranks.into_iter()), ..Row::default() }
     };
-    fields.into_iter().map(row).collect()
+    sort_values(corpus).into_iter().map(row).collect()
 }

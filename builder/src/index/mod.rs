@@ -4,6 +4,7 @@ mod analyse;
 mod appendix;
 mod catalogue;
 mod chinese;
+pub mod dates;
 mod dictionary;
 mod encode;
 mod glossary;
