@@ -55,6 +55,16 @@ pub fn best_split(values: impl Iterator<Item = u32>) -> u32 {
     (0..16).min_by_key(cost).unwrap_or(0)
 }
 
+/// A number that is the smaller, the nearer `value` is to `center`.
+pub fn zigzag(value: u32, center: u32) -> u32 {
+    if value >= center { (value - center) * 2 } else { (center - value) * 2 - 1 }
+}
+
+#[inline(always)]
+pub fn unzigzag(code: u32, center: u32) -> u32 {
+    center.wrapping_add(code >> 1 ^ (code & 1).wrapping_neg())
+}
+
 /// Reads what a [`BitWriter`] wrote. Past the end it reads zeros, so bad input cannot make it panic.
 #[derive(Clone)]
 pub struct BitReader<'a> {

@@ -4,6 +4,7 @@ use crate::corpus::{Corpus, Page};
 use findling_core::bundle::table::Row;
 use findling_core::bundle::{keys, postings};
 use findling_core::search::site_name;
+use findling_core::text::platform::compose;
 use findling_core::text::primary_subtag;
 use percent_encoding::percent_decode_str;
 use std::cmp::Ordering;
@@ -70,9 +71,12 @@ fn sites(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
     let published =
         |page: &Page| base_url.filter(|_| !page.url().contains("://")).map(|base| [base, page.url()].concat());
     let urls = corpus.pages.iter().map(|page| published(page).into_iter().chain([page.url().to_owned()]));
+    // People type a folder's name as they read it, or paste it from the address bar.
+    let spellings = |url: String| [compose(&percent_decode_str(&url).decode_utf8_lossy()), url];
+    let urls =
+        urls.map(|urls| urls.map(|url| url.split('?').next().unwrap_or_default().to_owned()).flat_map(spellings));
     for (number, url) in urls.enumerate().flat_map(|(number, urls)| urls.map(move |url| (number, url))) {
         let is_absolute = url.contains("://");
-        let url = percent_decode_str(url.split('?').next().unwrap_or_default()).decode_utf8_lossy();
 
         let name = site_name(url.rsplit_once('/').map_or("", |(folder, _)| folder)) + "/";
         let mut places: Vec<&str> =

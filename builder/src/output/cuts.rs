@@ -2,6 +2,7 @@
 //! blocks are all still there is cut as it was, so that it keeps its name.
 
 use crate::cache::Cache;
+use crate::index::Blocks;
 use crate::spool::{Spool, Stored};
 use anyhow::Result;
 use foldhash::HashMap;
@@ -11,8 +12,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// A smaller file would take as much of a disk, and save its reader next to nothing.
 const MIN_FILE_BYTES: usize = 4096;
-/// Keeping old files may make the new ones this many steps of 3% larger. Past that, all are cut anew.
-const MAX_STEPS_FOR_KEPT_FILES: usize = 4;
+/// Keeping old files may make the new ones this many steps of 1.6% larger. Past that, all are cut anew.
+const MAX_STEPS_FOR_KEPT_FILES: usize = 8;
+
+const MIN_FILES_FOR_APART: usize = 16;
 
 pub struct Cuts {
     /// The size that files are meant to have.
@@ -27,13 +30,20 @@ pub fn is_full(filled: usize, next: usize, goal: usize) -> bool {
 }
 
 /// Cuts the smallest files of which fewer than `max_files` are needed, which leaves some for the directories.
-pub fn plan(blocks: &[&Stored], max_files: usize, cache: &Cache, spool: &Spool) -> Result<Cuts> {
-    let lengths: Vec<usize> = blocks.iter().map(|block| block.len()).collect();
-    let fits = |cuts: &Cuts| cuts.files.len() <= (max_files - max_files / 50 - 1).max(1);
-    let goals_from = |first| std::iter::successors(Some(first), |goal| Some(goal + goal / 32));
+/// Each part comes with how many times as large as others its files may be.
+pub fn plan(parts: &[(&Blocks, f32)], max_files: usize, cache: &Cache, spool: &Spool) -> Result<Cuts> {
+    let weighed = parts.iter().flat_map(|&(blocks, factor)| {
+        blocks.iter().map(move |(_, block)| (block, (block.len() as f32 / factor) as usize))
+    });
+    let (blocks, lengths): (Vec<&Stored>, Vec<usize>) = weighed.unzip();
+    let fits = |cuts: &Cuts| cuts.files.len() <= (max_files - max_files / 64 - 1).max(1);
+    let goals_from = |first| std::iter::successors(Some(first), |goal| Some(goal + goal / 64));
+    // The last three are the later blocks. Every reader fetches the first two of them, and few the third.
+    let end = lengths.len();
+    let apart = if max_files >= MIN_FILES_FOR_APART { vec![end - 3..end - 1, end - 1..end] } else { Vec::new() };
     let too_small = lengths.iter().sum::<usize>() / max_files / 2;
     let goals = goals_from(MIN_FILE_BYTES).skip_while(|&goal| goal < too_small);
-    let fresh = goals.map(|goal| cut(&lengths, &[], goal)).find(fits).expect("at last, one file holds all");
+    let fresh = goals.map(|goal| cut(&lengths, &apart, goal)).find(fits).expect("at last, one file holds all");
 
     let Some(key) = cache.key("files", || ()) else { return Ok(fresh) };
     let hashes: Vec<u64> = blocks.par_iter().map(|block| Ok(xxh3_64(&spool.get(block)?))).collect::<Result<_>>()?;

@@ -11,7 +11,7 @@ use crate::build::BuildOptions;
 use crate::cache::Cache;
 use crate::index::{Blocks, Index};
 use crate::report::Report;
-use crate::spool::{Spool, Stored};
+use crate::spool::Spool;
 use anyhow::Result;
 use blob::Blob;
 use findling_core::bundle::directory::{self, Filed};
@@ -19,7 +19,7 @@ use findling_core::bundle::head::{self, Directories};
 pub use folder::OutputFolder;
 
 /// Cloudflare Pages takes 20,000 files for a whole site.
-const MAX_DEFAULT_FILES: usize = 4500;
+const MAX_DEFAULT_FILES: usize = 4900;
 /// The entry script, the search page and the other scripts.
 const ENTRY_FILES: usize = 2 + findling_dist::SCRIPTS.len();
 
@@ -38,7 +38,7 @@ const ROOT_BYTES: Directories<usize> = Directories {
 /// A host that ignores ranges sends a whole file for each block, so small files spare its readers.
 /// Few files spare the owner, who would not expect many more than the site has pages.
 fn default_files(pages: usize, bytes: usize) -> usize {
-    const FILE_BYTES: usize = 6500;
+    const FILE_BYTES: usize = 5900;
     (bytes / FILE_BYTES).min(pages + pages / 5).clamp(64, MAX_DEFAULT_FILES)
 }
 
@@ -52,22 +52,22 @@ pub fn write(
 ) -> Result<()> {
     let Index { site, simplified, blocks } = index;
 
+    // The less often searches touch a part for its size, the larger its files can be.
     let parts = [
-        &blocks.passages,
-        &blocks.lexicon,
-        &blocks.positions,
-        &blocks.prefixes,
-        &blocks.chunks,
-        &blocks.appendix,
-        &blocks.later,
+        (&blocks.passages, 1.0),
+        (&blocks.lexicon, 1.2),
+        (&blocks.positions, 1.7),
+        (&blocks.prefixes, 1.2),
+        (&blocks.chunks, 2.0),
+        (&blocks.appendix, 3.0),
+        (&blocks.later, 3.0),
     ];
-    let all: Vec<&Stored> = parts.iter().flat_map(|part| part.iter().map(|(_, block)| block)).collect();
-    let bytes = all.iter().map(|block| block.len()).sum();
+    let lengths = || parts.iter().flat_map(|(part, _)| part.iter().map(|(_, block)| block.len()));
+    let bytes = lengths().sum();
     let max_files = options.max_files.unwrap_or_else(|| default_files(site.pages as usize, bytes));
     let max_data_files = max_files.saturating_sub(ENTRY_FILES).max(1);
-    let bar = options.progress().bar("Writing", all.len());
-    let cuts = cuts::plan(&all, max_data_files, cache, spool)?;
-    drop(all);
+    let bar = options.progress().bar("Writing", lengths().count());
+    let cuts = cuts::plan(&parts, max_data_files, cache, spool)?;
     let mut blob = Blob::new(&mut folder, cuts.goal, max_data_files);
 
     let mut starts_file = cuts.files.iter().flat_map(|file| file.clone().map(|block| block == file.start));

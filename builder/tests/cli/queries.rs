@@ -134,3 +134,11 @@ fn questions_and_stop_words() {
         ["let", "hamlet", "zh"]
     );
 }
+
+#[test]
+fn a_folder_is_named_as_it_is_read_pasted_or_typed_on_windows() {
+    let site = Site::of([("Old notes/cafe\u{301}/a", "heron one"), ("b", "heron two")]);
+    for place in ["\"old notes\"", "Old%20notes", "\"Old notes\\café\\\""] {
+        assert_eq!(site.search(&format!("heron site:{place}"))["total"], 1, "{place}");
+    }
+}

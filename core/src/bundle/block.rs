@@ -45,7 +45,11 @@ pub struct Block<'a> {
     plain_length: u32,
     deflated: &'a [u8],
     pub bits: &'a [u8],
+    padding: &'a [u8],
 }
+
+/// A block's length is a multiple of this, which takes four bits off its entry in the head.
+pub(super) const ALIGNMENT: u32 = 16;
 
 /// Covers the key that the block is filed under, so that a sound block in the wrong place fails too.
 fn checksum(key: &[u8], body: &[u8]) -> [u8; 4] {
@@ -60,7 +64,10 @@ impl<'a> Block<'a> {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn seal(key: &[u8], plain: &[u8], dictionary: &[u8], bits: &[u8]) -> Vec<u8> {
         let deflated = &if plain.is_empty() { Vec::new() } else { deflate(plain, dictionary) };
-        let mut bytes = encode(&Block { plain_length: plain.len() as u32, deflated, bits });
+        let mut bytes = encode(&Block { plain_length: plain.len() as u32, deflated, bits, padding: &[] });
+        // The last byte so far is the padding's length.
+        let padding = (bytes.len() + 4).wrapping_neg() % ALIGNMENT as usize;
+        bytes.splice(bytes.len() - 1.., std::iter::once(padding as u8).chain(vec![0; padding]));
         bytes.extend(checksum(key, &bytes));
         bytes
     }

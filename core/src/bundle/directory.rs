@@ -3,10 +3,10 @@
 //! A small directory is all root, and costs no round trip. A large one grows levels instead of
 //! growing the head.
 
-use super::block::{Address, Block, FileName, decode};
+use super::block::{ALIGNMENT, Address, Block, FileName, decode};
 use super::cache::Cache;
 use super::sorted_keys::SortedKeys;
-use crate::gamma::BitReader;
+use crate::gamma::{BitReader, unzigzag};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -39,13 +39,13 @@ impl Directory {
         let node: Node = decode(&plain)?;
         let keys = SortedKeys::read(node.keys)?;
         let mut bits = BitReader::new(block.bits);
-        let low = bits.field(4);
+        let (low, center) = (bits.field(4), bits.number(0));
         let mut children = Vec::with_capacity(keys.len());
         while children.len() < keys.len() {
             let file = if bits.field(1) == 1 { FileName([(); 6].map(|()| bits.field(8) as u8)) } else { own_file };
-            let mut offset = bits.number(0);
+            let mut offset = bits.number(0).checked_mul(ALIGNMENT)?;
             for _ in 0..(bits.number(0) as usize + 1).min(keys.len() - children.len()) {
-                let length = bits.number(low);
+                let length = unzigzag(bits.number(low), center).checked_mul(ALIGNMENT)?;
                 children.push(Address { file, offset, length });
                 offset = offset.checked_add(length)?;
             }
@@ -104,8 +104,8 @@ pub use writer::{Filed, Root, Sink, write};
 #[cfg(not(target_arch = "wasm32"))]
 mod writer {
     use super::super::{block::encode, sorted_keys};
-    use super::{Block, FileName, Node};
-    use crate::gamma::{BitWriter, best_split};
+    use super::{ALIGNMENT, Block, FileName, Node};
+    use crate::gamma::{BitWriter, best_split, zigzag};
     use std::io;
 
     /// A first search fetches about one node for each hit, so nodes are as small as the root's budget lets them be.
@@ -129,9 +129,9 @@ mod writer {
     /// open file as its own: so the root is encoded with the head, by [`Root::encode`].
     pub fn write(sink: &mut dyn Sink, children: Vec<Filed>, root_budget: usize) -> io::Result<Root> {
         let mut root = Root { height: 0, children };
-        // A child takes two bytes or more, which spares encoding a root that cannot fit.
+        // A child takes a byte or more, which spares encoding a root that cannot fit.
         while root.children.len() > 1
-            && (root.children.len() * 2 > root_budget || root.encode(sink, b"").len() > root_budget)
+            && (root.children.len() > root_budget || root.encode(sink, b"").len() > root_budget)
         {
             let mut nodes = Vec::new();
             let fits = |&size: &usize| root.children.len() / size * BYTES_PER_CHILD * 4 <= root_budget;
@@ -154,16 +154,20 @@ mod writer {
     impl Root {
         pub fn encode(&self, sink: &dyn Sink, key: &[u8]) -> Vec<u8> {
             let places: Vec<_> = self.children.iter().map(|(_, block)| sink.locate(*block)).collect();
-            let low = best_split(places.iter().map(|&(_, _, length)| length));
+            let mut lengths: Vec<u32> = places.iter().map(|&(_, _, length)| length / ALIGNMENT).collect();
+            lengths.sort_unstable();
+            let center = lengths.get(lengths.len() / 2).copied().unwrap_or(0);
+            let low = best_split(lengths.iter().map(|&length| zigzag(length, center)));
             let mut bits = BitWriter::default();
             bits.bits(low, 4);
+            bits.gamma(center + 1);
             for run in places.chunk_by(|a, b| a.0 == b.0 && a.1 + a.2 == b.1) {
                 let (file, offset, _) = run[0];
                 bits.bits(file.is_some().into(), 1);
                 file.iter().flat_map(|name| name.0).for_each(|byte| bits.bits(byte.into(), 8));
-                bits.gamma(offset + 1);
+                bits.gamma(offset / ALIGNMENT + 1);
                 bits.gamma(run.len() as u32);
-                run.iter().for_each(|&(_, _, length)| bits.split_gamma(length, low));
+                run.iter().for_each(|&(_, _, length)| bits.split_gamma(zigzag(length / ALIGNMENT, center), low));
             }
             let keys = &sorted_keys::write(self.children.iter().map(|(key, _)| key.as_slice()));
             Block::seal(key, &encode(&Node { height: self.height, keys }), &[], &bits.finish())

@@ -1,7 +1,7 @@
 //! Postings: the pages that hold a term, delta and gamma coded, each with all that ranking needs.
 //! No table of all pages is ever fetched.
 
-use crate::gamma::{BitReader, BitWriter, best_split};
+use crate::gamma::{BitReader, BitWriter, best_split, unzigzag, zigzag};
 
 /// The most telling place in which a term stands on a page.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,15 +63,6 @@ struct Coding {
 const USUAL: Coding =
     Coding { weight_shift: 0, center: 127 << (23 - DROPPED_BITS), weight_low: 5, gap_low: 4, has_passages: true };
 const OWN_CODING_FROM: usize = 12;
-
-fn zigzag(value: u32, center: u32) -> u32 {
-    if value >= center { (value - center) * 2 } else { (center - value) * 2 - 1 }
-}
-
-#[inline(always)]
-fn unzigzag(code: u32, center: u32) -> u32 {
-    center.wrapping_add(code >> 1 ^ (code & 1).wrapping_neg())
-}
 
 fn gaps(postings: &[Posting]) -> impl Iterator<Item = u32> {
     postings.iter().scan(0, |next, posting| Some(posting.page - std::mem::replace(next, posting.page + 1)))

@@ -104,7 +104,7 @@ mod writer {
     use super::super::{block::encode, sorted_keys};
     use super::{Block, Columns};
 
-    const LEAF_BYTES: usize = 3000;
+    const LEAF_BYTES: usize = 1800;
 
     /// An entry that is to be written.
     #[derive(Default)]

@@ -36,6 +36,7 @@ fn name_and_value(entry: &Entry) -> (&str, &str) {
 /// How `site:` and the builder both spell a host or a folder: `example.org/docs`.
 pub fn site_name(place: &str) -> String {
     let place = ["https://", "http://"].iter().find_map(|scheme| place.strip_prefix(scheme)).unwrap_or(place);
+    let place: String = place.chars().map(|c| if c == '\\' { '/' } else { c }).collect();
     platform::lowercase(place.trim_matches('/'))
 }
 
