@@ -35,6 +35,12 @@ struct Text<'a> {
     content: &'a Content,
 }
 
+impl Text<'_> {
+    fn encode(&self) -> Vec<u8> {
+        postcard::to_extend(self, Vec::with_capacity(2 * self.content.text.len())).expect("text serialises")
+    }
+}
+
 impl<'a> PageAnalyser<'a> {
     pub fn new(analyzer: &'a Analyzer, words: &'a Words, cache: &'a Cache) -> Self {
         Self {
@@ -55,7 +61,7 @@ impl<'a> PageAnalyser<'a> {
         let (_, title_slots) = tokenize(text.title, &mut self.tokens);
         let mut cutter = Cutter::new(number, page, content, language, title_slots + 2);
 
-        match self.cache.key("analysis", || (self.own_words, postcard::to_allocvec(&text).expect("text serialises"))) {
+        match self.cache.key("analysis", || (self.own_words, text.encode())) {
             None => _ = self.add_text(&text, &mut cutter, passages),
             Some(key) if let Some(analysis) = self.cache.get(key) => {
                 let (lengths, terms): (Vec<u32>, Vec<Recorded>) = postcard::from_bytes(&analysis)?;

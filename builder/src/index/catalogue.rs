@@ -7,7 +7,6 @@ use findling_core::bundle::postings;
 use findling_core::bundle::table::Row;
 use findling_core::text::Analyzer;
 use percent_encoding::percent_decode_str;
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// Deeper folders belong to the category at this depth.
@@ -55,7 +54,7 @@ pub fn rows(corpus: &Corpus, analyzer: &Analyzer) -> Vec<Row> {
         });
 
         let mut pages: Listing = node.own.iter().map(|page| (page.url(), page.short_title())).collect();
-        pages.par_sort_by_cached_key(|&(_, title)| alphabetical(title));
+        pages.sort_by_cached_key(|&(_, title)| alphabetical(title));
         let listings = pages.chunks(PAGES_PER_LISTING).enumerate();
         rows.extend(listings.map(|(listing, pages)| Row::with(catalogue::listing_key(number, listing), &pages)));
     }

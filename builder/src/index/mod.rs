@@ -53,8 +53,11 @@ pub fn build(held: impl Borrow<Corpus>, options: &BuildOptions, cache: &Cache, s
     // Both take one thread for a while, and all threads would wait for either.
     let has_chinese = corpus.pages.iter().any(|page| page.lang.starts_with("zh"));
     let dictionary = rayon::join(|| has_chinese.then(|| words.jieba()), || dictionary::build(corpus, cache)).1?;
-    let Analysed { runs, sizes, passages } =
-        analyse_all(corpus, &analyzer, &words, &dictionary, cache, spool, progress)?;
+    // Each step that takes only one thread runs beside one that takes all.
+    let page_rows = || [appendix::rows(corpus, options.base_url.as_deref()), catalogue::rows(corpus, &analyzer)];
+    let (page_rows, analysed) =
+        rayon::join(page_rows, || analyse_all(corpus, &analyzer, &words, &dictionary, cache, spool, progress));
+    let Analysed { runs, sizes, passages } = analysed?;
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
     let mut special = appendix::filters(corpus);
@@ -71,24 +74,25 @@ pub fn build(held: impl Borrow<Corpus>, options: &BuildOptions, cache: &Cache, s
         sorts: names(corpus.pages.iter().flat_map(|page| &page.fields().sorts).map(|(name, _)| name.as_str())),
     };
     special.extend(glossary::rows(&options.glossary, &analyzer));
-    let (mut appendix, catalogue) =
-        rayon::join(|| appendix::rows(corpus, options.base_url.as_deref()), || catalogue::rows(corpus, &analyzer));
     drop((held, sizes));
 
     let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
     let forms = tables::sorted_forms(&terms);
-    let (vocabulary, sounds) = rayon::join(|| vocabulary::words(&terms, &forms), || vocabulary::sounds(&terms, &words));
-    appendix.extend([catalogue, vocabulary, sounds].into_iter().flatten());
-    appendix.sort_unstable_by(|a, b| a.key.cmp(&b.key));
-    let lexicon = tables::lexicon(special, &terms, &forms, spool)?;
-    let code = |module: Module, wasm| anyhow::Ok((vec![module as u8], spool.put(&seal_list(&[module as u8], wasm))?));
+    let appendix = || {
+        let word_rows = [vocabulary::words(&terms, &forms), vocabulary::sounds(&terms, &words)];
+        let mut rows: Vec<_> = page_rows.into_iter().chain(word_rows).flatten().collect();
+        rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        tables::seal(&rows, spool)
+    };
+    let (appendix, lexicon) = rayon::join(appendix, || tables::lexicon(special, &terms, &forms, spool));
     let (prefixes, prefix_chunks) = prefixes::merge_wide_prefixes(&terms, &forms, weigher.pages(), spool)?;
+    let code = |module: Module, wasm| anyhow::Ok((vec![module as u8], spool.put(&seal_list(&[module as u8], wasm))?));
     let blocks = Directories {
-        lexicon,
+        lexicon: lexicon?,
         positions: tables::positions(&terms),
         prefixes,
         chunks: tables::chunks(&mut terms, prefix_chunks),
-        appendix: tables::seal(&appendix, spool)?,
+        appendix: appendix?,
         passages,
         later: vec![
             code(Module::HitCode, findling_dist::HIT_CODE)?,
