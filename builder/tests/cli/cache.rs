@@ -3,7 +3,8 @@
 use crate::support::{Site, files, generated, titled, word, zipf};
 use findling::Bundle;
 use findling_core::Request;
-use findling_core::bundle::Block;
+use findling_core::bundle::head::Head;
+use findling_core::bundle::{Address, Cache, FileName};
 use std::fs;
 use std::process::Stdio;
 
@@ -151,10 +152,18 @@ fn text_that_leaves_the_site_leaves_the_dictionary() {
     };
     let dictionary_has_it = || {
         let script = fs::read_to_string(site.path("site/findling/findling.js")).unwrap();
-        let address: Vec<&str> = script.split_whitespace().skip(4).take(2).collect();
-        let file = fs::read(site.path("site/findling").join(address[0])).unwrap();
-        let head = Block::open(b"head", &file[address[1].parse().unwrap()..]).unwrap();
-        String::from_utf8_lossy(&head.plain(&[]).unwrap()).contains("Jabberwocky")
+        let fields: Vec<&str> = script.split_whitespace().skip(4).take(3).collect();
+        let [offset, length] = [fields[1], fields[2]].map(|number| number.parse().unwrap());
+        let address = Address { file: FileName::from_path(fields[0]).unwrap(), offset, length };
+        let read = |at: Address| {
+            let file = fs::read(site.path("site/findling").join(at.file.path())).unwrap();
+            file[at.offset as usize..][..at.length as usize].to_vec()
+        };
+        let (head, mut blocks, mut later) =
+            (Head::read(address, &read(address)).unwrap(), Cache::default(), Vec::new());
+        head.later.collect_addresses(&mut blocks, &mut later);
+        later.into_iter().for_each(|address| blocks.insert(address, read(address)));
+        String::from_utf8_lossy(&head.passages.dictionary(&mut blocks).unwrap()).contains("Jabberwocky")
     };
     write_memos("");
     rebuild(&site);
