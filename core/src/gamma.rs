@@ -86,37 +86,43 @@ fn four_bytes(bytes: &[u8], at: usize) -> u32 {
 
 impl<'a> BitReader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 4, word: u64::from(four_bytes(bytes, 0)) << 32, valid: 32 }
+        let word = u64::from(four_bytes(bytes, 0)) << 32 | u64::from(four_bytes(bytes, 4));
+        Self { bytes, at: 8, word, valid: 64 }
     }
 
-    /// Drops `width ≤ 32` bits, and leaves at least 32 valid ones.
+    /// Takes `width ≤ 33` bits, and leaves at least 33 valid ones.
     #[inline(always)]
-    fn skip(&mut self, width: u32) {
+    fn take(&mut self, width: u32) -> u64 {
+        let value = self.word >> 1 >> (63 - width);
         self.word <<= width;
         self.valid -= width;
-        if self.valid < 32 {
+        while self.valid <= 32 {
             self.word |= u64::from(four_bytes(self.bytes, self.at)) << (32 - self.valid);
             (self.at, self.valid) = (self.at + 4, self.valid + 32);
         }
-    }
-
-    #[inline(always)]
-    pub fn bits(&mut self, width: u32) -> u32 {
-        let value = (self.word >> 32 >> (32 - width)) as u32;
-        self.skip(width);
         value
     }
 
     #[inline(always)]
-    pub fn gamma(&mut self) -> u32 {
-        let zeros = (self.word | 1 << 32).leading_zeros();
-        self.skip(zeros);
-        self.bits(zeros + 1) | 1 << zeros
+    pub fn bits(&mut self, width: u32) -> u32 {
+        self.take(width) as u32
     }
 
     #[inline(always)]
+    pub fn gamma(&mut self) -> u32 {
+        self.split_gamma(0).saturating_add(1)
+    }
+
+    /// The zeros, the rest of the gamma code and the low bits are one number.
+    #[inline(always)]
     pub fn split_gamma(&mut self, low: u32) -> u32 {
-        (self.gamma() - 1) << low | self.bits(low)
+        let zeros = (self.word | 1 << 32).leading_zeros();
+        let mut width = 2 * zeros + 1 + low;
+        if width > 33 {
+            self.take(zeros);
+            width = if width - zeros > 33 { 33 } else { width - zeros };
+        }
+        (self.take(width) as u32).wrapping_sub(1 << low)
     }
 
     /// The same for code that runs seldom, and should be short.

@@ -1,8 +1,8 @@
 // Learns how fast the reader's link is, and from that how many bytes are worth spending to spare a request.
 
-/** What one more request costs in headers, and in the browser's time. */
+/** What one more request costs in headers; and in the browser's time, with those of later rounds that it may spare. */
 const REQUEST_BYTES = 128;
-const REQUEST_MS = 3;
+const REQUEST_MS = 8;
 /** The next keystroke often needs the passage beside this one's. On a fast link it is cheap to bring that along. */
 const FAST_BYTES_PER_MS = 200;
 const READ_AHEAD_BYTES = 1500;

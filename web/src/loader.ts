@@ -2,7 +2,7 @@
 import type { Call, Engine } from "../generated/engine.js";
 import { link } from "./engine.js";
 import { LinkSpeed } from "./link-speed.js";
-import { type Block, KeptStretches, type Stretch, stretches } from "./stretches.js";
+import { type Block, KeptStretches, type Stretch, stretches, widened } from "./stretches.js";
 
 /** Where the bytes of a bundle come from. */
 export interface Storage {
@@ -84,11 +84,13 @@ export class Loader {
   }
 
   async #loadStretch(stretch: Stretch): Promise<void> {
-    const { file, start, end, blocks } = stretch;
+    const { file, blocks } = stretch;
+    const [start, end] = widened(stretch, this.#speed.maxGap);
     try {
       const bytes = await this.#storage.read(file, start, end);
-      if (bytes.length !== end - start) throw new Error("it is damaged or cut short");
-      this.#kept.keep(stretch, bytes);
+      if (bytes.length < stretch.end - start || bytes.length > end - start)
+        throw new Error("it is damaged or cut short");
+      this.#kept.keep(stretch, start, bytes);
       for (const [, offset, length] of blocks)
         this.#engine.supply(file, offset, bytes.subarray(offset - start, offset - start + length));
     } catch (cause) {

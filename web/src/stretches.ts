@@ -10,8 +10,7 @@ export interface Stretch {
   blocks: Block[];
 }
 
-/** A shorter stretch has too little between its blocks to be worth keeping. */
-const MIN_KEPT_BYTES = 16_000;
+const SPARSE_BYTES = 12_000;
 const MAX_KEPT_BYTES = 12e6;
 
 export function stretches(blocks: Block[], maxGap: number): Stretch[] {
@@ -29,22 +28,37 @@ export function stretches(blocks: Block[], maxGap: number): Stretch[] {
   return all;
 }
 
-/** The latest long stretches. The next round of a search often wants other blocks of the same. */
-export class KeptStretches {
-  #kept: [Stretch, Uint8Array][] = [];
+/** Whether so much lies between its blocks that later rounds will likely want some of it, or of what is beside it. */
+function isSparse({ start, end, blocks }: Stretch): boolean {
+  return end - start - blocks.reduce((sum, block) => sum + block[2], 0) > SPARSE_BYTES;
+}
 
-  keep(stretch: Stretch, bytes: Uint8Array): void {
-    if (stretch.blocks.length === 1 || bytes.length < MIN_KEPT_BYTES) return;
+/** The bytes to ask for. The end may lie past the file's. */
+export function widened(stretch: Stretch, margin: number): [number, number] {
+  const added = isSparse(stretch) ? Math.round(margin) : 0;
+  return [Math.max(0, stretch.start - added), stretch.end + added];
+}
+
+/** The sparse stretches that were used last. The next round of a search often wants other blocks of the same. */
+export class KeptStretches {
+  #kept: { file: string; start: number; bytes: Uint8Array }[] = [];
+
+  keep(stretch: Stretch, start: number, bytes: Uint8Array): void {
+    if (!isSparse(stretch)) return;
     let room = MAX_KEPT_BYTES;
-    this.#kept.unshift([stretch, bytes]);
-    this.#kept = this.#kept.filter(([, { length }]) => {
-      room -= length;
+    this.#kept = [{ file: stretch.file, start, bytes }, ...this.#kept].filter(({ bytes }) => {
+      room -= bytes.length;
       return room >= 0;
     });
   }
 
   find([file, offset, length]: Block): Uint8Array | undefined {
-    const kept = this.#kept.find(([it]) => it.file === file && it.start <= offset && offset + length <= it.end);
-    return kept?.[1].subarray(offset - kept[0].start).subarray(0, length);
+    const at = this.#kept.findIndex(
+      (it) => it.file === file && it.start <= offset && offset + length <= it.start + it.bytes.length,
+    );
+    const kept = this.#kept[at];
+    if (!kept) return undefined;
+    this.#kept.unshift(...this.#kept.splice(at, 1));
+    return kept.bytes.subarray(offset - kept.start).subarray(0, length);
   }
 }

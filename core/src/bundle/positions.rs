@@ -39,7 +39,7 @@ pub fn read(bytes: &[u8], postings: &[Posting], spots: &mut Vec<u64>) {
     let low = bits.field(4);
     for posting in postings {
         let mut position = u32::MAX;
-        let count = swap_zero_and_one(bits.gamma() - 1);
+        let count = swap_zero_and_one(bits.split_gamma(0));
         for _ in 0..bits.bounded(count) {
             position = position.wrapping_add(bits.split_gamma(low)).wrapping_add(1);
             spots.push(spot(posting.page, position));

@@ -132,29 +132,33 @@ pub fn count(bytes: &[u8]) -> usize {
 }
 
 pub fn read(bytes: &[u8]) -> Vec<Posting> {
+    let mut postings = Vec::new();
+    append(bytes, &mut postings);
+    postings
+}
+
+pub fn append(bytes: &[u8], postings: &mut Vec<Posting>) {
     let mut start = BitReader::new(bytes);
     let count = start.count();
     let coding = if count >= OWN_CODING_FROM { Coding::read(&mut start) } else { USUAL };
     let has_forms = start.field(1) == 1;
     // A reader whose address no call has seen can stay in registers.
     let mut bits = start.clone();
-    let mut postings = vec![Posting::default(); count];
     let mut page = u32::MAX;
-    for posting in &mut postings {
+    postings.extend((0..count).map(move |_| {
         page = page.wrapping_add(bits.split_gamma(coding.gap_low)).wrapping_add(1);
         let code = unzigzag(bits.split_gamma(coding.weight_low), coding.center);
         let weight = f32::from_bits(code << (coding.weight_shift + DROPPED_BITS));
-        let place = match bits.gamma() {
-            1 => Place::Body,
-            2 => Place::Heading,
+        let place = match bits.split_gamma(0) {
+            0 => Place::Body,
+            1 => Place::Heading,
             _ => Place::Title,
         };
         let line = if place == Place::Body { 0 } else { bits.split_gamma(3) as u8 };
-        let form = if has_forms { (bits.gamma() - 1) as u16 } else { 0 };
-        let passage = if coding.has_passages { bits.gamma() - 1 } else { 0 };
-        *posting = Posting { page, weight, place, line, form, passage };
-    }
-    postings
+        let form = if has_forms { bits.split_gamma(0) as u16 } else { 0 };
+        let passage = if coding.has_passages { bits.split_gamma(0) } else { 0 };
+        Posting { page, weight, place, line, form, passage }
+    }));
 }
 
 /// Encodes a bare set of pages, given in order.

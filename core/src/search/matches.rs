@@ -111,17 +111,29 @@ impl Decoder<'_> {
     }
 
     fn long_list(&mut self, content: Content, name: &[u8], front: &Front, mut spots: Option<&mut Vec<u64>>) -> Matches {
-        let mut matches = Matches::default();
+        let leaders = postings::read(front.leaders);
+        if self.zones.is_empty() {
+            return Matches { postings: leaders, spots: Vec::new(), rest: Some(front.rest) };
+        }
+        let (mut list, mut leaders) = (Vec::new(), leaders.as_slice());
         for zones in self.zones.chunk_by(|a, b| a >> front.shift == b >> front.shift) {
             let mut chunk = |content| self.head.lexicon.chunks.get(self.cache, content, name, zones[0] >> front.shift);
-            let postings = chunk(content).map(|chunk| postings::read(&chunk)).unwrap_or_default();
+            let start = list.len();
+            chunk(content).iter().for_each(|chunk| postings::append(chunk, &mut list));
+            let added = &mut list[start..];
             if let Some(spots) = &mut spots {
-                chunk(Content::Positions).iter().for_each(|chunk| positions::read(chunk, &postings, spots));
+                chunk(Content::Positions).iter().for_each(|chunk| positions::read(chunk, added, spots));
             }
-            matches.postings.extend_from_slice(&postings);
+            let last = added.last().map_or(0, |posting| posting.page);
+            while let [leader, rest @ ..] = leaders
+                && leader.page <= last
+            {
+                if let Ok(at) = added.binary_search_by_key(&leader.page, |posting| posting.page) {
+                    added[at] = *leader;
+                }
+                leaders = rest;
+            }
         }
-        let rest = self.zones.is_empty().then_some(front.rest);
-        matches.add(Matches { postings: postings::read(front.leaders), spots: Vec::new(), rest });
-        matches
+        Matches { postings: list, ..Matches::default() }
     }
 }

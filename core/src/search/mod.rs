@@ -6,6 +6,7 @@
 
 mod browse;
 mod correction;
+mod estimate;
 mod evidence;
 mod excerpt;
 mod filters;

@@ -3,7 +3,7 @@
 use super::filters::Filters;
 use super::matches::Matches;
 use super::plan::Restrictions;
-use super::rank::{self, Bar, Ranks, ranked};
+use super::rank::{Bar, Ranks, for_each_page, ranked};
 use super::request::{Request, Results};
 use super::score::Scorer;
 use crate::Error;
@@ -42,7 +42,11 @@ pub(super) fn rank_all(
     let site = scorer.site;
     let allows = |page| filters.is_in_scope(page) && restrictions.allow(page).0;
     let mut scored = Vec::new();
-    rank::score_pages(scorer, &[], allows, &mut scored);
+    for_each_page(scorer.case.postings(&[]), |page, held| {
+        if allows(page) {
+            scored.push(scorer.score_held(page, held));
+        }
+    });
     let mut ranks = Ranks::new(scorer, &scored);
     if !has_words && (filters.is_set() || site.has_filters) {
         ranks.results.extend((0..site.pages).filter(|&page| allows(page)).map(|page| ranked(page, 0.0)));

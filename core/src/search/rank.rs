@@ -1,7 +1,6 @@
 //! Scores the pages that a query's clauses match, and decides which are results and which come first.
 
 use super::evidence::Case;
-use super::matches::Matches;
 use super::ranking::Ranking;
 use super::score::{Factors, Scorer, raise};
 use crate::bundle::postings::Posting;
@@ -23,6 +22,11 @@ const BEHIND: u64 = 1 << 63;
 
 pub(super) fn ranked(page: u32, score: f32) -> Ranked {
     (u64::from(!score.to_bits()) << 32 | u64::from(page)) & !BEHIND
+}
+
+/// What a page must score to come before this place. Any complete page comes before one that is behind.
+pub(super) fn least_score_before(place: Ranked) -> f32 {
+    if place & BEHIND == 0 { f32::from_bits(!(place >> 32) as u32 & !(1 << 31)) } else { 0.0 }
 }
 
 /// What ranking keeps of a page's factors.
@@ -63,20 +67,6 @@ pub(super) fn for_each_page(mut lists: Vec<&[Posting]>, mut visit: impl FnMut(u3
         }
         page = next;
     }
-}
-
-/// Scores the pages that `allows` lets through. `decoded` stands in for the fronts of long lists.
-pub(super) fn score_pages(
-    scorer: &mut Scorer,
-    decoded: &[Option<Matches>],
-    allows: impl Fn(u32) -> bool,
-    scored: &mut Vec<Scored>,
-) {
-    for_each_page(scorer.case.postings(decoded), |page, held| {
-        if allows(page) {
-            scored.push(scorer.score_held(page, held));
-        }
-    });
 }
 
 pub(super) struct Ranks {
