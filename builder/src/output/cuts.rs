@@ -48,9 +48,10 @@ pub fn plan(parts: &[(&Blocks, f32)], max_files: usize, cache: &Cache, spool: &S
     let Some(key) = cache.key("files", || ()) else { return Ok(fresh) };
     let hashes: Vec<u64> = blocks.par_iter().map(|block| Ok(xxh3_64(&spool.get(block)?))).collect::<Result<_>>()?;
     let earlier: Vec<Vec<u64>> = cache.get(key).map_or(Ok(Vec::new()), |bytes| postcard::from_bytes(&bytes))?;
-    let mut kept = find_files(&earlier, &hashes);
+    let mut kept = find_files(&earlier, &hashes[..apart.first().map_or(end, |file| file.start)]);
     // An earlier build may have been asked for larger files.
     kept.retain(|file| lengths[file.start..file.end - 1].iter().sum::<usize>() <= fresh.goal * 3 / 2);
+    kept.extend(apart);
     let goals = goals_from(fresh.goal).take(MAX_STEPS_FOR_KEPT_FILES + 1);
     let cuts = goals.map(|goal| cut(&lengths, &kept, goal)).find(fits).unwrap_or(fresh);
     let files: Vec<&[u64]> = cuts.files.iter().map(|file| &hashes[file.clone()]).collect();

@@ -53,7 +53,7 @@ fn a_killed_build_leaves_a_whole_bundle_and_the_next_clears_up() {
             }
             std::thread::sleep(Duration::from_micros(random.u64(..4000)));
         }
-        killed += usize::from(!is_over(&mut build) && kill(build, killed));
+        killed += usize::from(!is_over(&mut build) && kill(build, random.usize(..4)));
         current = version(&site);
     }
     site.succeed(&["build", "site", "--out", "out"]);
