@@ -113,11 +113,20 @@ build_runtime() {
   for_wasm trunk build --config web/Trunk.toml
 }
 
-# Every reader downloads the engine and the API before the first result.
+# check_size BUDGET FILE...: of files in dist/runtime/, gzipped.
+check_size() {
+  local budget=$1 size=0 file
+  shift
+  for file in "$@"; do
+    size=$((size + $(if [[ $file == *.gz ]]; then cat; else gzip -9; fi <"dist/runtime/$file" | wc -c)))
+  done
+  ((size <= budget)) || fail "$* have $size bytes gzipped, past their budget of $budget"
+}
+
 check_runtime_size() {
-  local budget=70000 size
-  size=$(($(wc -c <dist/runtime/engine.wasm.gz) + $(gzip -9 <dist/runtime/findling.js | wc -c)))
-  ((size <= budget)) || fail "the gzipped runtime has $size bytes, past its budget of $budget"
+  # Every reader downloads these before the first result.
+  check_size 65000 findling.js engine.wasm.gz hits.wasm.gz
+  check_size 20000 extras.wasm.gz
 }
 
 # Prints the files that git would track under these paths, each after its name.
