@@ -28,12 +28,16 @@ pub fn ensure_free_or_ours(path: &Path, mark: &str) -> Result<()> {
 /// A file that is already right stays as it is, so that a sync tool need not upload it again.
 /// Returns whether it was written.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    replace_through(&path.with_file_name(UNFINISHED_NAME), path, bytes)
+}
+
+/// The same, by way of the file `unfinished`.
+pub fn replace_through(unfinished: &Path, path: &Path, bytes: &[u8]) -> io::Result<bool> {
     if fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(false);
     }
-    let unfinished = path.with_file_name(UNFINISHED_NAME);
-    fs::write(&unfinished, bytes).and_then(|()| fs::rename(&unfinished, path)).map(|()| true).map_err(|error| {
-        let _ = fs::remove_file(&unfinished);
+    fs::write(unfinished, bytes).and_then(|()| fs::rename(unfinished, path)).map(|()| true).map_err(|error| {
+        let _ = fs::remove_file(unfinished);
         io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
     })
 }

@@ -19,6 +19,8 @@ use xxhash_rust::xxh3::xxh3_128;
 const PAGE_NAMES: [&str; 2] = ["index.html", "findling.html"];
 /// Some disks take milliseconds to remove a file, but remove many at once.
 const REMOVING_THREADS: usize = 16;
+/// Data files are written when they add up to this.
+const WAITING_BYTES: usize = 4 << 20;
 
 pub struct OutputFolder {
     path: PathBuf,
@@ -31,6 +33,7 @@ pub struct OutputFolder {
     created: Vec<PathBuf>,
     /// The data files that this build added. They go again if it fails, which may be for lack of room.
     added: Vec<PathBuf>,
+    waiting: Vec<(PathBuf, Vec<u8>)>,
     _turn: Turn,
 }
 
@@ -54,6 +57,7 @@ impl OutputFolder {
             bytes: 0,
             created,
             added: Vec::new(),
+            waiting: Vec::new(),
             _turn: turn,
         };
         fs::create_dir_all(&data).and_then(|()| tempfile::tempfile_in(&data)).with_context(cannot_write)?;
@@ -73,8 +77,12 @@ impl OutputFolder {
         let name = name_of(hash, tag);
         match self.written.insert(name.0, hash) {
             None => {
-                self.added.extend(Some(self.path.join(name.path())).filter(|path| !path.exists()));
-                self.write(&name.path(), &bytes)?
+                self.bytes += bytes.len() as u64;
+                let is_due = self.bytes as usize % WAITING_BYTES < bytes.len();
+                self.waiting.push((self.path.join(name.path()), bytes));
+                if is_due {
+                    self.write_waiting()?;
+                }
             }
             Some(earlier) if earlier == hash => {}
             Some(_) => {
@@ -86,6 +94,23 @@ impl OutputFolder {
         Ok(name)
     }
 
+    /// On two threads, which create their files in different folders so as not to wait for each other.
+    fn write_waiting(&mut self) -> io::Result<()> {
+        let waiting = std::mem::take(&mut self.waiting);
+        self.added.par_extend(waiting.par_iter().map(|(path, _)| path).filter(|path| !path.exists()).cloned());
+        let write = |(files, folder): (&[(PathBuf, Vec<u8>)], &Path)| {
+            let unfinished = folder.join(UNFINISHED_NAME);
+            let new_bytes = |(path, bytes): &(PathBuf, Vec<u8>)| {
+                Ok(if files::replace_through(&unfinished, path, bytes)? { bytes.len() as u64 } else { 0 })
+            };
+            files.iter().map(new_bytes).sum::<io::Result<u64>>()
+        };
+        let (first, second) = waiting.split_at(waiting.len() / 2);
+        let (first, second) = rayon::join(|| write((first, &self.path)), || write((second, &self.path.join("data"))));
+        self.new_bytes += first? + second?;
+        Ok(())
+    }
+
     fn write(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
         self.bytes += bytes.len() as u64;
         self.new_bytes += if files::replace(&self.path.join(name), bytes)? { bytes.len() as u64 } else { 0 };
@@ -94,6 +119,7 @@ impl OutputFolder {
 
     /// Switches to the new bundle by writing its entry script, and then clears away the old one.
     pub fn publish(mut self, script: &str, report: &mut Report) -> Result<()> {
+        self.write_waiting()?;
         for (name, text) in findling_dist::SCRIPTS {
             self.write(name, format!("{MARKER}{name}\n{text}").as_bytes())?;
         }
