@@ -101,11 +101,15 @@ test("a search fetches a small part of the bundle in two rounds, and no more fro
     const { page, search, dataRequests } = await visit(t, folder);
     await page.evaluate(() => {
       const real = fetch;
-      let underWay = 0;
+      let answered = 0;
       window.rounds = 0;
+      // A request is one round later than the latest that was answered before it.
       window.fetch = (...args) => {
-        if (underWay++ === 0) window.rounds++;
-        return real(...args).finally(() => underWay--);
+        const round = answered + 1;
+        window.rounds = Math.max(window.rounds, round);
+        return real(...args).finally(() => {
+          answered = Math.max(answered, round);
+        });
       };
     });
     assert.equal((await search(`${word(20)} ${word(300)} `)).hits.length, 10);
@@ -173,7 +177,7 @@ test("the bundle may lie on another origin", async (t) => {
 
 test("a failed or damaged fetch rejects, names the file, and is tried again", async (t) => {
   for (const ranges of [true, false]) {
-    const folder = buildSite({ "a.html": html("Kiln", "clay") });
+    const folder = buildSite({ "a.html": html("Kiln", "clay") }, "--max-files", "1");
     const { host, search } = await visit(t, folder, { ranges });
     const [name] = readdirSync(join(folder, "findling/data"));
     const file = join(folder, "findling/data", name);
