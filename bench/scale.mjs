@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 // Hold large sites against their goals: scale.mjs rust|million...
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as findling from "./engines/findling.mjs";
 import * as pagefind from "./engines/pagefind.mjs";
 import { launchBrowser, serve } from "./host.mjs";
-import { BENCH_DIR, check, loadSite, measureBuild, round } from "./measure.mjs";
-import { measureCold, measureTyping, searchAll, visit } from "./visits.mjs";
+import { BENCH_DIR, check, loadSite, measureBuild } from "./measure.mjs";
+import { tabMemoryAfter } from "./tab-memory.mjs";
+import { measureCold, measureTyping, visit } from "./visits.mjs";
 
 const QUERIES_FOR_MEMORY = 1000;
 
@@ -26,14 +26,6 @@ function rust() {
   check(ours.files < 5000, `files: ${both("files")} (goal 5,000); MB: ${both("diskMB")}`);
 }
 
-/** What the largest renderer holds beside the code of the browser, in MB. */
-async function tabMemory(browser) {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const held = ({ id }) => [...readFileSync(`/proc/${id}/status`, "utf8").matchAll(/^Rss(?:Anon|Shmem):\s*(\d+)/gm)];
-  const renderers = processInfo.filter(({ type }) => type === "renderer");
-  return round(Math.max(...renderers.map((renderer) => held(renderer).reduce((sum, [, kb]) => sum + +kb, 0))) / 1e3);
-}
-
 async function million() {
   const site = loadSite("zipf-1000000");
   const [tenth, whole] = ["zipf-100000", "zipf-1000000"].map((name) => build(findling, name, loadSite(name)));
@@ -46,7 +38,7 @@ async function million() {
     // Queries first, as in run.mjs, so that typing does not wait for the host to read its files.
     const unfinished = (text) => [0, 1, 2, 3, 4].map((letters) => text.slice(0, text.length - letters));
     const texts = site.plain.flatMap(unfinished).slice(0, QUERIES_FOR_MEMORY);
-    const megabytes = await opened((page) => searchAll(page, texts).then(() => tabMemory(browser)));
+    const megabytes = await tabMemoryAfter(host, whole.out, texts);
     check(megabytes < 200, `the tab after ${texts.length} queries, MB: ${megabytes} (goal 200)`);
     const { keyP50, keyP95 } = await opened((page) => measureTyping(page, host, site.plain));
     check(keyP95 < 100, `keyP95: ${keyP95} (goal 100); keyP50: ${keyP50}`);
