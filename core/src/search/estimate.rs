@@ -12,8 +12,8 @@ pub(super) fn is_possible(case: &Case) -> bool {
     case.evidence.iter().filter(|item| item.matches.rest.is_some()).count() <= MAX_LONG_LISTS
 }
 
-/// The share of results among the pages that no front holds.
-pub(super) fn share_of_results(scorer: &mut Scorer, bar: Bar) -> f32 {
+/// The share of results among the pages that no front holds, and among those that lack only a long list's word.
+pub(super) fn share_of_results(scorer: &mut Scorer, bar: Bar) -> (f32, f32) {
     let (evidence, pages) = (&scorer.case.evidence, scorer.site.pages as usize);
     let mut densities = Vec::new();
     for (index, item) in evidence.iter().enumerate() {
@@ -31,5 +31,5 @@ pub(super) fn share_of_results(scorer: &mut Scorer, bar: Bar) -> f32 {
         }
         share += bar.admit(&scorer.score(u32::MAX, &sights)).map_or(0.0, |_| chance);
     }
-    share
+    (share, 1.0 - densities.iter().map(|(_, density)| 1.0 - density).product::<f32>())
 }

@@ -243,20 +243,20 @@ impl<'a, 'b> Pruner<'a, 'b> {
             |page: u32| self.zones.get((page / ZONE_PAGES) as usize).is_some_and(|zone| zone.0 != Zone::Counted);
         let open: u32 = self.zones.iter().filter(|zone| zone.0 != Zone::Counted).map(|zone| zone.1).sum();
         let seen = self.exact.iter().filter(|scored| is_open(scored.page)).count() + self.doubts.len();
-        let mut undecided = 0;
+        // By their words, and by the phrases and exclusions.
+        let mut undecided = [0; 2];
         for Doubt { least, most } in &self.doubts {
             match bar.admit(least) {
                 // Its score is not known, but it is too low for a hit.
                 Some(_) => ranks.results.push(Ranked::MAX << 32 | u64::from(least.page)),
-                None => undecided += usize::from(bar.admit(most).is_some()),
+                None => undecided[usize::from(least.score == 0.0)] += usize::from(bar.admit(most).is_some()),
             }
         }
-        if undecided > 0 || (open > 0 && bar.admit(&self.unseen).is_some()) {
-            let unseen = estimate::share_of_results(self.scorer, bar) * (open as usize).saturating_sub(seen) as f32;
-            let unrestricted =
-                self.doubts.iter().filter(|doubt| doubt.least.score == 0.0 && bar.admit(&doubt.most).is_some());
+        if undecided != [0; 2] || (open > 0 && bar.admit(&self.unseen).is_some()) {
+            let (of_unseen, of_undecided) = estimate::share_of_results(self.scorer, bar);
+            let unseen = of_unseen * (open as usize).saturating_sub(seen) as f32;
             let allowed = (self.tried[1] + 1) as f32 / (self.tried[0] + 1) as f32;
-            ranks.unseen = Some((unseen + unrestricted.count() as f32) * allowed);
+            ranks.unseen = Some((unseen + of_undecided * undecided[0] as f32 + undecided[1] as f32) * allowed);
         }
         ranks
     }
