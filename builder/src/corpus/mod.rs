@@ -10,6 +10,8 @@ mod pagerank;
 mod selection;
 mod titles;
 
+pub use locator::decoded;
+
 use crate::build::BuildOptions;
 use crate::cache::Cache;
 use crate::extract::Content;

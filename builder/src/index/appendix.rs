@@ -1,12 +1,10 @@
 //! The table rows that are not terms: filters, sites, languages, sort orders and PageRank.
 
-use crate::corpus::{Corpus, Page};
+use crate::corpus::{Corpus, Page, decoded};
 use findling_core::bundle::table::Row;
 use findling_core::bundle::{keys, postings};
 use findling_core::search::site_name;
-use findling_core::text::platform::compose;
 use findling_core::text::primary_subtag;
-use percent_encoding::percent_decode_str;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
@@ -72,7 +70,10 @@ fn sites(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
         |page: &Page| base_url.filter(|_| !page.url().contains("://")).map(|base| [base, page.url()].concat());
     let urls = corpus.pages.iter().map(|page| published(page).into_iter().chain([page.url().to_owned()]));
     // People type a folder's name as they read it, or paste it from the address bar.
-    let spellings = |url: String| [compose(&percent_decode_str(&url).decode_utf8_lossy()), url];
+    let spellings = |url: String| {
+        let as_read = Some(decoded(&url)).filter(|as_read| *as_read != url).map(String::from);
+        as_read.into_iter().chain([url])
+    };
     let urls =
         urls.map(|urls| urls.map(|url| url.split('?').next().unwrap_or_default().to_owned()).flat_map(spellings));
     for (number, url) in urls.enumerate().flat_map(|(number, urls)| urls.map(move |url| (number, url))) {
