@@ -110,6 +110,8 @@ for_wasm() {
 # Builds the browser runtime into target/web.
 build_runtime() {
   need_wasm_tools
+  # trunk runs cargo offline, so that it downloads no tools. This also fetches the standard library's own crates.
+  for_wasm cargo fetch --quiet --locked
   for_wasm trunk build --config web/Trunk.toml
 }
 
