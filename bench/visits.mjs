@@ -1,7 +1,7 @@
 // A reader's visits to a site, in Chromium.
 import { mean, quantile, round } from "./measure.mjs";
 
-const SLOW_4G = { kbps: 1600, roundTripMs: 150 };
+export const SLOW_4G = { kbps: 1600, roundTripMs: 150 };
 const COLD_VISITS = 9;
 const TYPED_QUERIES = 20;
 
