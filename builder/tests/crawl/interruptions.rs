@@ -57,8 +57,10 @@ fn a_crawl_survives_kills_at_any_moment() {
         for round in 0..KILLS_PER_STORE {
             // With none, the kill comes while the store is made or opened.
             let requests = site.requests().len() + if random.bool() { 0 } else { random.usize(..30) };
-            let crawl = work.start_crawl(&[&site.url("/")]);
-            wait_until(|| site.requests().len() >= requests);
+            let mut crawl = work.start_crawl(&[&site.url("/")]);
+            // On a busy machine, the last kill may have come only when all pages were fetched.
+            let has_ended = |status: std::process::ExitStatus| status.success();
+            wait_until(|| site.requests().len() >= requests || crawl.try_wait().unwrap().is_some_and(has_ended));
             std::thread::sleep(Duration::from_micros(random.u64(..20_000)));
             kill(crawl, round);
         }

@@ -96,7 +96,7 @@ fn has(text: &str, part: &str) {
 }
 
 #[track_caller]
-fn wait_until(is_done: impl Fn() -> bool) {
+fn wait_until(mut is_done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_done() {
         assert!(start.elapsed() < Duration::from_secs(60), "waited in vain");

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::sync::LazyLock;
 
 /// Every file under `folder`, by its relative path.
 pub fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
@@ -34,9 +35,13 @@ pub fn kills() -> usize {
     std::env::var("FINDLING_KILLS").map_or(15, |count| count.parse().unwrap())
 }
 
+/// A shell's background job ignores SIGINT, and so does every process that it starts.
+static IS_SIGINT_IGNORED: LazyLock<bool> =
+    LazyLock::new(|| Command::new("sh").args(["-c", "kill -s INT $$"]).status().is_ok_and(|status| status.success()));
+
 /// Ends a process by one of the signals that users and their tools send. Returns whether it was still running.
 pub fn kill(mut child: Child, round: usize) -> bool {
-    match ["KILL", "INT", "KILL", "TERM"][round % 4] {
+    match ["KILL", if *IS_SIGINT_IGNORED { "TERM" } else { "INT" }, "KILL", "TERM"][round % 4] {
         signal if signal != "KILL" && cfg!(unix) => {
             Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", child.id())).status().unwrap();
         }
