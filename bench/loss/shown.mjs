@@ -9,18 +9,16 @@ import { serveSite } from "./host.mjs";
 const LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 
 /** In the page: its text, and the reason if it is not meant to be found. */
-function look(leftFor) {
+function look(triedToLeave) {
   const text = document.body?.innerText ?? "";
-  const refresh = document.querySelector('meta[http-equiv="refresh" i]')?.content;
-  const target = leftFor ?? refresh?.match(/url\s*=\s*['"]?([^'"]+)/i)?.[1];
+  const has = (selector) => document.querySelector(selector) !== null;
   const robots = [...document.querySelectorAll('meta[name="robots" i], meta[http-equiv="x-robots-tag" i]')];
   const reasons = {
     noindex: robots.some((meta) => /\b(noindex|none)\b/i.test(meta.content)),
-    redirect: Boolean(target),
+    redirect: triedToLeave || has('meta[http-equiv="refresh" i][content*="url" i]'),
     notFound: /\/404(\/index)?\.html$/.test(location.pathname) && /\b404\b|not found/i.test(`${document.title} ${text}`),
   };
-  const movedTo = target && decodeURIComponent(new URL(target, location).pathname).replace(/\/$/, "/index.html").slice(1);
-  return { text, movedTo, absent: Object.keys(reasons).find((reason) => reasons[reason]) };
+  return { text, absent: Object.keys(reasons).find((reason) => reasons[reason]) };
 }
 
 /** In the page: the text and the anchors from each heading to the next. The first section is the page's top, and spaces part all elements. */
@@ -43,10 +41,10 @@ async function visitAll(site) {
   const host = await serveSite(site);
   try {
     const tab = await browser.newPage({ serviceWorkers: "block" });
-    let url, leftFor;
+    let url, triedToLeave;
     await tab.route("**", (route, request) => {
       if (request.isNavigationRequest() && request.frame() === tab.mainFrame() && request.url() !== url) {
-        leftFor = request.url();
+        triedToLeave = true;
         // "No content" keeps the page in the tab.
         return route.fulfill({ status: 204 });
       }
@@ -55,11 +53,11 @@ async function visitAll(site) {
     const pages = [];
     for (const path of paths) {
       url = new URL(path.split("/").map(encodeURIComponent).join("/"), host.url).href;
-      leftFor = null;
+      triedToLeave = false;
       // A page whose script redirects at once has no load event.
       await tab.goto(url, { waitUntil: "commit" });
       await tab.waitForFunction(() => document.readyState === "complete");
-      pages.push({ path, ...await tab.evaluate(look, leftFor), sections: await tab.evaluate(readSections) });
+      pages.push({ path, ...await tab.evaluate(look, triedToLeave), sections: await tab.evaluate(readSections) });
     }
     return pages;
   } finally {
@@ -68,7 +66,7 @@ async function visitAll(site) {
   }
 }
 
-/** Each page of `dir`/site as {path, text, movedTo, absent, sections}. They are kept beside the site for the next run. */
+/** Each page of `dir`/site as {path, text, absent, sections}. They are kept beside the site for the next run. */
 export async function shownPages(dir) {
   const cache = join(dir, "shown.json");
   if (!existsSync(cache)) writeFileSync(cache, JSON.stringify(await visitAll(join(dir, "site"))));

@@ -6,16 +6,9 @@ import { join } from "node:path";
 export function withVersions(pages, site) {
   const list = join(site, "versions.json");
   const newestFirst = existsSync(list) ? JSON.parse(readFileSync(list)).map(({ version }) => version) : [];
-  function placeOf(path) {
-    const [folder, ...rest] = path.split("/");
-    const age = newestFirst.indexOf(folder);
-    return age < 0 ? { name: path, age: 0 } : { name: ["*", ...rest].join("/"), age };
-  }
-
-  // A page that a later version moved, leaving a redirect, is still the same page.
-  const moved = new Map(pages.filter((page) => page.movedTo).map((page) => [placeOf(page.path).name, placeOf(page.movedTo).name]));
   return pages.map((page) => {
-    const { name, age } = placeOf(page.path);
-    return { ...page, name: page.absent ? name : moved.get(name) ?? name, age };
+    const [folder, ...rest] = page.path.split("/");
+    const age = newestFirst.indexOf(folder);
+    return age < 0 ? { ...page, name: page.path, age: 0 } : { ...page, name: ["*", ...rest].join("/"), age };
   });
 }
