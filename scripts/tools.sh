@@ -110,8 +110,10 @@ for_wasm() {
 # Builds the browser runtime into target/web.
 build_runtime() {
   need_wasm_tools
-  # trunk runs cargo offline, so that it downloads no tools. This also fetches the standard library's own crates.
+  # trunk runs offline, so that it downloads no tools. It needs the crates of the whole workspace, and those that the
+  # standard library itself has for wasm32.
   for_wasm cargo fetch --quiet --locked
+  for_wasm cargo fetch --quiet --locked --target wasm32-unknown-unknown
   for_wasm trunk build --config web/Trunk.toml
 }
 
@@ -127,8 +129,8 @@ check_size() {
 
 check_runtime_size() {
   # Every reader downloads these before the first result.
-  check_size 65000 findling.js engine.wasm.gz hits.wasm.gz
-  check_size 20000 extras.wasm.gz
+  check_size 66000 findling.js engine.wasm.gz hits.wasm.gz
+  check_size 21000 extras.wasm.gz
 }
 
 # Prints the files that git would track under these paths, each after its name.

@@ -25,6 +25,9 @@ pub struct BuildOptions {
     pub glossary: Vec<Vec<String>>,
     /// Chinese words that jieba does not know.
     pub dictionary: Vec<String>,
+    /// For each manual, the folders of its versions, the newest first. Without it, they are recognised.
+    pub versions: Option<Vec<Vec<String>>>,
+    pub notation: index::Notation,
     pub ranking: Ranking,
     pub weights: Weights,
     /// The most files in the bundle. The data always gets at least one.
@@ -81,7 +84,7 @@ fn index_and_write(
     cache: &Cache,
     report: &mut Report,
 ) -> Result<()> {
-    report.warnings.extend(index::dates::warnings(corpus.borrow()));
     let spool = Spool::new()?;
-    output::write(index::build(corpus, options, cache, &spool)?, folder, options, cache, &spool, report)
+    let index = index::build(corpus, options, cache, &spool, &mut report.warnings)?;
+    output::write(index, folder, options, cache, &spool, report)
 }

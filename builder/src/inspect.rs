@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use findling_core::Request;
 use findling_core::bundle::lexicon::Term;
 use findling_core::bundle::long_lists::{Content, Front, ZONE_PAGES};
-use findling_core::bundle::passages::Passage;
+use findling_core::bundle::passages::{Passage, split_url};
 use findling_core::bundle::{keys, lexicon, positions, postings};
 
 pub struct Overview {
@@ -108,7 +108,7 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
     ranks.sort_by(|a, b| b.0.total_cmp(&a.0));
     for &(rank, page) in ranks.iter().take(10) {
         let Passage { url, title, .. } = passage(bundle, page, 0)?;
-        overview.top.push((rank, url, title));
+        overview.top.push((rank, split_url(&url).0.into(), title));
     }
     Ok(overview)
 }
@@ -119,13 +119,14 @@ fn passage(bundle: &mut Bundle, page: u32, number: u32) -> Result<Passage> {
     found.map(|(block, index)| block[index].clone()).context("the bundle lacks a page's text")
 }
 
-/// The passages of the page at `url`.
-pub fn page(bundle: &mut Bundle, url: &str) -> Result<Vec<Passage>> {
+/// The passages of the page at `url`, if the bundle has it.
+pub fn page(bundle: &mut Bundle, url: &str) -> Result<Option<Vec<Passage>>> {
     for page in 0..bundle.site().pages {
         let first = passage(bundle, page, 0)?;
-        if name_in(bundle, &first.url) == name_in(bundle, url) {
-            return (0..=passage(bundle, page, u32::MAX)?.number).map(|number| passage(bundle, page, number)).collect();
+        if name_in(bundle, split_url(&first.url).0) == name_in(bundle, url) {
+            let numbers = 0..=passage(bundle, page, u32::MAX)?.number;
+            return numbers.map(|number| passage(bundle, page, number).map(Some)).collect();
         }
     }
-    anyhow::bail!("the bundle has no page \"{url}\": the summary of a build tells why pages were skipped")
+    Ok(None)
 }

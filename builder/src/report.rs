@@ -14,8 +14,6 @@ pub enum Skip {
     ErrorPage,
     #[error("no text")]
     Empty,
-    #[error("duplicate of another page")]
-    Duplicate,
     #[error("no data-findling-body, which other pages have")]
     NoMarkedBody,
     #[error("link that leaves the folder")]
@@ -24,6 +22,15 @@ pub enum Skip {
     NotFetched,
     #[error("forbidden by robots.txt")]
     Forbidden,
+    #[error("shut out by the folder's robots.txt; a group for findling there can let it in")]
+    ByRobotsFile,
+    /// With the file that says so.
+    #[error("marked noindex by {0}")]
+    NoIndexBy(String),
+    #[error("closed to the public by {0}; --publish-private lets it in")]
+    ClosedBy(String),
+    #[error("draft or private record")]
+    Draft,
     #[error("fetched with credentials; --publish-private lets it in")]
     Private,
     #[error("no indexed page links to it")]
@@ -45,11 +52,25 @@ pub struct Report {
     pub pages: usize,
     /// Each skipped page's name, in order, with the reason.
     pub skipped: Vec<(String, Skip)>,
-    /// Pages that are indexed in spite of a fault, with that fault.
+    /// Each copy's name, with that of the page whose hit stands for it.
+    pub merged: Vec<(String, String)>,
+    /// For each manual, the folders of its versions, the newest first.
+    pub versions: Vec<Vec<String>>,
+    /// The pages with text that is left out as nothing opens it, each with the start of that text.
+    pub hidden_texts: Vec<(String, String)>,
+    /// The fields of records that the bundle shows.
+    pub fields: Vec<String>,
+    /// What may surprise the owner: the page, file or setting, and what there is to say of it.
     pub warnings: Vec<(String, String)>,
     pub bytes: u64,
     pub files: usize,
     /// The bytes in files that the output folder did not have yet.
     pub new_bytes: u64,
     pub search_page: PathBuf,
+}
+
+/// The first `count` of `names`, for a message.
+pub fn some_of(names: &[impl AsRef<str>], count: usize) -> String {
+    let shown = names.iter().take(count).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > count { format!("{shown}, …") } else { shown }
 }

@@ -115,7 +115,12 @@ async fn search(State(bundle): State<Arc<Mutex<Bundle>>>, Query(parameters): Que
     };
     let searched = bundle.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).search(&request);
     match searched {
-        Ok(found) => Json(json!({ "results": found.hits, "total": found.total, "correction": found.correction, "facets": found.facets })).into_response(),
+        Ok(found) => {
+            // The JS API's answer, so that the two cannot drift apart. Only the hits have another name.
+            let mut answer = json!(found);
+            answer["results"] = answer.as_object_mut().and_then(|answer| answer.remove("hits")).into();
+            Json(answer).into_response()
+        }
         Err(error) => match error.downcast_ref() {
             None | Some(findling_core::Error::Damaged(_)) => failure(StatusCode::INTERNAL_SERVER_ERROR, error),
             Some(_) => failure(StatusCode::BAD_REQUEST, error),

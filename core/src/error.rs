@@ -6,6 +6,7 @@ pub enum Error {
     /// A block of this file is not what the builder wrote.
     Damaged(FileName),
     QueryTooLong,
+    UnknownFilter(String),
     UnknownSort(String),
 }
 
@@ -15,6 +16,7 @@ impl Error {
         match self {
             Self::Damaged(file) => [&file.path(), " is damaged: rebuild the bundle or upload it again"].concat(),
             Self::QueryTooLong => "the query is longer than the limit of 2,000 characters".into(),
+            Self::UnknownFilter(name) => ["no page has a filter named \"", name, "\""].concat(),
             Self::UnknownSort(name) => ["no page has a sort field named \"", name, "\""].concat(),
         }
     }

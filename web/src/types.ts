@@ -3,7 +3,7 @@ export interface SearchOptions {
   limit?: number;
   /** How many hits to pass over first. */
   offset?: number;
-  /** A page needs one of the values given for each name: `{ topic: ["Brewing", "History"] }`. */
+  /** A page needs one of the values given for each name: `{ topic: ["Brewing", "History"] }`. An unknown name is an error. */
   filters?: Record<string, string | string[]>;
   /** Orders by a sort field instead of by score: `{ date: "desc" }`. */
   sort?: Record<string, "asc" | "desc">;

@@ -267,7 +267,11 @@ test("the documented service worker searches a downloaded bundle after a reload 
 });
 
 test("a standalone file searches from file:// and links to the pages beside it", async (t) => {
-  const folder = buildSite({ "guide/kiln.html": html("Kiln &lt;/script&gt;", "fired clay") });
+  const folder = buildSite({
+    "guide/kiln.html": html("Kiln &lt;/script&gt;", "fired clay"),
+    // A host would serve this address, but a disk has only the file.
+    "index.html": html("Home", '<a href="guide/kiln">Read on</a>'),
+  });
   findling("build", folder, "--standalone", join(folder, "guide/search.html"));
   const elsewhere = join(tempFolder(), "search.html");
   findling("build", folder, "--standalone", elsewhere);

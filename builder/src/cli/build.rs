@@ -1,14 +1,13 @@
 //! `findling build`
 
-use super::printable;
+use super::summary;
 use crate::output::standalone;
 use crate::scratch::Scratch;
 use crate::settings::{parse_base_url, parse_ranking};
-use crate::{BuildOptions, Report, Skip, Source};
+use crate::{BuildOptions, Report, Source};
 use anyhow::Result;
 use findling_core::search::Ranking;
 use indicatif::{DecimalBytes, HumanCount};
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -18,10 +17,11 @@ use std::time::Instant;
 /// Index a site and write its search bundle
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  findling build public\n  findling build https://example.org/docs/ --out site/findling"
+    after_help = "Examples:\n  findling build public\n  findling build docs=/docs/ blog=/blog/ --out site/findling\n  findling build https://example.org/docs/ --out site/findling"
 )]
 pub struct Arguments {
-    /// A folder of HTML pages, a crawl store, a WARC or JSON Lines file, or the URL of a site to crawl
+    /// A folder of HTML pages, a crawl store, a WARC or JSON Lines file, or the URL of a site to crawl.
+    /// FOLDER=/path/ says where in the site a folder is published
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<OsString>,
     /// Where to write the bundle [default: findling/ in the source folder, or else here]
@@ -54,7 +54,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let sources = Source::parse_all(&self.sources, &self.source_options)?;
-        let site_folder = sources[0].folder();
+        let site_folder = sources[0].site_root();
         let settings = self.settings.load(sources.iter().filter_map(Source::folder))?;
         self.standalone.as_deref().map(standalone::check).transpose()?;
         let scratch = (self.standalone.is_some() && self.out.is_none()).then(Scratch::new).transpose()?;
@@ -103,40 +103,13 @@ fn tell_of_bundle(report: &Report, out: &Path, url: &str) -> io::Result<()> {
 
 /// Builds, and prints what was indexed and what was not. Faults are named even when all else is quiet.
 pub fn build_and_tell(sources: &[Source], out: &Path, options: &BuildOptions) -> Result<Report> {
-    const NAMES_PER_REASON: usize = 3;
     let start = Instant::now();
     let report = crate::build(sources, out, options)?;
-    let mut by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for (name, reason) in &report.skipped {
-        let is_fault = matches!(reason, Skip::Unreadable(_));
-        if is_fault {
-            eprintln!("warning: skipped {}", printable(&format!("{name}: {reason}")));
-        }
-        let is_fault = is_fault || *reason == Skip::NoPdfTool;
-        by_reason.entry(if is_fault { "could not be read".into() } else { reason.to_string() }).or_default().push(name);
-    }
-    if report.skipped.iter().any(|(_, reason)| *reason == Skip::NoPdfTool) {
-        eprintln!("warning: {}", Skip::NoPdfTool);
-    }
-    report.warnings.iter().for_each(|(name, fault)| eprintln!("warning: {}", printable(&format!("{name}: {fault}"))));
+    summary::warn(&report);
     if options.show_progress {
-        let mut stdout = io::stdout().lock();
-        writeln!(stdout, "Indexed {} in {:.1} s", pages(report.pages), start.elapsed().as_secs_f32())?;
-        for (reason, names) in by_reason {
-            let more = if names.len() > NAMES_PER_REASON { ", …" } else { "" };
-            writeln!(
-                stdout,
-                "Skipped {} ({reason}): {}{more}",
-                pages(names.len()),
-                printable(&names[..names.len().min(NAMES_PER_REASON)].join(", "))
-            )?;
-        }
+        summary::print(&report, start.elapsed())?;
     }
     Ok(report)
-}
-
-fn pages(count: usize) -> String {
-    format!("{} page{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }
 
 /// Where the bundle will most likely be once the site is published.

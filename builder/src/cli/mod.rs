@@ -10,6 +10,7 @@ mod licenses;
 mod search;
 mod serve;
 mod status;
+mod summary;
 
 use crate::{BuildOptions, settings};
 use anyhow::Result;

@@ -1,45 +1,43 @@
 //! Which PDF and text files enter the bundle. A folder often holds some that were never meant to be found.
 
+use super::Page;
 use super::graph::for_each_link;
 use super::harvest::{Harvest, Harvester};
 use super::locator::{Locator, decoded};
-use super::{Page, selection};
 use crate::report::Skip;
-use crate::source::{FOLDER_ROOT, Format, Source, folder, is_page_source};
+use crate::source::{FOLDER_ROOT, Format, Source, is_page_source};
 use crate::spool::Spool;
 use anyhow::Result;
-use findling_core::text::platform::compose;
 use foldhash::HashSet;
 use rayon::prelude::*;
+use std::path::PathBuf;
 
-/// Adds the folders' documents that the published `pages` link to, and leaves out the sources of pages.
-pub fn settle(
-    pages: &mut Vec<Page>,
-    sources: &[Source],
+/// Adds the folders' documents that the published pages link to, and leaves out the sources of pages.
+pub fn settle<'a>(
+    harvest: &mut Harvest,
+    documents: impl Iterator<Item = (&'a Source, &'a Vec<PathBuf>)>,
     mounts: &[String],
     mut harvester: Harvester,
     spool: &Spool,
-) -> Result<Harvest> {
-    for root in sources.iter().filter_map(Source::folder) {
-        let files = folder::documents(root)?;
-        let (linked, own) = if files.is_empty() { Default::default() } else { linked_files(pages, mounts, spool)? };
+) -> Result<()> {
+    for (number, (source, files)) in (0..).zip(documents).filter(|(_, (_, files))| !files.is_empty()) {
+        let Source::Folder(folder) = source else { continue };
+        let (linked, own) = linked_files(&harvest.pages, mounts, spool)?;
         files.par_iter().try_for_each(|file| {
-            let name = folder::name(file);
-            let page = if own.contains(&compose(&name)) {
+            let url = folder.url_of(file);
+            let page = if own.contains(&*decoded(&url)) {
                 Err(Skip::PageSource)
-            } else if linked.contains(&compose(&name)) {
-                folder::read_page(root, file)
+            } else if linked.contains(&*decoded(&url)) {
+                folder.read_page(file)
             } else {
                 Err(Skip::NotLinked)
             };
-            harvester.add(name, page)
+            harvester.add(number, folder.name_of(file), page)
         })?;
     }
-    let mut harvest = harvester.take();
-    selection::select(&mut harvest.pages, &mut harvest.aliases, mounts, &mut harvest.skipped);
-    pages.append(&mut harvest.pages);
-    pages.sort_by(|a, b| a.url.cmp(&b.url));
+    harvest.append(harvester.take());
 
+    let pages = &mut harvest.pages;
     if pages.iter().any(|page| page.format == Format::Text) {
         let locator = Locator::new(pages, &[], &[]);
         let has_twin = |page: &Page| {
@@ -51,10 +49,10 @@ pub fn settle(
         let out = pages.extract_if(.., |page| twins.contains(&page.url));
         harvest.skipped.extend(out.map(|page| (page.name(), Skip::PageSource)));
     }
-    Ok(harvest)
+    Ok(())
 }
 
-/// The names of the documents that pages link to, and of those among them that are a page's source.
+/// The decoded URLs of the documents that pages link to, and of those among them that are a page's source.
 fn linked_files(pages: &[Page], mounts: &[String], spool: &Spool) -> Result<(HashSet<String>, HashSet<String>)> {
     let of_page = |page: &Page| {
         let mut found = Vec::new();
@@ -63,8 +61,8 @@ fn linked_files(pages: &[Page], mounts: &[String], spool: &Spool) -> Result<(Has
             let Some(format) = Format::of_name(url).filter(|&format| format != Format::Html) else { return };
             let is_source =
                 format == Format::Text && (is_page_source(url) || decoded(stem(url)) == decoded(stem(&page.url)));
-            let roots = mounts.iter().map(String::as_str).chain([FOLDER_ROOT]);
-            found.extend(roots.filter_map(|root| Some((decoded(url.strip_prefix(root)?).into_owned(), is_source))));
+            let mounted = mounts.iter().filter_map(|mount| Some([FOLDER_ROOT, url.strip_prefix(mount)?].concat()));
+            found.extend(mounted.chain([url.into()]).map(|url| (decoded(&url).into_owned(), is_source)));
         })?;
         Ok(found)
     };

@@ -1,8 +1,8 @@
 //! Resolves the links between the pages.
 
 use super::Page;
-use super::boilerplate::Boilerplate;
 use super::locator::Locator;
+use super::repetition::{Repetition, Spread};
 use crate::spool::Spool;
 use anyhow::Result;
 use foldhash::HashMap;
@@ -43,7 +43,7 @@ pub fn for_each_link(page: &Page, spool: &Spool, visit: impl FnMut(Link)) -> Res
 }
 
 impl Graph {
-    pub fn read(pages: &[Page], locator: &Locator, boilerplate: &Boilerplate, spool: &Spool) -> Result<Self> {
+    pub fn read(pages: &[Page], locator: &Locator, repetition: &Repetition, spool: &Spool) -> Result<Self> {
         let shards: [Mutex<HashMap<(u32, u64), AnchorText>>; SHARDS] = std::array::from_fn(|_| Mutex::default());
         let count = |target: u32, text: &str| {
             let mut shard = shards[target as usize % SHARDS].lock().expect("no thread panicked");
@@ -51,7 +51,10 @@ impl Graph {
             shard.entry((target, xxh3_64(text.as_bytes()))).or_insert_with(unused).pages += 1;
         };
         let resolve = |(number, page): (usize, &Page)| {
-            let (mut targets, is_template) = (Vec::new(), boilerplate.template_test(page));
+            let (mut targets, table) = (Vec::new(), repetition.table_for(page));
+            let is_template = |paragraph: u64| {
+                table.and_then(|table| table.get(&paragraph)).is_some_and(|repeated| repeated.spread >= Spread::Common)
+            };
             for_each_link(page, spool, |link| {
                 let Some(target) = locator.find(link.target).filter(|&target| target as usize != number) else {
                     return;

@@ -2,14 +2,15 @@
 
 use super::page::{Extras, Page};
 use crate::cache::Cache;
-use crate::extract::{self, Fields, Rules, Skipped};
+use crate::extract::{self, Fields, Role, Rules, Skipped};
 use crate::report::Skip;
 use crate::source::RawPage;
 use crate::spool::Spool;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::hash::Hash;
 use std::sync::Mutex;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// What reading has given.
 #[derive(Default)]
@@ -19,6 +20,18 @@ pub struct Harvest {
     pub aliases: Vec<(String, String)>,
     pub skipped: Vec<(String, Skip)>,
     pub warnings: Vec<(String, String)>,
+    /// The pages with hidden text that is left out, each with the start of it.
+    pub hidden_texts: Vec<(String, String)>,
+}
+
+impl Harvest {
+    pub fn append(&mut self, mut other: Self) {
+        self.pages.append(&mut other.pages);
+        self.pages.sort_by(|a, b| a.url.cmp(&b.url));
+        self.aliases.append(&mut other.aliases);
+        self.skipped.append(&mut other.skipped);
+        self.warnings.append(&mut other.warnings);
+    }
 }
 
 pub struct Harvester<'a> {
@@ -40,6 +53,7 @@ struct Extracted<'a> {
     has_marked_body: bool,
     fields: Fields,
     warning: Option<String>,
+    hidden_text: &'a str,
     text_hash: u64,
     #[serde(with = "serde_bytes")]
     content: &'a [u8],
@@ -55,16 +69,28 @@ fn extract(raw: &RawPage, rules: &Rules) -> Result<Vec<u8>> {
     };
     Ok(postcard::to_allocvec(&Ok::<_, Skipped>(Extracted {
         title: &page.title,
-        first_heading: if page.first_heading == page.title { "" } else { &page.first_heading },
+        text_hash: text_hash(&page),
+        first_heading: &page.first_heading,
         lang: &page.lang,
         canonical: page.canonical.as_ref().map(|url| url.as_str()),
         has_marked_body: page.has_marked_body,
         fields: page.fields,
         warning: page.warning,
-        text_hash: xxh3_64_with_seed(page.content.text.as_bytes(), xxh3_64(page.title.as_bytes())),
+        hidden_text: &page.hidden_text,
         content: &postcard::to_allocvec(&page.content)?,
         links: &postcard::to_allocvec(&page.links)?,
     }))?)
+}
+
+/// Menus are left out: a product that is listed in two categories has two breadcrumb trails.
+fn text_hash(page: &extract::Page) -> u64 {
+    let (mut hasher, content) = (Xxh3Default::new(), &page.content);
+    (&page.title, &page.fields, &content.meta).hash(&mut hasher);
+    for paragraph in content.paragraphs.iter().filter(|paragraph| !paragraph.is_minor || paragraph.role != Role::Links)
+    {
+        content.text_of(paragraph).hash(&mut hasher);
+    }
+    hasher.digest()
 }
 
 impl<'a> Harvester<'a> {
@@ -72,7 +98,8 @@ impl<'a> Harvester<'a> {
         Self { rules, rules_as_text: format!("{rules:?}"), spool, cache, harvest: Mutex::default() }
     }
 
-    pub fn add(&self, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
+    /// `source` is the place of the page's source among those of the build.
+    pub fn add(&self, source: u32, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
         let lock = || self.harvest.lock().expect("no reader panicked");
         let raw = match raw {
             Ok(raw) => raw,
@@ -93,25 +120,33 @@ impl<'a> Harvester<'a> {
         };
 
         let stored = self.spool.put_all(&[page.content, page.links])?;
+        let is_title_first_heading = page.first_heading == page.title;
         let extras = Extras {
             category: raw.category.map(String::into_boxed_str),
             fields: page.fields,
-            first_heading: page.first_heading.into(),
+            first_heading: if is_title_first_heading { "" } else { page.first_heading }.into(),
             canonical: page.canonical.map(Box::from),
         };
         let kept = Page {
             url: raw.url.as_str().into(),
+            file_only_bytes: 0,
             title: page.title.into(),
             without_site_name: 0..0,
             lang: page.lang.into(),
             extras: (extras != Extras::default()).then(|| Box::new(extras)),
             format: raw.format,
             has_marked_body: page.has_marked_body,
+            is_title_first_heading,
+            is_superseded: false,
+            source,
+            site: 0,
+            version: 0,
             text_hash: page.text_hash,
             content: stored[0].clone(),
             links: stored[1].clone(),
         };
         let mut harvest = lock();
+        harvest.hidden_texts.extend((!page.hidden_text.is_empty()).then(|| (kept.name(), page.hidden_text.into())));
         harvest.warnings.extend(page.warning.map(|warning| (name, warning)));
         harvest.pages.push(kept);
         Ok(())
@@ -120,7 +155,7 @@ impl<'a> Harvester<'a> {
     /// What has been added since the last call, with the pages in the order of their URLs.
     pub fn take(&mut self) -> Harvest {
         let mut harvest = std::mem::take(self.harvest.get_mut().expect("no reader panicked"));
-        harvest.pages.sort_unstable_by(|a, b| (&a.url, a.text_hash).cmp(&(&b.url, b.text_hash)));
+        harvest.pages.sort_unstable_by(|a, b| (&a.url, a.source, a.text_hash).cmp(&(&b.url, b.source, b.text_hash)));
         harvest.aliases.sort_unstable();
         harvest
     }

@@ -4,16 +4,30 @@ use super::titles;
 use crate::extract::Fields;
 use crate::source::{FOLDER_ROOT, Format};
 use crate::spool::Stored;
+use findling_core::bundle::passages::FILE_ONLY;
 use std::ops::Range;
 
 pub struct Page {
+    /// For a page of a folder, that of its file.
     pub(super) url: Box<str>,
+    /// How much of the URL's end the site's own links leave out, such as `index.html`.
+    pub(super) file_only_bytes: u8,
     pub title: Box<str>,
     pub(super) without_site_name: Range<u32>,
     pub lang: Box<str>,
     pub(super) extras: Option<Box<Extras>>,
     pub(super) format: Format,
     pub(super) has_marked_body: bool,
+    pub(super) is_title_first_heading: bool,
+    /// An older version, or a view of the page that it names as canonical. It ranks lower.
+    pub is_superseded: bool,
+    /// Its place among the build's sources.
+    pub(super) source: u32,
+    /// The same for the pages that share a template.
+    pub(super) site: u32,
+    /// Numbers the folder of its version. 0 is none.
+    pub(super) version: u32,
+    /// Of its title, text and fields.
     pub(super) text_hash: u64,
     pub(super) content: Stored,
     pub(super) links: Stored,
@@ -30,9 +44,44 @@ pub struct Extras {
 }
 
 impl Page {
-    /// As the bundle has it: relative for a folder's page.
+    /// Relative for a folder's page.
     pub fn url(&self) -> &str {
         self.url.strip_prefix(FOLDER_ROOT).unwrap_or(&self.url)
+    }
+
+    /// As the site's own links have it.
+    pub fn web_url(&self) -> &str {
+        &self.url()[..self.url().len() - usize::from(self.file_only_bytes)]
+    }
+
+    /// As the bundle stores it for a hit. See [`FILE_ONLY`].
+    pub fn stored_url(&self) -> String {
+        match self.url().split_at(self.web_url().len()) {
+            (url, "") => url.into(),
+            (url, file_only) => format!("{url}{FILE_ONLY}{file_only}"),
+        }
+    }
+
+    /// The URL up to the last `/` of its path.
+    pub(super) fn folder(&self) -> &str {
+        let path = self.url.split(['?', '#']).next().unwrap_or_default();
+        &path[..path.rfind('/').map_or(0, |at| at + 1)]
+    }
+
+    pub(super) fn is_index(&self) -> bool {
+        matches!(&self.url[self.folder().len()..], "" | "index.html" | "index.htm")
+    }
+
+    pub(super) fn is_home(&self) -> bool {
+        self.is_index() && self.folder().len() == self.origin().len() + 1
+    }
+
+    pub(super) fn first_heading(&self) -> &str {
+        match &self.extras {
+            _ if self.is_title_first_heading => &self.title,
+            Some(extras) => &extras.first_heading,
+            None => "",
+        }
     }
 
     fn without_site_name(&self) -> &str {
@@ -60,7 +109,7 @@ impl Page {
         percent_encoding::percent_decode_str(self.url()).decode_utf8_lossy().into_owned()
     }
 
-    /// `https://example.org`. Pages with one origin are one site, and sort next to one another.
+    /// `https://example.org`. Pages with one origin sort next to one another.
     pub(super) fn origin(&self) -> &str {
         self.url.match_indices('/').nth(2).map_or(&self.url, |(at, _)| &self.url[..at])
     }
@@ -75,7 +124,7 @@ impl Page {
     }
 
     pub fn fields(&self) -> &Fields {
-        static NONE: Fields = Fields { filters: Vec::new(), sorts: Vec::new() };
+        static NONE: Fields = Fields { facets: Vec::new(), uncounted: Vec::new(), sorts: Vec::new() };
         self.extras.as_ref().map_or(&NONE, |extras| &extras.fields)
     }
 

@@ -9,11 +9,13 @@ use std::ops::Range;
 const SEPARATORS: [&str; 13] = [" - ", " – ", " — ", " | ", " · ", " • ", " :: ", " » ", " / ", " (", ": ", "｜", "_"];
 
 pub fn settle(pages: &mut [Page]) {
-    for site in pages.chunk_by_mut(|a, b| a.origin() == b.origin()) {
-        replace_shared_titles(site);
+    let mut sites: HashMap<u32, Vec<&mut Page>> = HashMap::default();
+    pages.iter_mut().for_each(|page| sites.entry(page.site).or_default().push(page));
+    for mut site in sites.into_values() {
+        replace_shared_titles(&mut site);
         // Each language of a site may have its own name for it.
         let mut languages: HashMap<String, Vec<&mut Page>> = HashMap::default();
-        site.iter_mut().for_each(|page| languages.entry(primary_subtag(&page.lang).into()).or_default().push(page));
+        site.into_iter().for_each(|page| languages.entry(primary_subtag(&page.lang).into()).or_default().push(page));
         for pages in languages.into_values() {
             let own = own_parts(&pages);
             pages.into_iter().zip(own).for_each(|(page, own)| page.without_site_name = own);
@@ -28,16 +30,14 @@ fn count<'a>(items: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
 }
 
 /// A title that is missing, or that most pages share, gives way to the first heading.
-fn replace_shared_titles(site: &mut [Page]) {
+fn replace_shared_titles(site: &mut [&mut Page]) {
     let titles = count(site.iter().map(|page| &*page.title));
     let shared =
         titles.into_iter().find(|&(_, pages)| pages >= 3 && pages * 2 > site.len()).map(|(title, _)| title.to_owned());
     for page in site {
-        let Some(heading) = page.extras.as_mut().map(|extras| std::mem::take(&mut extras.first_heading)) else {
-            continue;
-        };
+        let heading = page.first_heading();
         if !heading.is_empty() && (page.title.is_empty() || Some(&*page.title) == shared.as_deref()) {
-            page.title = heading;
+            page.title = heading.into();
         }
     }
 }
@@ -51,23 +51,33 @@ fn cuts(title: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Each title without the longest start and end that half of the titles have.
+/// Each title without the site's name: the longest start and end that half of the titles have.
 fn own_parts(site: &[&mut Page]) -> Vec<Range<u32>> {
     let titles = || site.iter().map(|page| &*page.title);
     let ends = count(titles().flat_map(|title| cuts(title).map(|cut| &title[cut.start..])));
     let starts = count(titles().flat_map(|title| cuts(title).map(|cut| &title[..cut.end])));
+    let headings = count(site.iter().map(|page| page.first_heading()));
     let is_common = |pages: usize| pages >= site.len().clamp(2, 3) && pages * 2 >= site.len();
-    let own_part = |title: &str| {
-        let end = cuts(title)
-            .map(|cut| cut.start)
-            .filter(|&at| at > 0 && is_common(ends[&title[at..]]))
-            .min()
-            .unwrap_or(title.len());
-        let start =
-            cuts(title).map(|cut| cut.end).filter(|&at| at < end && is_common(starts[&title[..at]])).max().unwrap_or(0);
-        start as u32..end as u32
+    let own_part = |page: &&mut Page| {
+        let (title, heading) = (&*page.title, page.first_heading());
+        // The heading is the page's own name, so no cut may go through it.
+        let name =
+            title.find(heading).filter(|_| !is_common(headings[heading])).map_or(0..0, |at| at..at + heading.len());
+        let cuts = || cuts(title).filter(|cut| cut.end <= name.start || name.end <= cut.start);
+        let is_site_name = |cut: &Range<usize>| is_common(ends[&title[cut.start..]]) && !is_quantity(&title[cut.end..]);
+        let end = cuts().filter(|cut| cut.start > 0 && is_site_name(cut)).map(|cut| cut.start).min();
+        let end = end.unwrap_or(title.len());
+        let start = cuts().map(|cut| cut.end).filter(|&at| at < end && is_common(starts[&title[..at]])).max();
+        start.unwrap_or(0) as u32..end as u32
     };
-    titles().map(own_part).collect()
+    site.iter().map(own_part).collect()
+}
+
+/// Whether the end of a title starts as `100 g` or `0,5 л | Shop` does. Most products may share it, but it names no site.
+fn is_quantity(end: &str) -> bool {
+    let first = &end[..cuts(end).next().map_or(end.len(), |cut| cut.start)];
+    let unit = first.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | ' '));
+    first.starts_with(|c: char| c.is_ascii_digit()) && unit.chars().count() <= 4
 }
 
 /// Drops a leading `3.2. ` or `F.1. `.

@@ -29,6 +29,7 @@ mod visit;
 
 pub use normalise::origin;
 pub use revisit::Revisit;
+pub use robots::Robots;
 pub use scheduler::Summary;
 pub use scope::Scope;
 pub use seeds::is_url;

@@ -13,6 +13,8 @@ pub const MAX_BYTES: usize = 1 << 20;
 #[derive(Default)]
 pub struct Robots {
     group: Group,
+    /// Whether the group names Findling, and is not the one for all robots.
+    pub is_for_findling: bool,
     pub sitemaps: Vec<String>,
 }
 
@@ -53,12 +55,24 @@ impl Robots {
                 _ => {}
             }
         }
-        Self { group: ours.unwrap_or(everyones), sitemaps }
+        Self { is_for_findling: ours.is_some(), group: ours.unwrap_or(everyones), sitemaps }
     }
 
     pub fn allows(&self, url: &Url) -> bool {
-        let matching = self.group.rules.iter().filter(|(pattern, _)| pattern.matches(path_and_query(url)));
+        self.allows_page(&[path_and_query(url)])
+    }
+
+    /// For a page that has several paths, the longest rule that matches any of them counts.
+    pub fn allows_page(&self, paths: &[impl AsRef<str>]) -> bool {
+        let matches = |pattern: &Pattern| paths.iter().any(|path| pattern.matches(path.as_ref()));
+        let matching = self.group.rules.iter().filter(|(pattern, _)| matches(pattern));
         matching.map(|(pattern, allows)| (pattern.length(), *allows)).max().is_none_or(|(_, allows)| allows)
+    }
+
+    /// Forgets the rules that forbid everything under `folder`.
+    pub fn drop_blanket_rules(&mut self, folder: &str) {
+        let is_blanket = |pattern: &Pattern| pattern.matches(folder) && pattern.matches(&format!("{folder}any/page"));
+        self.group.rules.retain(|(pattern, allows)| *allows || !is_blanket(pattern));
     }
 
     pub fn delay(&self) -> Duration {

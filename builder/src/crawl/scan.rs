@@ -94,7 +94,10 @@ impl Tags {
             "link" if ["next", "prev", "canonical"].into_iter().any(has_rel) => ("href", Kind::Page),
             "link" if has_rel("alternate") && element.has_attribute("hreflang") => ("href", Kind::Page),
             "base" => return self.base = self.base.take().or(attribute("href")),
-            "meta" => return self.add_meta(&get("name"), &get("http-equiv"), get("content"), &get("charset")),
+            "meta" => {
+                self.is_nofollow |= links::meta_forbids(get, "nofollow");
+                return self.add_meta(&get("http-equiv"), get("content"), &get("charset"));
+            }
             _ => return,
         };
         if let Some(mut href) = attribute(source).filter(|_| !has_rel("nofollow")) {
@@ -104,8 +107,7 @@ impl Tags {
         }
     }
 
-    fn add_meta(&mut self, name: &str, header: &str, content: String, charset: &str) {
-        self.is_nofollow |= links::addresses_us(name) && links::forbids(&content, "nofollow");
+    fn add_meta(&mut self, header: &str, content: String, charset: &str) {
         let in_content = || encoding::content_type(&content).1.filter(|_| header.eq_ignore_ascii_case("content-type"));
         self.encoding =
             self.encoding.or_else(|| encoding::named(charset).or_else(in_content).map(Encoding::output_encoding));

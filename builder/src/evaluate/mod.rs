@@ -20,12 +20,13 @@ pub struct Outcome<'a> {
     pub top_url: Option<String>,
 }
 
-/// The same for `/guide/`, `guide/index.html#intro` and `guide\index.html`.
-fn page_name(url: &str) -> String {
+/// The same for `/guide/`, `guide.html`, `guide/index.html#intro` and `guide\index.html`.
+pub fn page_name(url: &str) -> String {
     let url = percent_decode_str(url.split('#').next().unwrap_or(url)).decode_utf8_lossy().replace('\\', "/");
     let path = format!("/{}", url.trim_start_matches("./"));
+    let page = path.strip_suffix("/index.html").or(path.strip_suffix(".html")).unwrap_or(&path);
     // macOS spells the names of files with separate accents.
-    platform::compose(path.strip_suffix("/index.html").unwrap_or(&path).trim_matches('/'))
+    platform::compose(page.trim_matches('/'))
 }
 
 /// Reads the judgments of the site in `bundle`. The pages that its build `skipped` do exist, and are misses.

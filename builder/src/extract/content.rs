@@ -2,22 +2,23 @@
 
 use super::elements::{self, Attributes};
 use super::metadata::Metadata;
+use super::outline::Outline;
 use super::outlinks::Outlinks;
 use super::text::{self, TextBuffer};
-use super::zone::Zone;
-use super::{Content, Link, Paragraph, Role, Section, Style};
+use super::zone::{Layout, Zone};
+use super::{Content, Link, Paragraph, Region, Role, Style};
 use ego_tree::NodeRef;
 use html5ever::local_name;
 use scraper::node::Element;
-use scraper::{Html, Node};
-use xxhash_rust::xxh32::xxh32;
-
-const MAX_HEADING_BYTES: usize = 120;
+use scraper::{ElementRef, Html, Node};
+use std::ops::Range;
 
 pub struct Walked {
     pub content: Content,
     pub links: Vec<Link>,
     pub first_heading: String,
+    /// The start of the text that is hidden.
+    pub hidden_text: String,
     /// Names a limit that cost a part of the page.
     pub warning: Option<&'static str>,
 }
@@ -29,13 +30,12 @@ struct Context {
     in_article: bool,
     role: Role,
     weight: f32,
-    /// Hashes of the block's own name and class, and of those with its parent block's.
-    look: u32,
-    shape: u32,
+    container: u32,
+    cell: u32,
     list: u32,
     is_emphasis: bool,
     is_link: bool,
-    in_cell: bool,
+    is_gloss: bool,
     /// From 0 for `<h1>`.
     level: usize,
 }
@@ -47,60 +47,59 @@ struct Open<'a> {
     href: Option<&'a str>,
     section: u32,
     parts_words: bool,
-    is_block: bool,
+    ends_paragraph: bool,
 }
 
 struct Walker<'a> {
     metadata: &'a Metadata,
+    layout: Layout<'a>,
     context: Context,
     open: Vec<Open<'a>>,
     buffer: TextBuffer,
+    /// See [`elements::is_gloss`]. They become a paragraph after the one that they stand in.
+    glosses: TextBuffer,
+    hidden: TextBuffer,
     content: Content,
-    first_heading: String,
-    section: u32,
-    /// The last `id` since the last text: what a heading without one of its own is reached by.
-    nearest_id: Option<&'a str>,
-    heading_id: Option<&'a str>,
+    outline: Outline<'a>,
+    /// Of the paragraph that is under way.
     link_bytes: usize,
+    link_count: u32,
     starts_row: bool,
-    follows_rule: bool,
-    /// For each level of heading, the anchor of the latest one at or above it.
-    anchors: [&'a str; 6],
     in_teaser: bool,
-    lists: u32,
+    /// Numbers the containers, cells and lists.
+    boxes: u32,
     links: Outlinks<'a>,
 }
 
 pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
-    let zone = if metadata.main.is_empty() { Zone::Body } else { Zone::Outside };
+    let layout = Layout::new(html, metadata);
     let mut walker = Walker {
         metadata,
         context: Context {
-            zone,
+            zone: layout.outermost_zone(),
             in_article: false,
             role: Role::Prose,
             weight: 1.0,
-            look: 0,
-            shape: 0,
+            container: 0,
+            cell: 0,
             list: 0,
             is_emphasis: false,
             is_link: false,
-            in_cell: false,
+            is_gloss: false,
             level: 0,
         },
+        layout,
         open: Vec::new(),
         buffer: TextBuffer::default(),
-        content: Content { sections: vec![Section::default()], ..Content::default() },
-        first_heading: String::new(),
-        section: 0,
-        nearest_id: None,
-        heading_id: None,
+        glosses: TextBuffer::default(),
+        hidden: TextBuffer::default(),
+        content: Content::default(),
+        outline: Outline::new(),
         link_bytes: 0,
+        link_count: 0,
         starts_row: false,
-        follows_rule: false,
-        anchors: [""; 6],
         in_teaser: false,
-        lists: 0,
+        boxes: 0,
         links: Outlinks::default(),
     };
     // A loop and not recursion, as the page decides the depth.
@@ -123,26 +122,26 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
 impl<'a> Walker<'a> {
     /// Returns whether the node is an element whose children are to be walked.
     fn enter(&mut self, node: NodeRef<'a, Node>) -> bool {
-        match node.value() {
-            Node::Text(text) => self.add_text(text),
-            Node::Element(element) if !elements::is_opaque(element) => {
-                self.enter_element(node, element);
-                return true;
-            }
-            Node::Element(element) if elements::parts_words(element) => self.buffer.part_words(),
-            _ => {}
+        if let Node::Text(text) = node.value() {
+            self.add_text(text);
         }
-        false
+        let element = ElementRef::wrap(node).filter(|element| !elements::is_opaque(element.value()));
+        element.inspect(|&element| self.enter_element(element)).is_some()
     }
 
-    fn takes_text(&self) -> bool {
-        matches!(self.context.zone, Zone::Body | Zone::Main)
-            || (self.context.zone, self.context.role) == (Zone::Banner, Role::Heading)
+    fn region(&self) -> Option<Region> {
+        self.context.zone.region(self.context.role)
     }
 
     fn add_text(&mut self, text: &str) {
-        if !self.takes_text() {
+        if self.region().is_none() {
+            if self.context.zone == Zone::Hidden && self.hidden.text.len() < text::MAX_LINE_BYTES {
+                self.hidden.push(text);
+                self.hidden.part_words();
+            }
             return;
+        } else if self.context.is_gloss {
+            return self.glosses.push(text);
         }
         let start = self.buffer.text.len();
         self.buffer.push(text);
@@ -150,7 +149,7 @@ impl<'a> Walker<'a> {
         if start == end {
             return;
         }
-        self.nearest_id = None;
+        self.outline.pass_text();
         if self.context.is_link {
             self.link_bytes += end - start;
         }
@@ -160,92 +159,94 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn enter_element(&mut self, node: NodeRef<'a, Node>, element: &'a Element) {
+    fn part_words(&mut self) {
+        if self.context.is_gloss { &mut self.glosses } else { &mut self.buffer }.part_words();
+    }
+
+    fn enter_element(&mut self, node: ElementRef<'a>) {
+        let element = node.value();
         let attributes = Attributes::read(element);
         let outer = self.context;
         let mut inner = Context {
-            zone: outer.zone.inside(
-                node,
-                element,
-                &attributes,
-                self.metadata,
-                outer.in_article,
-                outer.role != Role::Prose,
-            ),
+            zone: self.layout.zone_inside(outer.zone, node, &attributes, outer.in_article),
             weight: attributes.weight.unwrap_or(outer.weight),
             ..outer
         };
-        inner.in_article |= inner.zone == Zone::Main || elements::is_article(element);
+        inner.in_article |= inner.zone == Zone::Text(Region::Main) || elements::is_article(element);
         inner.is_emphasis |= elements::is_emphasis(element);
+        if !outer.is_gloss && elements::is_gloss(element, &attributes) {
+            inner.is_gloss = true;
+            self.glosses.part_words();
+        }
         let href = attributes.href.filter(|_| matches!(element.name.local, local_name!("a") | local_name!("area")));
         // A heading's link to itself leaves it a heading.
         let is_own = |href: &str| {
             href.split_once('#')
-                .is_some_and(|(page, id)| page.is_empty() || Some(id) == self.heading_id.or(attributes.id))
+                .is_some_and(|(page, id)| page.is_empty() || Some(id) == self.outline.heading_id.or(attributes.id))
         };
         inner.is_link |= href.is_some_and(|href| outer.role == Role::Prose || !is_own(href));
 
-        let is_block = elements::is_block(element);
-        if is_block {
+        // A paragraph lies in one region.
+        let changes_region = inner.zone != outer.zone && !inner.zone.is_private();
+        let ends_paragraph = changes_region || (elements::is_block(element) && !inner.is_gloss);
+        if ends_paragraph {
+            self.end_paragraph();
             self.enter_block(element, &attributes, &mut inner);
         }
-        // Two links in a row are two items of a menu, and what is raised after a word is a footnote's number.
-        let previous_is = |name| {
-            node.prev_sibling()
-                .and_then(|before| before.value().as_element())
-                .is_some_and(|before| before.name.local == name)
+        let parts_words = elements::parts_words(element)
+            || attributes.is_hidden == Some(true)
+            || (inner.is_gloss && elements::is_block(element))
+            || self.is_footnote_mark(node);
+        // Two links in a row are two items of a menu.
+        let follows_link = || {
+            let before = node.prev_sibling().and_then(ElementRef::wrap);
+            before.is_some_and(|before| before.value().name.local == local_name!("a"))
         };
-        let is_footnote = || {
-            element.name.local == local_name!("sup") && {
-                let follows_word = self.buffer.text.chars().rev().take(3).filter(|c| c.is_alphabetic()).count() == 3;
-                node.first_child().is_some_and(|child| follows_word || child.value().is_element())
-            }
-        };
-        let parts_words = elements::parts_words(element) || attributes.is_hidden() || is_footnote();
-        if parts_words || href.is_some() && previous_is(local_name!("a")) {
-            self.buffer.part_words();
+        if parts_words || href.is_some() && follows_link() {
+            self.part_words();
         }
 
-        let id = attributes.id.filter(|_| inner.zone != Zone::Ignored);
-        self.nearest_id = id.or(self.nearest_id);
-        if inner.role != outer.role {
-            self.heading_id = if inner.role == Role::Heading { self.nearest_id } else { id };
-        } else if inner.role != Role::Prose {
-            self.heading_id = self.heading_id.or(attributes.id);
-        }
-        let href = href.filter(|_| !attributes.is_nofollow && inner.zone != Zone::Ignored);
+        let id = attributes.id.filter(|_| !inner.zone.is_private() && !inner.is_gloss);
+        self.outline.pass_element(id, outer.role, inner.role);
         self.open.push(Open {
             outer,
             text_start: self.buffer.text.len(),
-            href,
-            section: self.section,
+            href: href.filter(|_| !attributes.is_nofollow && !inner.zone.is_private()),
+            section: self.outline.section,
             parts_words,
-            is_block,
+            ends_paragraph,
         });
+        self.link_count += u32::from(href.is_some() && inner.zone.region(inner.role).is_some());
         self.context = inner;
     }
 
+    /// What is raised after a word is a footnote's number.
+    fn is_footnote_mark(&self, node: ElementRef) -> bool {
+        let follows_word = || self.buffer.text.chars().rev().take(3).filter(|c| c.is_alphabetic()).count() == 3;
+        node.value().name.local == local_name!("sup")
+            && node.first_child().is_some_and(|child| follows_word() || child.value().is_element())
+    }
+
+    fn new_box(&mut self) -> u32 {
+        self.boxes += 1;
+        self.boxes
+    }
+
     fn enter_block(&mut self, element: &Element, attributes: &Attributes, inner: &mut Context) {
-        self.end_paragraph();
-        inner.look = xxh32(attributes.class.as_bytes(), xxh32(element.name.local.as_bytes(), 0));
-        inner.shape = inner.look ^ self.context.look.rotate_left(7);
+        if elements::is_container(element) {
+            (inner.container, inner.cell) = (self.new_box(), 0);
+        }
         match element.name.local {
-            // Themes put each page's own classes on its body.
-            local_name!("body") => (inner.look, inner.shape) = (0, 0),
             local_name!("dt") | local_name!("summary") => inner.role = Role::Term,
             local_name!("tr") => self.starts_row = true,
-            local_name!("hr") => self.follows_rule = true,
-            local_name!("td") => inner.in_cell = true,
+            local_name!("td") | local_name!("th") => inner.cell = self.new_box(),
             // A section whose name is no part of the text, such as a page of a PDF.
-            local_name!("section") if inner.zone != Zone::Ignored => {
+            local_name!("section") if inner.zone.region(inner.role).is_some() => {
                 if let Some((name, id)) = elements::attribute(element, "data-findling-section").zip(attributes.id) {
-                    self.start_section(text::line([name]), id);
+                    self.outline.start_section(text::line([name]), id);
                 }
             }
-            _ if elements::is_list(element) => {
-                self.lists += 1;
-                inner.list = self.lists;
-            }
+            _ if elements::is_list(element) => inner.list = self.new_box(),
             _ if elements::is_heading(element) => {
                 inner.role = Role::Heading;
                 inner.level = usize::from(element.name.local.as_bytes()[1] - b'1');
@@ -254,27 +255,25 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn start_section(&mut self, heading: String, anchor: &str) {
-        self.section = self.content.sections.len() as u32;
-        self.content.sections.push(Section { heading, anchor: anchor.into() });
-    }
-
     fn leave(&mut self, element: &Element) {
         let Some(open) = self.open.pop() else { return };
         if let Some(href) = open.href {
             self.add_link(href, open.text_start);
         }
-        if open.is_block || self.context.zone == Zone::Main && open.outer.zone != Zone::Main {
+        if open.ends_paragraph {
             self.end_paragraph();
         }
-        if open.parts_words {
-            self.buffer.part_words();
-        }
-        // The terms of a list head their own definitions only.
-        if matches!(element.name.local, local_name!("dl") | local_name!("details")) {
-            self.section = open.section;
-        }
         self.context = open.outer;
+        if open.parts_words {
+            self.part_words();
+        }
+        match element.name.local {
+            // The terms of a list head their own definitions only.
+            local_name!("dl") | local_name!("details") => self.outline.section = open.section,
+            // What follows a rule stands apart, as if in a container of its own.
+            local_name!("hr") => (self.context.container, self.context.cell) = (self.new_box(), 0),
+            _ => {}
+        }
     }
 
     fn add_link(&mut self, href: &'a str, text_start: usize) {
@@ -292,66 +291,81 @@ impl<'a> Walker<'a> {
     }
 
     fn end_paragraph(&mut self) {
-        let link_bytes = std::mem::take(&mut self.link_bytes);
-        let Some(range) = self.buffer.end_paragraph() else { return };
-        let Context { mut role, shape, list, zone, .. } = self.context;
-        let text = &self.buffer.text[range.start as usize..];
-        // A heading that links to another page is that page's name. The first often links to its own.
-        let is_links = link_bytes * 4 >= text.len() * 3;
-        if role == Role::Heading {
-            self.in_teaser = is_links && !self.first_heading.is_empty();
-        }
-        if is_links && !(role == Role::Heading && self.first_heading.is_empty()) {
-            role = Role::Links;
-        }
-        let looks_like_furniture = zone != Zone::Main
-            && (std::mem::take(&mut self.follows_rule)
-                || link_bytes > 0
-                || self.context.in_cell
-                || text::is_copyright(text));
-        if role == Role::Heading || role == Role::Term && self.heading_id.is_some() {
-            if role == Role::Heading && self.first_heading.is_empty() {
-                self.first_heading = text::line([text]);
-            }
-            let heading = match text.floor_char_boundary(MAX_HEADING_BYTES) {
-                end if end < text.len() => format!("{}…", &text[..end]),
-                _ => text.into(),
+        let Some(region) = self.region() else { return };
+        let (link_bytes, links) = (std::mem::take(&mut self.link_bytes), std::mem::take(&mut self.link_count));
+        if let Some(range) = self.buffer.end_paragraph() {
+            let is_links = link_bytes * 4 >= range.len() * 3;
+            let role = match region {
+                Region::Aside | Region::Frame if is_links => Role::Links,
+                Region::Aside | Region::Frame => Role::Prose,
+                _ => self.settle_role(range.start as usize, region, is_links),
             };
-            // A heading that cannot be linked to is reached through the one above it.
-            let level = self.context.level;
-            let anchor =
-                self.heading_id.take().unwrap_or_else(|| level.checked_sub(1).map_or("", |above| self.anchors[above]));
-            if role == Role::Heading {
-                self.anchors[level..].fill(if level == 0 { "" } else { anchor });
-            }
-            self.start_section(heading, anchor);
-        } else if role == Role::Prose && self.starts_row {
-            role = Role::RowLabel;
-        } else if role == Role::Prose && self.in_teaser {
-            role = Role::Teaser;
+            self.starts_row = false;
+            let paragraph = self.paragraph(range, role, region);
+            self.content.paragraphs.push(Paragraph { links, ..paragraph });
         }
-        self.starts_row = false;
-        self.content.paragraphs.push(Paragraph {
+        if !self.glosses.text.is_empty() {
+            let glosses = std::mem::take(&mut self.glosses).text;
+            if glosses.contains(char::is_alphanumeric) {
+                self.buffer.push(&glosses);
+            }
+            let paragraph = self.buffer.end_paragraph().map(|range| self.paragraph(range, Role::Prose, region));
+            self.content.paragraphs.extend(paragraph.map(|paragraph| Paragraph { is_minor: true, ..paragraph }));
+        }
+    }
+
+    /// The role of the paragraph of content that begins at `start`. A heading also starts its section.
+    fn settle_role(&mut self, start: usize, region: Region, is_links: bool) -> Role {
+        let (role, text) = (self.context.role, &self.buffer.text[start..]);
+        // A heading that links to another page is that page's name. The first often links to its own.
+        let is_first_heading = role == Role::Heading && self.outline.first_heading.is_empty();
+        if role == Role::Heading {
+            self.in_teaser = is_links && !is_first_heading;
+        }
+        match role {
+            _ if is_links && !is_first_heading => return Role::Links,
+            Role::Heading => {
+                let is_lead = region == Region::Body && !self.metadata.main.is_empty();
+                self.outline.add_heading(text, self.context.level, is_lead);
+            }
+            Role::Term => self.outline.add_term(text),
+            Role::Prose if self.starts_row => return Role::RowLabel,
+            Role::Prose if self.in_teaser => return Role::Teaser,
+            _ => {}
+        }
+        role
+    }
+
+    fn paragraph(&self, range: Range<u32>, role: Role, region: Region) -> Paragraph {
+        let Context { container, cell, list, .. } = self.context;
+        let is_minor = matches!(region, Region::Aside | Region::Frame);
+        Paragraph {
             range,
             role,
-            section: self.section,
-            is_main: zone == Zone::Main,
-            looks_like_furniture,
-            shape,
+            region,
+            section: if is_minor { 0 } else { self.outline.section },
+            is_minor,
+            links: 0,
+            links_to_own_page: false,
+            container,
+            cell,
             list,
-        });
+        }
     }
 
     fn finish(mut self) -> Walked {
         self.end_paragraph();
-        let content = Content { text: self.buffer.text, ..self.content };
+        let (sections, first_heading) = self.outline.finish();
+        let mut content = Content { text: self.buffer.text, sections, ..self.content };
         let has_endless_word =
             content.paragraphs.iter().any(|paragraph| text::has_endless_word(content.text_of(paragraph)));
         let warning = self
             .links
             .warning()
             .or(has_endless_word.then_some("a word is longer than the limit of 160 bytes and cannot be found"));
-        let links = self.links.resolve(self.metadata, &content);
-        Walked { links, content, first_heading: self.first_heading, warning }
+        let links = self.links.resolve(self.metadata, &mut content);
+        let hidden_text =
+            text::line(Some(self.hidden.text.as_str()).filter(|text| text.contains(char::is_alphanumeric)));
+        Walked { links, content, first_heading, hidden_text, warning }
     }
 }

@@ -1,6 +1,7 @@
 //! What each HTML element means for the text of a page.
 
 use super::links::lists;
+use super::{conventions, css};
 use html5ever::local_name;
 use scraper::node::Element;
 
@@ -27,15 +28,18 @@ pub struct Attributes<'a> {
     pub is_nofollow: bool,
     pub weight: Option<f32>,
     pub is_ignored: bool,
-    role: &'a str,
-    is_hidden: bool,
-    is_decoration: bool,
-    is_disclosure: bool,
+    pub role: &'a str,
+    /// `None` if only a class can tell.
+    pub is_hidden: Option<bool>,
+    /// `aria-hidden`
+    pub is_decoration: bool,
 }
 
 impl<'a> Attributes<'a> {
     pub fn read(element: &'a Element) -> Self {
         let mut found = Self::default();
+        let (mut is_closed, mut by_style) = (element.name.local == local_name!("dialog"), None);
+        let mut is_hidden = false;
         for (name, value) in &element.attrs {
             let value: &str = value;
             let is_id = (1..=MAX_ID_BYTES).contains(&value.len());
@@ -48,13 +52,11 @@ impl<'a> Attributes<'a> {
                 }
                 local_name!("rel") => found.is_nofollow = lists(value, "nofollow"),
                 local_name!("role") => found.role = value,
-                local_name!("hidden") => found.is_hidden |= !value.eq_ignore_ascii_case("until-found"),
-                local_name!("style") => {
-                    found.is_hidden |=
-                        value.replace(char::is_whitespace, "").to_ascii_lowercase().contains("display:none")
-                }
+                local_name!("hidden") => is_hidden = !value.eq_ignore_ascii_case("until-found"),
+                local_name!("open") => is_closed = false,
+                local_name!("style") => by_style = css::hides(value),
                 local_name!("aria-hidden") => found.is_decoration = lists(value, "true"),
-                local_name!("aria-expanded") | local_name!("aria-controls") => found.is_disclosure = true,
+                ref other if &**other == "popover" => is_closed = true,
                 ref other => match owner_attribute(other) {
                     Some("ignore") => found.is_ignored = true,
                     Some("weight") => {
@@ -64,16 +66,12 @@ impl<'a> Attributes<'a> {
                 },
             }
         }
+        found.is_hidden = if is_hidden || is_closed { Some(true) } else { by_style };
         found
     }
 
-    pub fn is_hidden(&self) -> bool {
-        self.is_hidden || self.is_decoration
-    }
-
-    /// A hidden element that a control can name, such as a tab's panel, is one click from view.
-    pub fn is_out_of_sight(&self) -> bool {
-        self.is_hidden() && self.id.is_none() && self.role != "tabpanel"
+    fn is_named(&self, names: &[&str]) -> bool {
+        self.class.split_ascii_whitespace().chain(self.id).any(|name| names.contains(&name))
     }
 }
 
@@ -90,46 +88,63 @@ pub fn is_opaque(element: &Element) -> bool {
             | local_name!("noembed")
             | local_name!("noframes")
             | local_name!("iframe")
-            | local_name!("svg")
+            | local_name!("desc")
+            | local_name!("metadata")
             | local_name!("canvas")
             | local_name!("audio")
             | local_name!("video")
-            | local_name!("select")
             | local_name!("datalist")
             | local_name!("textarea")
-            | local_name!("rt")
             | local_name!("rp")
             | local_name!("annotation")
             | local_name!("annotation-xml")
     )
 }
 
-/// Menus, banners and controls. Inside an article, a header, footer or aside belongs to the article.
-pub fn is_furniture(element: &Element, attributes: &Attributes, in_article: bool, in_heading: bool) -> bool {
-    let is_named = |names: &[&str]| attributes.class.split(' ').chain(attributes.id).any(|name| names.contains(&name));
+/// Elements whose text a reader sees, but not as a part of the sentence around it: the reading above a Chinese
+/// character, the labels of a drawing, the options of a menu, an icon's name.
+pub fn is_gloss(element: &Element, attributes: &Attributes) -> bool {
+    matches!(element.name.local, local_name!("rt") | local_name!("svg") | local_name!("select"))
+        || (attributes.is_decoration && !is_block(element) && element.name.local != local_name!("html"))
+}
+
+/// Menus and the site's footer. Inside an article, a footer belongs to the article.
+pub fn is_landmark(element: &Element, attributes: &Attributes, in_article: bool) -> bool {
     let by_name = match element.name.local {
-        local_name!("nav") | local_name!("search") | local_name!("dialog") => true,
-        local_name!("button") => !in_heading && !attributes.is_disclosure,
+        local_name!("nav") | local_name!("search") => true,
         local_name!("footer") => !in_article,
-        local_name!("aside") => {
-            !in_article && attributes.role != "note" && !is_named(&["note", "admonition", "callout", "tip", "warning"])
-        }
-        local_name!("div") | local_name!("p") | local_name!("ul") | local_name!("ol") => {
-            !in_article && is_named(&["footer", "site-footer", "navbar", "breadcrumb", "breadcrumbs"])
+        local_name!("div") | local_name!("p") | local_name!("ul") | local_name!("ol") | local_name!("table") => {
+            attributes.is_named(&conventions::NAVIGATION) || (!in_article && attributes.is_named(&conventions::FOOTER))
         }
         _ => false,
     };
     by_name
-        || match attributes.role {
-            "navigation" | "search" | "menu" | "menubar" | "toolbar" | "dialog" | "alertdialog" | "doc-toc" => true,
-            "contentinfo" | "complementary" => !in_article,
-            _ => false,
-        }
+        || matches!(attributes.role, "navigation" | "search" | "menu" | "menubar" | "toolbar" | "doc-toc")
+        || (attributes.role == "contentinfo" && !in_article)
 }
 
-/// The page's own header: only its heading may be content.
-pub fn is_banner(element: &Element, attributes: &Attributes, in_article: bool) -> bool {
-    !in_article && (element.name.local == local_name!("header") || attributes.role == "banner")
+/// Dialogs and sidebars. Inside an article, an aside belongs to the article.
+pub fn is_aside(element: &Element, attributes: &Attributes, in_article: bool) -> bool {
+    let is_note = || attributes.role == "note" || attributes.is_named(&conventions::NOTE);
+    let is_sidebar = attributes.role == "complementary" || (element.name.local == local_name!("aside") && !is_note());
+    (is_sidebar && !in_article)
+        || element.name.local == local_name!("dialog")
+        || matches!(attributes.role, "dialog" | "alertdialog")
+}
+
+/// Elements that a template uses to set the parts of a page apart.
+pub fn is_container(element: &Element) -> bool {
+    matches!(
+        element.name.local,
+        local_name!("div")
+            | local_name!("section")
+            | local_name!("header")
+            | local_name!("footer")
+            | local_name!("aside")
+            | local_name!("address")
+            | local_name!("center")
+            | local_name!("form")
+    )
 }
 
 pub fn is_article(element: &Element) -> bool {
@@ -192,6 +207,7 @@ pub fn is_block(element: &Element) -> bool {
                 | local_name!("aside")
                 | local_name!("address")
                 | local_name!("figcaption")
+                | local_name!("dialog")
                 | local_name!("details")
                 | local_name!("summary")
                 | local_name!("form")
@@ -217,6 +233,9 @@ pub fn parts_words(element: &Element) -> bool {
             | local_name!("button")
             | local_name!("label")
             | local_name!("select")
+            | local_name!("option")
             | local_name!("svg")
+            | local_name!("text")
+            | local_name!("tspan")
     ) || element.name.local.bytes().any(|byte| byte == b'-')
 }

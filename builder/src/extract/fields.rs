@@ -17,8 +17,19 @@ const MAX_META_BYTES: usize = 50_000;
 pub struct Field {
     pub name: String,
     pub values: Vec<String>,
-    pub is_filter: bool,
+    pub filter: Filter,
     pub is_sort: bool,
+    /// Whether its values are numbers in JSON's notation, which no language reads in another way.
+    pub is_number: bool,
+}
+
+/// Whether a search can keep to the pages with a value of a field.
+#[derive(Clone, Copy, Hash)]
+pub enum Filter {
+    No,
+    /// It can, but results do not count the values, of which there are too many.
+    Uncounted,
+    Facet,
 }
 
 #[derive(Default)]
@@ -30,7 +41,7 @@ pub struct Found {
     pub warning: Option<&'static str>,
 }
 
-fn select(html: &Html, metadata: &Metadata, rule: &FieldRule) -> Field {
+fn select(html: &Html, metadata: &Metadata, rule: &FieldRule) -> Option<Field> {
     let value = |element: ElementRef| match &rule.attribute {
         Some(name) => attribute(element.value(), name).unwrap_or_default().into(),
         // A machine-readable value beats the text that shows it.
@@ -39,12 +50,13 @@ fn select(html: &Html, metadata: &Metadata, rule: &FieldRule) -> Field {
             .find_map(|name| attribute(element.value(), name))
             .map_or_else(|| visible_text(element, metadata), String::from),
     };
-    Field {
+    Some(Field {
         name: rule.name.clone(),
-        values: html.select(&rule.selector).filter(|&element| !is_hidden(element)).map(value).collect(),
-        is_filter: rule.is_filter,
-        is_sort: rule.is_sort,
-    }
+        values: html.select(rule.selector.as_ref()?).filter(|&element| !is_hidden(element)).map(value).collect(),
+        filter: if rule.is_filter == Some(true) { Filter::Facet } else { Filter::No },
+        is_sort: rule.is_sort == Some(true),
+        is_number: false,
+    })
 }
 
 /// Reads the page's own attributes, then what the `rules` select in it, and then what was `given` with it.
@@ -59,7 +71,7 @@ pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Fiel
     for (kind, (name, value)) in captured.by_ref().take(MAX_VALUES) {
         let values = match kind {
             "meta" => &mut meta,
-            "filter" => &mut fields.filters,
+            "filter" => &mut fields.facets,
             _ => &mut fields.sorts,
         };
         values.extend((!name.is_empty() && !value.is_empty()).then_some((name, value)));
@@ -67,15 +79,22 @@ pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Fiel
     if captured.next().is_some() {
         warning = Some("it has more fields than the limit of 10,000, and the rest do not count");
     }
-    for Field { name, values, is_filter, is_sort } in
-        rules.iter().map(|rule| select(html, metadata, rule)).chain(given.iter().cloned())
+    for Field { name, values, filter, is_sort, is_number } in
+        rules.iter().filter_map(|rule| select(html, metadata, rule)).chain(given.iter().cloned())
     {
         let name = text::line([name.as_str()]);
         let values: Vec<_> =
             values.iter().map(|value| text::line([value.as_str()])).filter(|value| !value.is_empty()).collect();
         meta.extend((!values.is_empty()).then(|| (name.clone(), text::line([values.join(", ").as_str()]))));
-        fields.sorts.extend(values.first().filter(|_| is_sort).map(|value| (name.clone(), value.clone())));
-        fields.filters.extend(values.into_iter().filter(|_| is_filter).map(|value| (name.clone(), value)));
+        let sorted =
+            values.first().filter(|_| is_sort).map(|value| if is_number { exact(value) } else { value.clone() });
+        fields.sorts.extend(sorted.map(|value| (name.clone(), value)));
+        let filters = match filter {
+            Filter::No => continue,
+            Filter::Uncounted => &mut fields.uncounted,
+            Filter::Facet => &mut fields.facets,
+        };
+        filters.extend(values.into_iter().map(|value| (name.clone(), value)));
     }
     // The first value of a name stands.
     meta.sort_by(|a, b| a.0.cmp(&b.0));
@@ -90,6 +109,11 @@ pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Fiel
         warning = Some("its meta fields are larger than the limit of 50 kB, and the rest are not shown");
     }
     Found { meta, fields, title, warning }
+}
+
+/// `1.234` is over a thousand to a German, but `1.234e0` is not.
+fn exact(number: &str) -> String {
+    if number.contains('.') && !number.contains(['e', 'E']) { format!("{number}e0") } else { number.into() }
 }
 
 fn is_hidden(element: ElementRef) -> bool {
@@ -131,8 +155,11 @@ fn captures<'a>(
 
 fn visible_text(element: ElementRef, metadata: &Metadata) -> String {
     let is_left_out = |inner: ElementRef| {
+        let attributes = elements::Attributes::read(inner.value());
         elements::is_opaque(inner.value())
-            || elements::Attributes::read(inner.value()).is_ignored
+            || elements::is_gloss(inner.value(), &attributes)
+            || attributes.is_ignored
+            || attributes.is_hidden == Some(true)
             || metadata.excluded.contains(&inner.id())
     };
     let mut open = vec![element.children()];

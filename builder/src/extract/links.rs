@@ -40,9 +40,10 @@ pub fn lists(list: &str, word: &str) -> bool {
 }
 
 /// Whether robots directives hold `what`, which is `noindex` or `nofollow`.
-pub fn forbids(directives: &str, what: &str) -> bool {
+fn forbids(directives: &str, what: &str) -> bool {
+    let directives = ["no-", "no_", "no "].iter().fold(directives.to_lowercase(), |text, no| text.replace(no, "no"));
     // In `max-image-preview: none`, the last word is no directive.
-    let mut plain = directives.split([',', ';']).map(|item| (item, item.contains(':')));
+    let mut plain = directives.split([',', ';', '，']).map(|item| (item, item.contains(':')));
     plain.any(|(item, has_value)| lists(item, what) || (!has_value && lists(item, "none")))
 }
 
@@ -57,9 +58,15 @@ pub fn header_forbids(header: &str, what: &str) -> bool {
     })
 }
 
-/// Whether a `<meta>` of this name holds directives for Findling.
-pub fn addresses_us(name: &str) -> bool {
-    ["robots", AGENT].iter().any(|ours| name.trim().eq_ignore_ascii_case(ours))
+/// The same for a `<meta>`, whose attributes `get` gives. Authors put `robots` and `X-Robots-Tag` in any of three.
+pub fn meta_forbids(get: impl Fn(&'static str) -> String, what: &str) -> bool {
+    let is_for_us = |name: String| addresses_us(&name) || lists(&name, "x-robots-tag");
+    ["name", "http-equiv", "property"].into_iter().map(&get).any(is_for_us)
+        && ["content", "value"].into_iter().any(|name| header_forbids(&get(name), what))
+}
+
+fn addresses_us(names: &str) -> bool {
+    lists(names, "robots") || lists(names, AGENT)
 }
 
 /// The address in the `content` of `<meta http-equiv="refresh">`, if it is followed so soon that

@@ -1,5 +1,6 @@
 //! What a page says about itself, and where its main content is.
 
+use super::css::StyleSheet;
 use super::elements::{self, attribute};
 use super::{Rules, Skipped, links, rules, text};
 use crate::report::Skip;
@@ -18,12 +19,19 @@ const MAX_LANG_BYTES: usize = 100;
 pub struct Metadata {
     pub title: String,
     pub lang: String,
+    pub url: Url,
     pub base: Url,
     pub encoding: &'static Encoding,
     pub canonical: Option<Url>,
     /// The elements that hold the main content, if the page tells.
     pub main: HashSet<NodeId>,
+    /// Whether the owner named them, so that nothing else is content.
+    pub is_main_chosen: bool,
     pub excluded: HashSet<NodeId>,
+    pub kept: HashSet<NodeId>,
+    /// The `<h1>` elements.
+    pub top_headings: Vec<NodeId>,
+    pub style_sheet: StyleSheet,
     pub has_marked_body: bool,
     /// The elements that carry a `meta`, `filter` or `sort` attribute.
     pub field_elements: Vec<NodeId>,
@@ -36,6 +44,7 @@ impl Metadata {
     pub fn read(html: &Html, url: &Url, encoding: &'static Encoding, rules: &Rules) -> Self {
         let (mut title, mut base, mut canonical, mut refresh) = (None, None, None, None);
         let (mut main, mut marked, mut field_elements) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut top_headings, mut style_sheet) = (Vec::new(), StyleSheet::default());
         let (mut is_noindex, mut is_ours) = (false, false);
         for node in html.tree.nodes().filter_map(ElementRef::wrap).filter(|node| node.value().name.ns == ns!(html)) {
             let element = node.value();
@@ -43,13 +52,17 @@ impl Metadata {
             let is_live = || !node.ancestors().any(|ancestor| ancestor.value().is_fragment());
             match element.name.local {
                 local_name!("title") if title.is_none() && is_live() => title = Some(text::line(node.text())),
+                local_name!("h1") => top_headings.push(node.id()),
+                local_name!("style") if matches!(get("media").trim(), "" | "all" | "screen") && is_live() => {
+                    node.text().for_each(|css| style_sheet.add(css))
+                }
                 local_name!("base") => base = base.or(attribute(element, "href")),
                 local_name!("link") if links::lists(get("rel"), "canonical") => {
                     canonical = canonical.or(attribute(element, "href"))
                 }
                 local_name!("meta") => {
                     let (name, content) = (get("name"), get("content"));
-                    is_noindex |= links::addresses_us(name) && links::forbids(content, "noindex");
+                    is_noindex |= links::meta_forbids(|name| get(name).into(), "noindex");
                     is_ours |= links::lists(name, "generator") && content.trim().eq_ignore_ascii_case(GENERATOR);
                     if get("http-equiv").eq_ignore_ascii_case("refresh") && is_live() {
                         refresh = refresh.or(links::refresh_target(content));
@@ -80,7 +93,7 @@ impl Metadata {
                 .is_some_and(|main| main.text().any(|text| !text.trim().is_empty()))
         });
         let has_marked_body = !marked.is_empty();
-        let candidates = [HashSet::from_iter(marked), rules::matches(html, &rules.content), HashSet::from_iter(main)];
+        let chosen = if has_marked_body { HashSet::from_iter(marked) } else { rules::matches(html, &rules.content) };
         let root = html.root_element().value();
         Self {
             title: title.unwrap_or_default(),
@@ -93,11 +106,16 @@ impl Metadata {
             canonical: canonical.and_then(|href| links::resolve_link(&base, href, UTF_8)),
             // A page that refreshes to itself is still a page.
             redirect: refresh.and_then(|href| links::resolve(&base, href)).filter(|target| target != url),
+            url: url.clone(),
             base,
             encoding,
             has_marked_body,
-            main: candidates.into_iter().find(|found| !found.is_empty()).unwrap_or_default(),
+            is_main_chosen: !chosen.is_empty(),
+            main: if chosen.is_empty() { HashSet::from_iter(main) } else { chosen },
             excluded: rules::matches(html, &rules.exclude),
+            kept: rules::matches(html, &rules.keep),
+            top_headings,
+            style_sheet,
             field_elements,
             is_noindex,
             is_ours,

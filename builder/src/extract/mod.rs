@@ -1,6 +1,8 @@
 //! Turns one HTML page into what a reader sees in it: its title, sections, text and links.
 
 mod content;
+mod conventions;
+mod css;
 mod elements;
 pub mod encoding;
 mod fields;
@@ -8,6 +10,8 @@ mod limits;
 pub mod links;
 mod metadata;
 mod open_tag;
+mod openers;
+mod outline;
 mod outlinks;
 mod parse;
 mod redirect;
@@ -22,7 +26,8 @@ use metadata::Metadata;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-pub use fields::Field;
+pub use conventions::has_word;
+pub use fields::{Field, Filter};
 pub use metadata::GENERATOR;
 pub use rules::{FieldRule, Rules};
 
@@ -43,15 +48,33 @@ pub struct Content {
 pub struct Paragraph {
     pub range: Range<u32>,
     pub role: Role,
+    pub region: Region,
     pub section: u32,
-    /// Whether the page's author put it in the main content.
-    pub is_main: bool,
-    /// Whether it has the marks of a menu or a footer: a link, a table cell, a rule above it or a copyright.
-    pub looks_like_furniture: bool,
-    /// A hash of its element's and its parent's names and classes.
-    pub shape: u32,
-    /// Numbers the list or table that it is in. 0 is none.
+    /// Whether it is likely no part of the content. It is then found, but counts for less.
+    pub is_minor: bool,
+    /// How many links it has.
+    pub links: u32,
+    /// As the entry of a menu does on the page that it names.
+    pub links_to_own_page: bool,
+    /// These number the nearest `<div>` or the like, table cell, and list or table that it is in. 0 is none.
+    pub container: u32,
+    pub cell: u32,
     pub list: u32,
+}
+
+/// Where the markup puts a paragraph.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Region {
+    /// Named by the setting `keep`.
+    Kept,
+    /// In `<main>`, an `<article>` or what the owner has chosen as the content.
+    Main,
+    /// The markup does not tell.
+    Body,
+    /// In a sidebar or a dialog, or outside the page's `<main>`.
+    Aside,
+    /// In a menu, or in the site's header or footer.
+    Frame,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -88,14 +111,16 @@ pub struct Section {
 pub struct Link {
     /// Without its fragment.
     pub target: String,
-    /// Each text under which the content links there, with its paragraph's fingerprint.
+    /// Each text under which the content, and not a menu, links there, with its paragraph's fingerprint.
     pub texts: Vec<(String, u64)>,
 }
 
 /// What the owner filters and sorts by, as names and values.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Fields {
-    pub filters: Vec<(String, String)>,
+    pub facets: Vec<(String, String)>,
+    /// See [`Filter::Uncounted`].
+    pub uncounted: Vec<(String, String)>,
     pub sorts: Vec<(String, String)>,
 }
 
@@ -108,6 +133,8 @@ pub struct Page {
     pub content: Content,
     pub links: Vec<Link>,
     pub fields: Fields,
+    /// The start of the text that is left out as nothing on the page opens it.
+    pub hidden_text: String,
     /// A fault that did not keep the page from being read.
     pub warning: Option<String>,
 }
@@ -120,13 +147,25 @@ impl Content {
         &self.text[paragraph.range.start as usize..paragraph.range.end as usize]
     }
 
-    /// Equal for a paragraph that stands in the same way on another page.
+    /// Equal for paragraphs with the same text.
     pub fn fingerprint(&self, paragraph: &Paragraph) -> u64 {
-        // A copyright line often goes on with the page's own date.
-        let text = self.text_of(paragraph);
-        let text = if paragraph.looks_like_furniture && text::is_copyright(text) { "©" } else { text };
-        xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), paragraph.shape.into())
+        fingerprint(self.text_of(paragraph))
     }
+
+    /// The bytes of text that is neither minor nor a list of links.
+    pub fn prose_bytes(&self) -> usize {
+        self.paragraphs.iter().filter(|paragraph| paragraph.is_prose()).map(|paragraph| paragraph.range.len()).sum()
+    }
+}
+
+impl Paragraph {
+    pub fn is_prose(&self) -> bool {
+        !self.is_minor && self.role != Role::Links
+    }
+}
+
+pub fn fingerprint(text: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
 }
 
 pub fn extract(raw: &RawPage, rules: &Rules) -> Result<Page, Skipped> {
@@ -156,6 +195,7 @@ pub fn extract(raw: &RawPage, rules: &Rules) -> Result<Page, Skipped> {
         content: walked.content,
         links: walked.links,
         fields: found.fields,
+        hidden_text: walked.hidden_text,
         warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
     })
 }

@@ -4,6 +4,7 @@ use super::metadata::Metadata;
 use super::{Content, Link, links};
 use foldhash::HashMap;
 use std::ops::Range;
+use url::Url;
 
 /// Further distinct links of a page do not count.
 const MAX_LINKS: usize = 50_000;
@@ -39,20 +40,27 @@ impl<'a> Outlinks<'a> {
     }
 
     /// In the order of their first use.
-    pub fn resolve(self, metadata: &Metadata, content: &Content) -> Vec<Link> {
+    pub fn resolve(self, metadata: &Metadata, content: &mut Content) -> Vec<Link> {
         let mut hrefs: Vec<_> = self.uses.into_iter().collect();
         hrefs.sort_unstable_by_key(|(_, uses)| uses.order);
         // Many links may stand in one long paragraph.
         let mut fingerprints = vec![None; content.paragraphs.len()];
-        let mut fingerprint = |number: usize| {
-            let known = fingerprints.get_mut(number);
-            known.map_or(0, |known| *known.get_or_insert_with(|| content.fingerprint(&content.paragraphs[number])))
-        };
         let link = |(href, uses): (&str, Uses)| {
             let target = links::resolve_link(&metadata.base, href, metadata.encoding)?;
-            let mut texts: Vec<_> = uses.texts.into_iter().map(|range| anchor_text(content, range)).collect();
+            let is_own_page = is_same_page(&target, &metadata.url);
+            let mut texts = Vec::new();
+            for range in uses.texts {
+                let first = content.paragraphs.partition_point(|paragraph| paragraph.range.end as usize <= range.start);
+                let Some(paragraph) = content.paragraphs.get_mut(first) else { continue };
+                paragraph.links_to_own_page |= is_own_page;
+                if !paragraph.is_minor {
+                    texts.push((anchor_text(content, range, first), first));
+                }
+            }
             texts.sort_unstable();
             texts.dedup_by(|a, b| a.0 == b.0);
+            let mut fingerprint =
+                |at: usize| *fingerprints[at].get_or_insert_with(|| content.fingerprint(&content.paragraphs[at]));
             Some(Link {
                 target: target.into(),
                 texts: texts.into_iter().map(|(text, first)| (text, fingerprint(first))).collect(),
@@ -62,14 +70,20 @@ impl<'a> Outlinks<'a> {
     }
 }
 
-/// The text of a link, which may reach over several paragraphs, and the first of those.
-fn anchor_text(content: &Content, range: Range<usize>) -> (String, usize) {
-    let first = content.paragraphs.partition_point(|paragraph| paragraph.range.end as usize <= range.start);
+/// A folder's page does not know under which path the folder is published, so only the end of a link is compared.
+fn is_same_page(link: &Url, page: &Url) -> bool {
+    let [link, page] =
+        [link, page].map(|url| url.path().trim_end_matches(".html").trim_end_matches("index").trim_end_matches('/'));
+    link == page || (!page.is_empty() && link.ends_with(page))
+}
+
+/// The text of a link, which may reach over several paragraphs from `first` on.
+fn anchor_text(content: &Content, range: Range<usize>, first: usize) -> String {
     let paragraphs = content.paragraphs[first..]
         .iter()
         .map(|paragraph| paragraph.range.start as usize..paragraph.range.end as usize);
     let pieces = paragraphs.take_while(|paragraph| paragraph.start < range.end);
     let pieces =
         pieces.filter_map(|paragraph| content.text.get(paragraph.start.max(range.start)..paragraph.end.min(range.end)));
-    (pieces.map(str::trim).collect::<Vec<_>>().join(" "), first)
+    pieces.map(str::trim).collect::<Vec<_>>().join(" ")
 }

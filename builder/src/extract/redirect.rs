@@ -25,11 +25,13 @@ const ANNOUNCEMENTS: [&str; 8] =
 
 /// `None` for a page that stays. One that leaves may not tell where to.
 pub fn by_script(html: &Html, metadata: &Metadata, content: &Content, links: &[Link]) -> Option<Option<Url>> {
-    if content.text.len() > MAX_TEXT_BYTES {
+    let major = || content.paragraphs.iter().filter(|paragraph| !paragraph.is_minor);
+    if major().map(|paragraph| paragraph.range.len()).sum::<usize>() > MAX_TEXT_BYTES {
         return None;
     }
     let is_announced = || {
-        let words = format!("{} {}", metadata.title, content.text).to_lowercase();
+        let words = major().fold(metadata.title.clone(), |all, paragraph| all + " " + content.text_of(paragraph));
+        let words = words.to_lowercase();
         ANNOUNCEMENTS.iter().any(|word| words.contains(word))
     };
     let is_script = |element: &ElementRef| {

@@ -9,6 +9,8 @@ pub struct Rules {
     /// The main content, on the pages that have a match.
     pub content: Vec<Selector>,
     pub exclude: Vec<Selector>,
+    /// Content on each page that has it, though it be hidden or look like a part of the site's frame.
+    pub keep: Vec<Selector>,
     pub fields: Vec<FieldRule>,
 }
 
@@ -16,11 +18,23 @@ pub struct Rules {
 #[derive(Clone, Debug)]
 pub struct FieldRule {
     pub name: String,
-    pub selector: Selector,
+    /// Where a page has it. Without one, the rule is only for the field of this name in records.
+    pub selector: Option<Selector>,
     /// Where the value is, if it is not the element's text.
     pub attribute: Option<String>,
-    pub is_filter: bool,
-    pub is_sort: bool,
+    /// `None` means no for a page. For a record, it leaves the choice to Findling.
+    pub is_filter: Option<bool>,
+    pub is_sort: Option<bool>,
+    /// Whether a record's field of this name enters the bundle.
+    pub is_published: bool,
+}
+
+impl FieldRule {
+    /// Whether a record's field has this rule's name, or lies within the object of that name.
+    pub fn covers(&self, field: &str) -> bool {
+        let (start, rest) = field.trim().split_at_checked(self.name.len()).unwrap_or_default();
+        start.eq_ignore_ascii_case(&self.name) && (rest.is_empty() || rest.starts_with('.'))
+    }
 }
 
 pub fn matches(html: &Html, selectors: &[Selector]) -> HashSet<NodeId> {

@@ -94,7 +94,7 @@ fn plain_length(text: &str) -> usize {
 }
 
 /// Titles, headings and field values are cut to this many bytes.
-const MAX_LINE_BYTES: usize = 500;
+pub const MAX_LINE_BYTES: usize = 500;
 
 /// Joins `pieces` into one tidy line.
 pub fn line<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
@@ -108,15 +108,6 @@ pub fn line<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
     }
     buffer.text.truncate(buffer.text.floor_char_boundary(MAX_LINE_BYTES));
     buffer.text
-}
-
-pub fn is_copyright(text: &str) -> bool {
-    let is_notice = || text.starts_with("Copyright ") && text[10..].starts_with(|c: char| !c.is_lowercase());
-    text.len() < 300
-        && (is_notice()
-            || ["©", "rights reserved", "版权所有", "版權所有", "права защищены"]
-                .iter()
-                .any(|sign| text.contains(sign)))
 }
 
 /// No word of over 160 bytes is indexed. Keys and hashes are common, so only one far past that is worth telling of.

@@ -15,6 +15,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 /// A longer start of a table row is a sentence, not a label.
 const MAX_ROW_LABEL_SLOTS: u32 = 8;
+/// What a word counts for in a paragraph that is likely no part of the content.
+const MINOR_COUNT: f32 = 0.2;
 
 pub struct PageAnalyser<'a> {
     analyzer: &'a Analyzer,
@@ -150,7 +152,9 @@ impl<'a> PageAnalyser<'a> {
                 // Such text is about the page that it leads to.
                 occurrence.count *= 0.4;
             }
-
+            if paragraph.is_minor {
+                (occurrence.field, occurrence.count) = (Field::Body, occurrence.count * MINOR_COUNT);
+            }
             occurrence
         });
     }

@@ -1,26 +1,25 @@
-//! The table rows that are not terms: filters, sites, languages, sort orders and PageRank.
+//! The table rows that are not terms: sites, languages and PageRank.
 
 use crate::corpus::{Corpus, Page, decoded};
 use findling_core::bundle::table::Row;
 use findling_core::bundle::{keys, postings};
 use findling_core::search::site_name;
 use findling_core::text::primary_subtag;
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// Sets of pages by key, each with the plain bytes of its row.
 #[derive(Default)]
-struct PageSets(BTreeMap<Vec<u8>, (Vec<u8>, Vec<u32>)>);
+pub struct PageSets(BTreeMap<Vec<u8>, (Vec<u8>, Vec<u32>)>);
 
 impl PageSets {
-    fn add(&mut self, key: Vec<u8>, plain: &str, page: usize) {
+    pub fn add(&mut self, key: Vec<u8>, plain: &str, page: usize) {
         let (_, pages) = self.0.entry(key).or_insert_with(|| (plain.into(), Vec::new()));
         if pages.last() != Some(&(page as u32)) {
             pages.push(page as u32);
         }
     }
 
-    fn rows(self) -> Vec<Row> {
+    pub fn rows(self) -> Vec<Row> {
         self.0
             .into_iter()
             .map(|(key, (plain, pages))| Row { key, plain, bits: postings::write_pages(&pages) })
@@ -28,23 +27,10 @@ impl PageSets {
     }
 }
 
-/// These go in the lexicon, as every search counts facets.
-pub fn filters(corpus: &Corpus) -> Vec<Row> {
-    let mut sets = PageSets::default();
-    for (number, page) in corpus.pages.iter().enumerate() {
-        for (name, value) in &page.fields().filters {
-            let both = format!("{name}\0{value}");
-            sets.add(keys::key(keys::FILTER, both.as_bytes()), &both, number);
-        }
-    }
-    sets.rows()
-}
-
 pub fn rows(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
     let pageranks = keys::write_column(corpus.pageranks.iter().map(|&pagerank| (pagerank as f32).to_bits()));
     let mut rows = sites(corpus, base_url);
     rows.extend(languages(corpus));
-    rows.extend(sorts(corpus));
     rows.push(Row { key: vec![keys::PAGERANK], bits: pageranks, ..Row::default() });
     rows
 }
@@ -91,39 +77,4 @@ fn sites(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
         places.into_iter().for_each(|place| sets.add(keys::key(keys::SITE, place.as_bytes()), "", number));
     }
     sets.rows()
-}
-
-/// By a field's key, each page's first value in lower case, with the page's number.
-pub fn sort_values(corpus: &Corpus) -> BTreeMap<Vec<u8>, Vec<(String, usize)>> {
-    let mut fields: BTreeMap<Vec<u8>, Vec<(String, usize)>> = BTreeMap::new();
-    for (number, page) in corpus.pages.iter().enumerate() {
-        for (name, value) in &page.fields().sorts {
-            fields.entry(keys::key(keys::SORT, name.as_bytes())).or_default().push((value.to_lowercase(), number));
-        }
-    }
-    fields.values_mut().for_each(|values| values.dedup_by_key(|(_, page)| *page));
-    fields
-}
-
-/// A field sorts by number when all its values are numbers. Else dates sort by time, and the rest as text.
-fn sorts(corpus: &Corpus) -> Vec<Row> {
-    let row = |(key, mut values): (Vec<u8>, Vec<(String, usize)>)| {
-        let are_numbers = values.iter().all(|(value, _)| value.parse::<f64>().is_ok());
-        if !are_numbers {
-            super::dates::make_sortable(&mut values);
-        }
-        let compare = |a: &(String, usize), b: &(String, usize)| match are_numbers
-            .then(|| (a.0.parse::<f64>(), b.0.parse::<f64>()))
-        {
-            Some((Ok(a), Ok(b))) => a.total_cmp(&b),
-            _ => a.0.cmp(&b.0),
-        };
-        values.sort_by(compare);
-        let mut ranks = vec![0; corpus.pages.len()];
-        for (rank, equals) in (1..).zip(values.chunk_by(|a, b| compare(a, b) == Ordering::Equal)) {
-            equals.iter().for_each(|&(_, page)| ranks[page] = rank);
-        }
-        Row { key, bits: keys::write_column(ranks.into_iter()), ..Row::default() }
-    };
-    sort_values(corpus).into_iter().map(row).collect()
 }

@@ -53,7 +53,9 @@ pub fn rows(corpus: &Corpus, analyzer: &Analyzer) -> Vec<Row> {
             ..Row::with(catalogue::category_key(path), &category)
         });
 
-        let mut pages: Listing = node.own.iter().map(|page| (page.url(), page.short_title())).collect();
+        let urls: Vec<String> = node.own.iter().map(|page| page.stored_url()).collect();
+        let mut pages: Listing =
+            urls.iter().zip(&node.own).map(|(url, page)| (url.as_str(), page.short_title())).collect();
         pages.sort_by_cached_key(|&(_, title)| alphabetical(title));
         let listings = pages.chunks(PAGES_PER_LISTING).enumerate();
         rows.extend(listings.map(|(listing, pages)| Row::with(catalogue::listing_key(number, listing), &pages)));

@@ -49,7 +49,7 @@ fn sample_text(corpus: &Corpus, page: &Page) -> Result<Vec<u8>> {
     let skipped = content.paragraphs.len() * (page.lot() % 8) as usize / 10;
     let text =
         content.paragraphs[skipped..].iter().flat_map(|paragraph| content.text_of(paragraph).bytes().chain([b'\n']));
-    Ok(page.url().bytes().chain(page.short_title().bytes()).chain(text).take(SAMPLE_BYTES).collect())
+    Ok(page.stored_url().bytes().chain(page.short_title().bytes()).chain(text).take(SAMPLE_BYTES).collect())
 }
 
 struct Sample {

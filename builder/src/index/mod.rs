@@ -4,9 +4,9 @@ mod analyse;
 mod appendix;
 mod catalogue;
 mod chinese;
-pub mod dates;
 mod dictionary;
 mod encode;
+mod filters;
 mod glossary;
 mod invert;
 mod lists;
@@ -14,6 +14,7 @@ mod merge;
 mod pages;
 mod passages;
 mod prefixes;
+mod sorting;
 mod tables;
 mod vocabulary;
 mod weights;
@@ -25,14 +26,16 @@ use crate::corpus::Corpus;
 use crate::spool::{Spool, Stored};
 use anyhow::Result;
 use findling_core::Module;
-use findling_core::bundle::Block;
 use findling_core::bundle::head::{Directories, Site};
 use findling_core::bundle::lexicon::seal_list;
 use findling_core::bundle::passages::DICTIONARY_KEY;
+use findling_core::bundle::{Block, groups};
 use findling_core::text::{Analyzer, Language};
 use pages::{Analysed, analyse_all};
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
+
+pub use sorting::{DateOrder, DecimalMark, Notation};
 
 /// Encoded blocks in the order of their keys.
 pub type Blocks = Vec<(Vec<u8>, Stored)>;
@@ -44,8 +47,17 @@ pub struct Index {
 }
 
 /// A corpus that is handed over is freed before the terms are encoded, which needs the memory.
-pub fn build(held: impl Borrow<Corpus>, options: &BuildOptions, cache: &Cache, spool: &Spool) -> Result<Index> {
+pub fn build(
+    held: impl Borrow<Corpus>,
+    options: &BuildOptions,
+    cache: &Cache,
+    spool: &Spool,
+    warnings: &mut Vec<(String, String)>,
+) -> Result<Index> {
     let corpus = held.borrow();
+    // First, as an ambiguous date stops the build.
+    let sorts = sorting::sort(corpus, options.notation)?;
+    warnings.extend(sorts.warnings);
     let progress = options.progress();
     let languages = distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)));
     let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
@@ -60,7 +72,7 @@ pub fn build(held: impl Borrow<Corpus>, options: &BuildOptions, cache: &Cache, s
     let Analysed { runs, sizes, passages } = analysed?;
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
-    let mut special = appendix::filters(corpus);
+    let filters::FilterRows { facets: mut special, uncounted } = filters::rows(corpus);
     let site = Site {
         pages: corpus.pages.len().try_into()?,
         base_url: options.base_url.clone(),
@@ -68,19 +80,23 @@ pub fn build(held: impl Borrow<Corpus>, options: &BuildOptions, cache: &Cache, s
         weights: options.weights,
         weight_scale: weigher.scale(),
         has_filters: !special.is_empty(),
+        has_versions: corpus.has_versions,
+        copies: corpus.copies.try_into()?,
         has_glossary: !options.glossary.is_empty(),
         stemmers: analyzer.languages.clone(),
         languages: names(corpus.pages.iter().filter_map(appendix::language_of)),
-        sorts: names(corpus.pages.iter().flat_map(|page| &page.fields().sorts).map(|(name, _)| name.as_str())),
+        sorts: sorts.names,
     };
     special.extend(glossary::rows(&options.glossary, &analyzer));
+    special.extend((!corpus.groups.is_empty()).then(|| groups::write(&corpus.groups)));
     drop((held, sizes));
 
     let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
     let forms = tables::sorted_forms(&terms);
     let appendix = || {
         let word_rows = [vocabulary::words(&terms, &forms), vocabulary::sounds(&terms, &words)];
-        let mut rows: Vec<_> = page_rows.into_iter().chain(word_rows).flatten().collect();
+        let mut rows: Vec<_> =
+            page_rows.into_iter().chain([sorts.rows, uncounted]).chain(word_rows).flatten().collect();
         rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
         tables::seal(&rows, spool)
     };

@@ -37,13 +37,14 @@ impl<'a> Cutter<'a> {
         let current = Passage {
             page: number,
             number: 0,
-            url: page.url().into(),
+            url: page.stored_url(),
             title: if page.title.is_empty() { page.name() } else { page.short_title().into() },
             language,
             meta: content.meta.clone(),
             sections: Vec::new(),
             is_cut: [false; 2],
             text: String::new(),
+            minor_bytes: 0,
         };
         Self { content, current, section: None, next_position: first_position, is_after_heading: false }
     }
@@ -101,6 +102,14 @@ impl<'a> Cutter<'a> {
     }
 
     fn push_text(&mut self, paragraph: &Paragraph, text: &str) {
+        let before = self.current.text.len();
+        self.append(paragraph, text);
+        if paragraph.is_minor {
+            self.current.minor_bytes += (self.current.text.len() - before) as u32;
+        }
+    }
+
+    fn append(&mut self, paragraph: &Paragraph, text: &str) {
         let passage = &mut self.current;
         if !passage.text.is_empty() {
             passage.text.push('\n');
@@ -108,7 +117,8 @@ impl<'a> Cutter<'a> {
         if self.section.replace(paragraph.section) != Some(paragraph.section) {
             let section = &self.content.sections[paragraph.section as usize];
             // The heading that repeats the title is the top of the page.
-            let is_top = paragraph.section <= 1 && passage.title.contains(&section.heading);
+            let mut earlier = self.content.sections[..paragraph.section as usize].iter();
+            let is_top = earlier.all(|section| section.heading.is_empty()) && passage.title.contains(&section.heading);
             let (heading, anchor) = if is_top { ("", "") } else { (section.heading.as_str(), section.anchor.as_str()) };
             let anchor = utf8_percent_encode(anchor, UNSAFE_IN_FRAGMENT).to_string();
             passage.sections.push(Section { start: passage.text.len() as u32, heading: heading.into(), anchor });
@@ -130,7 +140,7 @@ impl<'a> Cutter<'a> {
         let (text, sections) = (std::mem::take(&mut self.current.text), std::mem::take(&mut self.current.sections));
         out.push(Passage { text, sections, ..self.current.clone() });
         self.current.number += 1;
-        self.current.is_cut = [false; 2];
+        (self.current.is_cut, self.current.minor_bytes) = ([false; 2], 0);
         self.section = None;
     }
 

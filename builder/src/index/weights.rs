@@ -16,6 +16,8 @@ const BM25_K1: f32 = 1.2;
 const BM25_B: f32 = 0.7;
 /// BM25F adds fields before it damps them, so the same field weights must count for more.
 const BM25_FIELD_SCALE: f32 = 6.0;
+/// What an older version or another view of a page counts for, so that it ranks behind the page itself.
+const SUPERSEDED: f32 = 0.5;
 /// A weight of 0 could not be stored as a float near the others.
 const MIN_WEIGHT: f32 = 1e-4;
 
@@ -51,7 +53,9 @@ impl Weigher {
     ) -> Result<Self> {
         let (ranking, weights, count) = (options.ranking, &options.weights, sizes.len() as u32);
         let field_weights = [1.0, weights.emphasis, weights.heading, weights.title, weights.anchor_text];
-        let priors = corpus.pageranks.iter().map(|&pagerank| weights.prior(pagerank as f32, count));
+        let priors = corpus.pageranks.iter().zip(&corpus.pages).map(|(&pagerank, page)| {
+            weights.prior(pagerank as f32, count) * if page.is_superseded { SUPERSEDED } else { 1.0 }
+        });
         // Pivoted normalisation: dividing by the whole norm would favour short pages too much.
         let pivoted = |size: fn(&FieldSizes) -> PerField<f32>, slopes: PerField<f32>, field_weights: PerField<f32>| {
             let means = means(sizes, size);

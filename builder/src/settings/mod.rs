@@ -7,6 +7,7 @@ mod word_lists;
 
 use crate::build::BuildOptions;
 use crate::extract::FieldRule;
+use crate::index::{DateOrder, DecimalMark};
 use crate::source::FOLDER_ROOT;
 use anyhow::{Context, Result, anyhow, bail};
 use entry::{Entry, SettingsFile};
@@ -17,7 +18,7 @@ use std::path::{Path, PathBuf};
 use url::Url;
 
 const FILE_NAME: &str = "findling.toml";
-const SETTINGS: [&str; 11] = [
+const SETTINGS: [&str; 15] = [
     "out",
     "cache",
     "base_url",
@@ -25,11 +26,17 @@ const SETTINGS: [&str; 11] = [
     "max_files",
     "content",
     "exclude",
+    "keep",
+    "versions",
+    "date_order",
+    "decimal_mark",
     "glossary",
     "dictionary",
     "fields",
     "weights",
 ];
+/// Settings files that are older than these settings may have fields of their names.
+const FIELD_NAMES_TOO: [&str; 4] = ["keep", "versions", "date_order", "decimal_mark"];
 
 /// The settings file here or in a site's folder. Taking one of two that differ could publish what the other excludes.
 pub fn find<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
@@ -57,6 +64,10 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
             "max_files" => options.max_files = Some(entry.count()?),
             "content" => options.rules.content = selectors(&entry)?,
             "exclude" => options.rules.exclude = selectors(&entry)?,
+            "keep" => options.rules.keep = selectors(&entry)?,
+            "versions" => options.versions = Some(versions(&entry)?),
+            "date_order" => options.notation.date_order = Some(entry.parsed(parse_date_order)?),
+            "decimal_mark" => options.notation.decimal_mark = Some(entry.parsed(parse_decimal_mark)?),
             "glossary" => options.glossary = word_lists::read_glossary(&entry.existing_file()?)?,
             "dictionary" => options.dictionary = word_lists::read_dictionary(&entry.existing_file()?)?,
             "fields" => options.rules.fields = entry.table()?.iter().map(field).collect::<Result<_>>()?,
@@ -68,7 +79,9 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
 
 /// A line added at the end of the file lands in its last table. As a field, `exclude` would publish what it names.
 fn refuse_stray_setting(entry: &Entry) -> Result<()> {
-    if entry.known_as(&SETTINGS).is_ok() && !entry.is_table() {
+    let is_selector = entry.parsed(parse_selector).is_ok() && entry.parsed(parse_date_order).is_err();
+    let is_field = |name| FIELD_NAMES_TOO.contains(&name) && is_selector;
+    if entry.known_as(&SETTINGS).is_ok_and(|name| !is_field(name)) && !entry.is_table() {
         return Err(entry.error(format!("the setting \"{}\" must stand above the first [table]", entry.name)));
     }
     Ok(())
@@ -78,24 +91,49 @@ fn selectors(entry: &Entry) -> Result<Vec<Selector>> {
     entry.items().iter().map(|item| item.parsed(parse_selector)).collect()
 }
 
-fn field(entry: &Entry) -> Result<FieldRule> {
-    refuse_stray_setting(entry)?;
-    let (mut selector, mut attribute, mut is_filter, mut is_sort) = (None, None, false, false);
-    if entry.is_table() {
-        for part in entry.table()? {
-            refuse_stray_setting(&part)?;
-            match part.known_as(&["selector", "attribute", "filter", "sort"])? {
-                "selector" => selector = Some(part.parsed(parse_selector)?),
-                "attribute" => attribute = Some(part.text()?.to_ascii_lowercase()),
-                "filter" => is_filter = part.flag()?,
-                _ => is_sort = part.flag()?,
-            }
-        }
-    } else {
-        selector = Some(entry.parsed(parse_selector)?);
+/// `false`, the folders of one manual, or a list of such lists.
+fn versions(entry: &Entry) -> Result<Vec<Vec<String>>> {
+    if matches!(entry.flag(), Ok(false)) {
+        return Ok(Vec::new());
     }
-    let selector = selector.ok_or_else(|| entry.error(format!("the field \"{}\" needs a selector", entry.name)))?;
-    Ok(FieldRule { name: entry.name.clone(), selector, attribute, is_filter, is_sort })
+    let lists = if entry.items().iter().all(|item| item.text().is_ok()) { vec![entry.clone()] } else { entry.items() };
+    let folders =
+        |list: &Entry| list.items().iter().map(|item| Ok(item.text()?.trim().to_owned())).collect::<Result<Vec<_>>>();
+    match lists.iter().map(folders).collect::<Result<Vec<_>>>() {
+        Ok(lists) if lists.iter().all(|folders| folders.len() != 1) => Ok(lists),
+        _ => Err(entry.error("versions must be false, or two or more folders with the newest first: [\"v2\", \"v1\"]")),
+    }
+}
+
+fn field(entry: &Entry) -> Result<FieldRule> {
+    let mut rule = FieldRule {
+        name: entry.name.clone(),
+        selector: None,
+        attribute: None,
+        is_filter: None,
+        is_sort: None,
+        is_published: true,
+    };
+    if let Ok(is_published) = entry.flag() {
+        return Ok(FieldRule { is_published, ..rule });
+    }
+    refuse_stray_setting(entry)?;
+    if !entry.is_table() {
+        return Ok(FieldRule { selector: Some(entry.parsed(parse_selector)?), ..rule });
+    }
+    for part in entry.table()? {
+        refuse_stray_setting(&part)?;
+        match part.known_as(&["selector", "attribute", "filter", "sort"])? {
+            "selector" => rule.selector = Some(part.parsed(parse_selector)?),
+            "attribute" => rule.attribute = Some(part.text()?.to_ascii_lowercase()),
+            "filter" => rule.is_filter = Some(part.flag()?),
+            _ => rule.is_sort = Some(part.flag()?),
+        }
+    }
+    if rule.selector.is_none() && rule.attribute.is_some() {
+        return Err(entry.error(format!("the field \"{}\" needs a selector", entry.name)));
+    }
+    Ok(rule)
 }
 
 fn weights(table: &Entry) -> Result<Weights> {
@@ -136,6 +174,22 @@ pub fn parse_ranking(name: &str) -> Result<Ranking> {
         "bm25" => Ok(Ranking::Bm25),
         "classic" => Ok(Ranking::Classic),
         _ => bail!("the ranking is one of cosine, bm25 and classic"),
+    }
+}
+
+fn parse_date_order(name: &str) -> Result<DateOrder> {
+    match name.to_ascii_lowercase().as_str() {
+        "day-first" => Ok(DateOrder::DayFirst),
+        "month-first" => Ok(DateOrder::MonthFirst),
+        _ => bail!("date_order is \"day-first\" or \"month-first\""),
+    }
+}
+
+fn parse_decimal_mark(mark: &str) -> Result<DecimalMark> {
+    match mark {
+        "." => Ok(DecimalMark::Point),
+        "," => Ok(DecimalMark::Comma),
+        _ => bail!("decimal_mark is \".\" or \",\""),
     }
 }
 

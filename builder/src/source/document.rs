@@ -19,6 +19,8 @@ pub enum Format {
     Xhtml,
     Pdf,
     Text,
+    /// A line of JSON.
+    Record,
 }
 
 impl Format {
@@ -51,7 +53,7 @@ impl Format {
 
     pub fn media_type(self) -> &'static str {
         match self {
-            Self::Html => "text/html",
+            Self::Html | Self::Record => "text/html",
             Self::Xhtml => "application/xhtml+xml",
             Self::Pdf => "application/pdf",
             Self::Text => "text/plain",
@@ -69,7 +71,7 @@ pub fn is_page_source(path: &str) -> bool {
 impl RawPage {
     pub(super) fn new(url: Url, format: Format, bytes: Vec<u8>, charset: Option<String>) -> Result<Self, Skip> {
         let (bytes, charset) = match format {
-            Format::Html => (bytes, charset),
+            Format::Html | Format::Record => (bytes, charset),
             Format::Xhtml => {
                 let (html, encoding) = xhtml::to_html(&bytes, charset.as_deref().and_then(encoding::named));
                 return Self::new(url, Format::Html, html, encoding.map(|encoding| encoding.name().into()));

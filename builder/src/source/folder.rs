@@ -1,14 +1,15 @@
 //! Reads the files of a folder.
 
-use super::error_pages::is_error_page;
-use super::{FOLDER_ROOT, Format, MAX_PAGE_BYTES, RawPage, Visitor, too_large};
+use super::access::Access;
+use super::{FOLDER_ROOT, Format, MAX_PAGE_BYTES, Notes, RawPage, Visitor, too_large};
+use crate::extract::links;
 use crate::progress::Progress;
 use crate::report::Skip;
-use anyhow::{Context, Result};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use anyhow::{Context, Result, ensure};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use rayon::prelude::*;
 use std::ffi::OsStr;
-use std::fs::File;
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use url::Url;
@@ -40,77 +41,140 @@ fn format(path: &Path) -> Option<Format> {
     Format::of_name(&path.file_name()?.to_string_lossy())
 }
 
-fn is_html(path: &Path) -> bool {
-    format(path).is_some_and(Format::is_page)
+#[derive(Clone)]
+pub struct Folder {
+    pub path: PathBuf,
+    /// Where its pages are published. It ends in `/`.
+    url: String,
+    publishes_private: bool,
 }
 
-pub fn name(relative: &Path) -> String {
-    relative.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
-}
-
-fn walk(root: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
-    WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry.file_name()))
-}
-
-/// The relative paths of the PDF and text files. Only the pages can tell which of them to read.
-pub fn documents(folder: &Path) -> Result<Vec<PathBuf>> {
-    let root = folder.canonicalize()?;
-    let paths = walk(&root).flatten().map(walkdir::DirEntry::into_path);
-    let files =
-        paths.filter(|path| format(path).is_some() && !is_html(path) && path.is_file() && is_public(&root, path));
-    files.map(|path| Ok(path.strip_prefix(&root)?.into())).collect()
-}
-
-pub fn read(folder: &Path, progress: Progress, visit: &Visitor) -> Result<()> {
-    let root = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
-    let relative = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
-
-    let mut files = Vec::new();
-    for entry in walk(&root) {
-        match entry {
-            // A link to a folder inside the site leads to pages that the walk reaches anyway.
-            Ok(entry) if entry.path_is_symlink() && (is_html(entry.path()) || entry.path().is_dir()) => {
-                match entry.path().metadata() {
-                    Err(error) => visit(name(&relative(entry.path())), Err(Skip::Unreadable(error.to_string())))?,
-                    Ok(_) if !is_public(&root, entry.path()) => {
-                        visit(name(&relative(entry.path())), Err(Skip::LeavesFolder))?
-                    }
-                    Ok(target) => files.extend(target.is_file().then(|| relative(entry.path()))),
-                }
-            }
-            Ok(entry) => {
-                files.extend((entry.file_type().is_file() && is_html(entry.path())).then(|| relative(entry.path())))
-            }
-            Err(error) if error.depth() == 0 => {
-                return Err(io::Error::from(error)).with_context(|| format!("cannot read {}", folder.display()));
-            }
-            Err(error) => {
-                let cause = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
-                visit(name(&relative(error.path().unwrap_or(&root))), Err(Skip::Unreadable(cause)))?;
-            }
-        }
+impl Folder {
+    pub fn new(path: PathBuf, publishes_private: bool) -> Self {
+        Self { path, url: FOLDER_ROOT.into(), publishes_private }
     }
 
-    let bar = progress.bar("Reading", files.len());
-    files.par_iter().with_max_len(16).try_for_each(|file| {
-        bar.inc(1);
-        let is_error = is_error_page(&name(file), |path| root.join(path).exists());
-        let page = if is_error { Err(Skip::ErrorPage) } else { read_page(&root, file) };
-        visit(name(file), page)
-    })
+    /// `prefix` is a path from the site's root, or a whole URL.
+    pub(super) fn with_prefix(self, prefix: &str) -> Result<Self> {
+        ensure!(
+            self.path.is_dir(),
+            "cannot read {}={prefix}: no such file, and no folder before the =",
+            self.path.display()
+        );
+        let url = links::resolve(&Url::parse(FOLDER_ROOT)?, prefix).filter(|url| url.query().is_none());
+        let url = url.with_context(|| format!("\"{prefix}\" is no path such as /blog/ and no http(s) address"))?;
+        Ok(Self { url: format!("{}/", url.as_str().trim_end_matches('/')), ..self })
+    }
+
+    pub fn has_prefix(&self) -> bool {
+        self.url != FOLDER_ROOT
+    }
+
+    pub fn url_of(&self, relative: &Path) -> String {
+        self.url.clone() + &url_path(relative)
+    }
+
+    /// The file that has the page at `url`.
+    pub fn file_at(&self, url: &str) -> PathBuf {
+        self.path.join(&*percent_decode_str(url.strip_prefix(&self.url).unwrap_or(url)).decode_utf8_lossy())
+    }
+
+    /// For messages.
+    pub fn name_of(&self, relative: &Path) -> String {
+        let url = self.url_of(relative);
+        percent_decode_str(url.strip_prefix(FOLDER_ROOT).unwrap_or(&url)).decode_utf8_lossy().into_owned()
+    }
+
+    pub(super) fn read(&self, base_url: Option<&str>, progress: Progress, visit: &Visitor) -> Result<Notes> {
+        let root = self.path.canonicalize().with_context(|| format!("cannot read {}", self.path.display()))?;
+        let files = self.list(&root, visit)?;
+        let published = Url::parse(FOLDER_ROOT)?.join(base_url.unwrap_or_default())?;
+        let published = published.join(self.url.strip_prefix(FOLDER_ROOT).unwrap_or(&self.url))?;
+        let mut access = Access::read(&self.path, published.path(), &files, self.publishes_private)?;
+
+        let (mut pages, mut notes) = (Vec::new(), Notes::default());
+        for File { path, target } in files {
+            // A link must not lead around the rules for the file behind it.
+            let objections = [Some(&path), target.as_ref()].into_iter().flatten().map(|path| access.objection(path));
+            match objections.collect::<Result<Vec<_>>>()?.into_iter().flatten().next() {
+                Some(reason) => visit(self.name_of(&path), Err(reason))?,
+                None if format(&path).is_some_and(Format::is_page) => pages.push(path),
+                None => notes.documents.push(path),
+            }
+        }
+        let bar = progress.bar("Reading", pages.len());
+        pages.par_iter().with_max_len(16).try_for_each(|file| {
+            bar.inc(1);
+            visit(self.name_of(file), self.read_page(file))
+        })?;
+        Ok(notes)
+    }
+
+    /// The files in a format that can be read. `root` is the folder's canonical path.
+    fn list(&self, root: &Path, visit: &Visitor) -> Result<Vec<File>> {
+        let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+        let skip = |path: &Path, reason| visit(self.name_of(&relative(path)), Err(reason));
+        let mut files = Vec::new();
+        for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry.file_name())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() && format(entry.path()).is_some() => {
+                    files.push(File { path: relative(entry.path()), target: None })
+                }
+                Ok(entry) if entry.path_is_symlink() && (format(entry.path()).is_some() || entry.path().is_dir()) => {
+                    match entry.path().canonicalize() {
+                        Err(error) => skip(entry.path(), Skip::Unreadable(error.to_string()))?,
+                        Ok(target) if !is_public(root, &target) => skip(entry.path(), Skip::LeavesFolder)?,
+                        Ok(target) if target.is_file() => {
+                            files.push(File { path: relative(entry.path()), target: Some(relative(&target)) })
+                        }
+                        // A link to a folder inside the site leads to pages that the walk reaches anyway.
+                        Ok(_) => {}
+                    }
+                }
+                Ok(_) => {}
+                Err(error) if error.depth() == 0 => {
+                    return Err(io::Error::from(error)).with_context(|| format!("cannot read {}", self.path.display()));
+                }
+                Err(error) => {
+                    let cause = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
+                    skip(error.path().unwrap_or(root), Skip::Unreadable(cause))?;
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    pub fn read_page(&self, relative: &Path) -> Result<RawPage, Skip> {
+        let read = || {
+            let mut file = fs::File::open(self.path.join(relative))?;
+            if file.metadata()?.len() > MAX_PAGE_BYTES {
+                return Err(io::Error::other(too_large()));
+            }
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes).map(|_| bytes)
+        };
+        let bytes = read().map_err(|error| Skip::Unreadable(error.to_string()))?;
+        let url = Url::parse(&self.url_of(relative)).map_err(|error| Skip::Unreadable(error.to_string()))?;
+        RawPage::new(url, format(relative).unwrap_or(Format::Html), bytes, None)
+    }
+
+    /// Why a file that exists was not looked at.
+    pub fn why_passed_over(&self, relative: &Path) -> Option<String> {
+        let (root, real) = (self.path.canonicalize().ok()?, self.path.join(relative).canonicalize().ok()?);
+        Some(match real.strip_prefix(root) {
+            _ if relative.iter().any(is_hidden) => "dot-files and dot-folders are never read".into(),
+            Err(_) => Skip::LeavesFolder.to_string(),
+            Ok(_) if real.is_dir() => "it is a folder with no index page".into(),
+            Ok(_) if format(relative).is_none() => "it is not HTML, PDF or plain text".into(),
+            Ok(inside) if inside != relative => format!("it is {} behind a symbolic link", self.name_of(inside)),
+            Ok(_) => Skip::OwnOutput.to_string(),
+        })
+    }
 }
 
-pub fn read_page(root: &Path, relative: &Path) -> Result<RawPage, Skip> {
-    let read = || {
-        let mut file = File::open(root.join(relative))?;
-        if file.metadata()?.len() > MAX_PAGE_BYTES {
-            return Err(io::Error::other(too_large()));
-        }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map(|_| bytes)
-    };
-    let bytes = read().map_err(|error| Skip::Unreadable(error.to_string()))?;
-    let url = Url::parse(&(FOLDER_ROOT.to_owned() + &url_path(relative)))
-        .map_err(|error| Skip::Unreadable(error.to_string()))?;
-    RawPage::new(url, format(relative).unwrap_or(Format::Html), bytes, None)
+/// By its path in the folder.
+pub(super) struct File {
+    pub path: PathBuf,
+    /// Where it leads, if it is a symbolic link.
+    target: Option<PathBuf>,
 }

@@ -1,8 +1,8 @@
 //! Where pages come from. Every kind of source yields the same [`RawPage`].
 
+mod access;
 mod document;
-mod error_pages;
-pub mod folder;
+mod folder;
 mod pdf;
 mod records;
 mod size;
@@ -10,12 +10,12 @@ mod store;
 pub mod warc;
 
 pub use document::{Format, is_page_source};
-pub use folder::{is_hidden, is_public, url_path};
+pub use folder::{Folder, is_hidden, is_public, url_path};
 pub use size::{MAX_PAGE_BYTES, read_within_limit, too_large};
 
+use crate::build::BuildOptions;
 use crate::crawl::store::{Store, is_store};
 use crate::crawl::{Crawl, CrawlOptions, is_url};
-use crate::progress::Progress;
 use crate::report::Skip;
 use anyhow::{Context, Result, bail};
 use std::ffi::{OsStr, OsString};
@@ -29,7 +29,7 @@ pub const FOLDER_ROOT: &str = "https://folder.invalid/";
 
 #[derive(Clone)]
 pub enum Source {
-    Folder(PathBuf),
+    Folder(Folder),
     /// A JSON Lines file.
     Records(PathBuf),
     /// The folder of a crawl store.
@@ -54,7 +54,7 @@ pub enum Source {
 /// How to read sources that are crawled.
 #[derive(Clone, Default, clap::Args)]
 pub struct SourceOptions {
-    /// Let pages that were fetched with credentials into the bundle, where anyone can read them
+    /// Let pages from behind a login into the bundle, where anyone can read them
     #[arg(long)]
     pub publish_private: bool,
     #[command(flatten)]
@@ -80,6 +80,16 @@ pub struct RawPage {
 /// It is called from many threads, in any order.
 pub type Visitor<'a> = dyn Fn(String, Result<RawPage, Skip>) -> Result<()> + Sync + 'a;
 
+/// What reading a source gives beside its pages.
+#[derive(Default)]
+pub struct Notes {
+    /// A folder's PDF and text files. Only its pages can tell which of them to read.
+    pub documents: Vec<PathBuf>,
+    /// The fields of records that are published.
+    pub fields: Vec<String>,
+    pub warnings: Vec<(String, String)>,
+}
+
 impl Source {
     /// Tells the kind of source that a command-line argument names.
     pub fn parse(argument: &OsStr, options: &SourceOptions) -> Result<Self> {
@@ -89,6 +99,11 @@ impl Source {
             return Ok(Self::Sites { crawl: Box::new(crawl), publishes_private });
         }
         let path = PathBuf::from(argument);
+        if let Some((folder, prefix)) =
+            argument.to_str().and_then(|text| text.rsplit_once('=')).filter(|_| !path.exists())
+        {
+            return Ok(Self::Folder(Folder::new(folder.into(), publishes_private).with_prefix(prefix)?));
+        }
         let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         if metadata.is_file() && records::is_records(&path) {
             return Ok(Self::Records(path));
@@ -105,7 +120,7 @@ impl Source {
         Ok(if is_store(&path) {
             Self::Store { path, peers: Vec::new(), publishes_private }
         } else {
-            Self::Folder(path)
+            Self::Folder(Folder::new(path, publishes_private))
         })
     }
 
@@ -133,24 +148,43 @@ impl Source {
 
     pub fn folder(&self) -> Option<&std::path::Path> {
         match self {
-            Self::Folder(path) => Some(path),
+            Self::Folder(folder) => Some(&folder.path),
             _ => None,
+        }
+    }
+
+    /// For messages.
+    pub fn names(sources: &[Self]) -> String {
+        sources.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Its folder, if that is the root of the site.
+    pub fn site_root(&self) -> Option<&std::path::Path> {
+        self.folder().filter(|_| matches!(self, Self::Folder(folder) if !folder.has_prefix()))
+    }
+
+    /// For messages: the file that has the page at `url`, or else the source itself.
+    pub fn place_of(&self, url: &str) -> String {
+        match self {
+            Self::Folder(folder) => folder.file_at(url).display().to_string(),
+            _ => self.to_string(),
         }
     }
 
     /// Where it lies, unless it is on the web.
     pub fn path(&self) -> Option<&std::path::Path> {
         match self {
-            Self::Folder(path) | Self::Records(path) | Self::Store { path, .. } => Some(path),
+            Self::Folder(Folder { path, .. }) | Self::Records(path) | Self::Store { path, .. } => Some(path),
             Self::Archives { paths, .. } => paths.first().map(PathBuf::as_path),
             Self::Sites { .. } => None,
         }
     }
 
-    pub(crate) fn read(&self, progress: Progress, visit: &Visitor) -> Result<()> {
-        match self {
-            Self::Folder(root) => folder::read(root, progress, visit),
-            Self::Records(path) => records::read(path, progress, visit),
+    pub(crate) fn read(&self, options: &BuildOptions, visit: &Visitor) -> Result<Notes> {
+        let progress = options.progress();
+        let read = match self {
+            Self::Folder(folder) => return folder.read(options.base_url.as_deref(), progress, visit),
+            Self::Records(path) => return records::read(path, &options.rules.fields, progress, visit),
             Self::Archives { paths, publishes_private } => warc::read(paths, *publishes_private, progress, visit),
             Self::Store { path, peers, publishes_private } => {
                 let peers = peers.iter().map(|peer| Store::open(peer)).collect::<Result<Vec<_>>>()?;
@@ -160,14 +194,15 @@ impl Source {
             Self::Sites { crawl, publishes_private } => {
                 store::read(&crawl.run_once(progress)?, &[], *publishes_private, progress, visit)
             }
-        }
+        };
+        read.map(|()| Notes::default())
     }
 }
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Folder(path) | Self::Records(path) | Self::Store { path, .. } => path.display().fmt(f),
+            Self::Folder(Folder { path, .. }) | Self::Records(path) | Self::Store { path, .. } => path.display().fmt(f),
             Self::Archives { paths, .. } => {
                 paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ").fmt(f)
             }

@@ -1,6 +1,5 @@
 //! Reads the pages of a crawl store.
 
-use super::error_pages::is_error_url;
 use super::{Format, RawPage, Visitor};
 use crate::crawl::store::{Outcome, Page, Store};
 use crate::crawl::{Scope, status};
@@ -34,13 +33,9 @@ pub fn read(
         Ok(RawPage { category: scope.category(&page.url), ..raw })
     };
     let bar = progress.bar("Reading", store.page_count()? as usize);
-    let is_known = |url: &Url| store.place_in_frontier(url).is_ok_and(|place| place.is_some());
     store.for_each_batch(|mut pages| {
         bar.inc(pages.len() as u64);
         pages.retain(|page| is_wanted(&page.url));
-        for page in pages.extract_if(.., |page| is_error_url(&page.url, is_known)) {
-            visit(page.url.into(), Err(Skip::ErrorPage))?;
-        }
         pages.par_iter().try_for_each(|page| visit(page.url.to_string(), read_page(page)))
     })?;
 

@@ -17,7 +17,7 @@ fn it_reports_ndcg_and_the_misses() {
         for source in ["site", "site/findling"] {
             assert_eq!(
                 site.succeed(&["eval", source, "judged"]).stdout,
-                "Miss: wheel: /a.html not in the first ten; first is nothing\n\
+                "Miss: wheel: /a not in the first ten; first is nothing\n\
                  Miss: kiln: /guide at place 2; first is /a.html\n\
                  nDCG@10 0.544 on 3 queries; 1 have a right page first\n"
             );

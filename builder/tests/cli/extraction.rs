@@ -1,6 +1,6 @@
 //! What is read from a page, and which pages are left out.
 
-use crate::support::{FILLER, Site, titled};
+use crate::support::{FILLER, Site, titled, word};
 
 fn encoded(encoding: &'static encoding_rs::Encoding, html: &str) -> Vec<u8> {
     encoding.encode(html).0.into()
@@ -40,75 +40,7 @@ fn blocks_part_words_and_inline_tags_do_not() {
         site.excerpt("left wombat"),
         "<mark>left</mark> right <mark>Wombat</mark> hyphen one two H2O claim 7 漢字"
     );
-    assert_eq!(site.find("kan"), "");
-}
-
-#[test]
-fn the_main_content_is_found_without_selectors() {
-    let furniture = "<header><a href=/>brand</a></header><nav>menu</nav><aside>advert</aside><footer>imprint</footer>";
-    let site = Site::of([
-        (
-            "a",
-            format!(
-                "{furniture}<div>stray</div><main><p>heron</p><aside>note</aside><nav>contents</nav><button>copy</button></main>"
-            ),
-        ),
-        (
-            "b",
-            format!(
-                "{furniture}<article><header>byline</header><p>stork</p></article><div role=navigation>crumbs</div>"
-            ),
-        ),
-        ("c", "<header><h2>Cranes</h2><p>slogan</p></header><div role=tabpanel hidden>panel</div>".into()),
-    ]);
-    assert_eq!(
-        ["heron", "note", "byline", "stork", "cranes", "panel"].map(|query| site.find(query)),
-        ["a", "a", "b", "b", "c", "c"]
-    );
-    for word in ["brand", "menu", "advert", "imprint", "stray", "contents", "copy", "crumbs", "slogan"] {
-        assert_eq!(site.find(word), "", "{word}");
-    }
-}
-
-#[test]
-fn unmarked_blocks_that_repeat_are_dropped() {
-    let page = |n: usize| {
-        let side = if n < 4 {
-            "<ul><li><a href=x>lichens</a><li><a href=y>mosses</a><li><a href=z>ferns</a></ul>"
-        } else {
-            ""
-        };
-        let pager = format!(
-            "<table><tr><td><a href=p{n}.html>Back</a><td><a href=p0.html>Onward</a><tr><td>neighbour{n}</table>"
-        );
-        let body = format!("<p>Own words {n}.<div class=tip>Standard tip</div><p>More words {n}.<p>Shared closing.");
-        (
-            format!("p{n}"),
-            format!("<div class=top><a href=p0.html>Harbour</a></div>{side}{body}{pager}<div class=end>© Acme</div>"),
-        )
-    };
-    let site = Site::of((0..20).map(page));
-    for word in ["harbour", "mosses", "onward", "neighbour3", "acme"] {
-        assert_eq!(site.find(word), "", "{word}");
-    }
-    for words in ["standard tip", "shared closing"] {
-        assert_eq!(site.search(words)["total"], 20, "{words}");
-    }
-}
-
-#[test]
-fn old_layouts_lose_their_furniture_even_on_two_pages() {
-    for frame in [
-        "<table><tr><td>Welcome<br><a href=p0.html>Acme</a></td><td>OWN</td></tr><tr><td>Acme widgets</td></tr></table>",
-        "<p>OWN<hr><p>Acme widgets",
-        "<p>OWN<p>Copyright Acme, OWN",
-        "<p>OWN<div class=footer>Acme, updated OWN</div>",
-    ] {
-        for pages in [2, 10] {
-            let site = Site::of((0..pages).map(|n| (format!("p{n}"), frame.replace("OWN", &format!("own words {n}")))));
-            assert_eq!((site.find("acme").as_str(), &site.search("words")["total"]), ("", &pages.into()), "{frame}");
-        }
-    }
+    assert_eq!(site.excerpt("kan"), "<mark>kan</mark> ji");
 }
 
 #[test]
@@ -124,7 +56,7 @@ fn a_pages_own_text_is_kept_wherever_it_stands() {
 fn a_hit_links_to_its_section() {
     let body = format!(
         "<p>{FILLER}<h2 id=a>Own id<a href=#a>¶</a></h2><p>heron<section id='b c'><h2>Wrapped</h2><p>stork</section>
-         <a name=d></a><h3>Named</h3><dl><dt id=e>crane()<dd>tall</dl><p>egret<p>{}<h2 id=f><a href=/p#f>Late</a></h2><p>ibis<h3>No id</h3><p>rail",
+         <a name=d></a><h3>Named</h3><dl><dt id=e>crane()<dd>tall</dl><p>egret<p>{}<h2 id=f><a href=/p.html#f>Late</a></h2><p>ibis<h3>No id</h3><p>rail",
         FILLER.repeat(300)
     );
     let site = Site::of([("p", titled("Wading birds", &body))]);
@@ -143,7 +75,7 @@ fn a_hit_links_to_its_section() {
 
 #[test]
 fn every_word_of_a_long_paragraph_gets_an_excerpt_with_it() {
-    let words: Vec<String> = (0..900).map(crate::support::word).collect();
+    let words: Vec<String> = (0..900).map(word).collect();
     let site = Site::of([("a", words.join(" "))]);
     for at in (245..262).chain([0, 510, 898]) {
         let excerpt = site.excerpt(&format!("\"{} {}\"", words[at], words[at + 1]));
@@ -153,23 +85,6 @@ fn every_word_of_a_long_paragraph_gets_an_excerpt_with_it() {
         );
         assert!((120..300).contains(&excerpt.len()), "{at}: {excerpt}");
     }
-}
-
-#[test]
-fn duplicates_aliases_and_redirects_are_collapsed() {
-    let site = Site::of([
-        ("a", "bees <a href=b.html>x</a>"),
-        ("copy/of/a", "bees <a href=b.html>x</a>"),
-        (
-            "b",
-            "<link rel=canonical href=https://example.org/b.html><noscript><meta http-equiv=refresh content='0; url=nojs.html'></noscript>bees and honey",
-        ),
-        ("print", "<link rel=canonical href=https://example.org/b.html>bees and honey for printing"),
-        ("old", "<meta http-equiv=Refresh content=\"0;URL='b.html'\">bees have moved"),
-        ("live", "<meta http-equiv=refresh content=30>bees live <a href=old.html>apiary</a>"),
-    ]);
-    assert_eq!(site.find_set("bees"), "a b live");
-    assert_eq!(site.find_set("apiary"), "b live");
 }
 
 #[test]
@@ -188,12 +103,6 @@ fn a_page_that_only_redirects_by_script_is_left_out() {
         ("long", format!("<script>if (old) location.replace('new.html')</script>Redirecting bees. {article}")),
     ]);
     assert_eq!(site.find_set("bees"), "button framed long new variable");
-}
-
-#[test]
-fn a_template_that_names_the_home_page_as_canonical_loses_no_page() {
-    let page = |name: &'static str| (name, format!("<link rel=canonical href=/>{}", titled(name, "bees")));
-    assert_eq!(Site::of(["index", "a", "b"].map(page)).find_set("bees"), "a b index");
 }
 
 #[test]
@@ -219,6 +128,33 @@ fn a_missing_or_shared_title_gives_way_to_the_heading() {
     let site = Site::of(["herons", "storks", "cranes"].map(page).into_iter().chain([("bare", "egret".into())]));
     assert_eq!(site.search("storks")["hits"][0]["title"], "About storks");
     assert_eq!(site.search("egret")["hits"][0]["title"], "bare.html");
+}
+
+#[test]
+fn a_title_loses_the_sites_name_and_nothing_of_its_own() {
+    let shop = |title: &'static str, heading: &'static str| {
+        let page = |n: usize| {
+            let [title, heading] = [title, heading].map(|line| line.replace("NAME", &word(n)));
+            (word(n), format!("<title>{title}</title><h1>{heading}</h1>"))
+        };
+        Site::of((0..6).map(page)).search(&word(1))["hits"][0]["title"].as_str().unwrap().replace(&word(1), "NAME")
+    };
+    assert_eq!(shop("NAME - loose leaf | Shop", "NAME - loose leaf"), "NAME - loose leaf");
+    assert_eq!(shop("NAME - 100 g | Shop", "NAME"), "NAME - 100 g");
+    assert_eq!(shop("NAME - Shop - fine teas", "Shop - fine teas"), "NAME");
+}
+
+#[test]
+fn an_id_leads_to_the_first_element_that_has_it() {
+    let site = Site::of([(
+        "a",
+        "<h1>Animals</h1><div><a id=table /><p>Figures</p></div> <div><h2><a id=zebra />Zebra</h2><p>stripes</div>
+         <h2 id=okapi>Okapi</h2><h3 id=zebra>Kin</h3><p>giraffes",
+    )]);
+    assert_eq!(
+        ["stripes", "giraffes"].map(|word| site.search(word)["hits"][0]["url"].clone()),
+        ["/a.html#zebra", "/a.html#okapi"]
+    );
 }
 
 #[test]

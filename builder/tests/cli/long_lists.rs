@@ -1,7 +1,8 @@
 //! Searches that skip most of their long lists, against searches that read them whole.
 
-use crate::support::{Site, word, zipf};
+use crate::support::{Site, names, word, zipf};
 use serde_json::{Value, json};
+use std::collections::HashSet;
 
 /// Enough for the dozen commonest words to have long lists.
 const PAGES: usize = 40_000;
@@ -19,7 +20,7 @@ impl Page {
     }
 }
 
-fn site() -> (Site, Vec<Page>) {
+fn site(settings: &str) -> (Site, Vec<Page>) {
     let mut random = fastrand::Rng::with_seed(1);
     let mut pages = Vec::new();
     let mut records = String::new();
@@ -32,13 +33,15 @@ fn site() -> (Site, Vec<Page>) {
         let mut page = Page { title: words(6), text: words(12) };
         // Or it might be dropped as a copy of another.
         page.text.push(number.to_string());
-        let (url, title, text) = (format!("/f{}/{number}", number % 7 / 6), page.title.join(" "), page.text.join(" "));
+        let (url, title, text) =
+            (format!("/f{}/{}", number % 7 / 6, number - number % 7 / 6), page.title.join(" "), page.text.join(" "));
         let tag = if number % 50 == 0 { "rare" } else { "usual" };
         records += &format!("{}\n", json!({ "url": url, "title": title, "text": text, "tags": [tag], "same": 1 }));
         pages.push(page);
     }
     let site = Site::empty();
     site.write("pages.jsonl", records);
+    site.write("findling.toml", settings);
     site.succeed(&["build", "pages.jsonl", "--out", "site/findling"]);
     (site, pages)
 }
@@ -52,7 +55,7 @@ fn search_all(site: &Site, query: &str, flags: &[&str]) -> Value {
 
 #[test]
 fn pruning_gives_the_hits_of_scoring_everything() {
-    let (site, pages) = site();
+    let (site, pages) = site("");
     let mut random = fastrand::Rng::with_seed(2);
     let mut estimates = 0;
     for round in 0..48 {
@@ -99,5 +102,18 @@ fn pruning_gives_the_hits_of_scoring_everything() {
             pages.iter().filter(|page| is_result(page)).count(),
             "{query}"
         );
+    }
+}
+
+#[test]
+fn versions_are_one_hit() {
+    // Each page of `f1` has the path of one in `f0`.
+    let (site, pages) = site("versions = ['f1', 'f0']");
+    let groups: HashSet<_> = (0..PAGES).filter(|&n| pages[n].has(&[&word(0)])).map(|n| n - n % 7 / 6).collect();
+    let results = site.search_with(&format!("{} ", word(0)), &["--limit", "500"]);
+    assert_eq!(results["total"], groups.len());
+    for name in names(&results).split(' ').filter_map(|name| name.strip_prefix("f0/")) {
+        let number: usize = name.parse().unwrap();
+        assert!(number % 7 != 5 || !pages[number + 1].has(&[&word(0)]), "{name}");
     }
 }

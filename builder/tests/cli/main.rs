@@ -1,5 +1,6 @@
 //! Tests of the real binary on small sites.
 
+mod access;
 mod bad_input;
 mod bundle;
 mod cache;
@@ -8,12 +9,15 @@ mod damage;
 mod eval;
 mod extraction;
 mod fields;
+mod frame;
+mod hidden;
 mod inspect;
 mod interruptions;
 mod languages;
 mod limits;
 mod long_lists;
 mod naive;
+mod pages;
 mod queries;
 mod ranking;
 mod records;
@@ -23,4 +27,6 @@ mod serve;
 mod settings;
 #[path = "../shared/mod.rs"]
 mod shared;
+mod sorting;
 mod support;
+mod versions;

@@ -1,6 +1,7 @@
 //! JSON Lines as a source.
 
-use crate::support::{Site, names};
+use crate::shared::everything;
+use crate::support::{Site, files, names, word};
 use serde_json::json;
 
 const RECORDS: &str = r#"{"url": "/tea#green", "title": "Green <b>tea</b>", "text": "Steep briefly.\n\nPour & drink.", "tags": ["leaf", "hot"], "price": 9, "author": "Mx Heron"}
@@ -64,4 +65,81 @@ fn a_record_marked_noindex_stays_out() {
     site.write("shop.jsonl", marks.iter().enumerate().map(record).collect::<String>());
     site.succeed(&["build", "shop.jsonl", "--out", "site/findling"]);
     assert_eq!(site.find("tea"), "p2");
+}
+
+fn build(records: impl IntoIterator<Item = serde_json::Value>, settings: &str) -> (Site, String) {
+    let site = Site::empty();
+    site.write("shop.jsonl", records.into_iter().map(|record| format!("{record}\n")).collect::<String>());
+    site.write("findling.toml", settings);
+    let output = site.succeed(&["build", "shop.jsonl", "--out", "site/findling"]);
+    (site, output.stderr + &output.stdout)
+}
+
+#[test]
+fn nested_values_and_records_that_share_an_address_are_found() {
+    let records = [
+        json!({ "url": "/a", "title": { "rendered": "Sencha" }, "specs": { "origin": "Uji" }, "variants": [{ "sku": "tx1" }, { "sku": "tx2" }] }),
+        json!({ "url": "/a", "title": "Refunds" }),
+    ];
+    let (site, said) = build(records, "");
+    assert_eq!(["sencha", "uji", "tx2", "refunds"].map(|word| site.find(word)), ["a"; 4]);
+    assert_eq!(site.search("sencha")["hits"][0]["meta"], json!({ "specs.origin": "Uji", "variants.sku": "tx1, tx2" }));
+    assert!(said.contains("Published fields: variants.sku, specs.origin\n") && !said.contains("warning"), "{said}");
+}
+
+#[test]
+fn drafts_and_private_fields_stay_out_unless_the_settings_name_the_field() {
+    let drafts = [
+        json!({ "draft": true }),
+        json!({ "Private": "Yes" }),
+        json!({ "published": false }),
+        json!({ "is_published": 0 }),
+        json!({ "status": "Draft" }),
+    ];
+    let drafts = drafts.into_iter().map(|mut record| {
+        (record["url"], record["text"]) = (json!("/zqhidden"), json!("zqhidden"));
+        record
+    });
+    let boat = json!({
+        "url": "/boat", "text": { "rendered": "boat", "_raw": "zqhidden" }, "draft": "1.8 m", "secretary": "Mx Heron",
+        "_id": "zqhidden", "internalNotes": "zqhidden", "api_key": "zqhidden", "cost": "zqhidden", "private_deck": "teak",
+        "owner": { "name": "Acme", "password": "zqhidden" }, "secret": { "a": ["zqhidden"] },
+        "variants": [{ "name": "zqhidden", "published": false }],
+    });
+    let (site, said) = build(drafts.chain([boat]), "[fields]\nprivate_deck = true\ncost = false\ncolour = true");
+    assert!(!everything(&site.path("site/findling")).contains("qhidden"));
+    assert_eq!(["heron", "teak", "acme"].map(|word| site.find(word)), ["boat"; 3]);
+    for part in [
+        "held back the fields _id, api_key, internalNotes, owner.password, secret, text._raw: name one under [fields]",
+        "Skipped 5 pages (draft or private record)",
+        "\"colour\" has no selector, and no record has a field of that name",
+    ] {
+        assert!(said.contains(part), "{said}");
+    }
+}
+
+#[test]
+fn every_short_field_is_a_filter_and_those_whose_values_repeat_are_facets() {
+    let record = |n: usize| json!({ "url": format!("/{n}"), "text": "tea", "brand": word(n % 150), "sku": word(n), "year": n / 100 });
+    let (site, _) = build((0..450).map(record), "");
+    let total = |filter: &str| site.search_with("tea", &["--filter", filter])["total"].clone();
+    assert_eq!(
+        [&format!("brand:{}", word(7)), &format!("sku:{}", word(7)), "year:4", "sku:none"].map(total),
+        [3, 1, 50, 0]
+    );
+    let facets = site.search("tea")["facets"].as_object().unwrap().clone();
+    assert_eq!((facets.len(), facets["brand"].as_object().unwrap().len()), (1, 150));
+
+    let (site, _) = build((0..450).map(record), "[fields]\nyear = { filter = true }\nbrand = { filter = false }");
+    assert_eq!(site.search("tea")["facets"], json!({ "year": { "0": 100, "1": 100, "2": 100, "3": 100, "4": 50 } }));
+    site.run(&["search", "site", "tea", "--filter", "brand:x"]).assert_fails(1, "no page has a filter named");
+}
+
+#[test]
+fn a_field_of_few_records_takes_little_room() {
+    let record = |n: usize| json!({ "url": format!("/{n}"), "text": "tea", word(n % 1000): 5000 - n });
+    let (site, _) = build((0..4000).map(record), "");
+    let bytes: usize = files(&site.path("site/findling/data")).values().map(Vec::len).sum();
+    assert!(bytes < 200 * 4000, "{bytes}");
+    assert_eq!(names(&site.search_with("", &["--sort", &word(7), "--limit", "5"])), "3007 2007 1007 7 0");
 }

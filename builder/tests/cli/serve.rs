@@ -12,9 +12,9 @@ struct Server {
 }
 
 impl Server {
-    fn start(site: &Site, flags: &[&str]) -> Self {
+    fn start(site: &Site, arguments: &[&str]) -> Self {
         let mut process = site
-            .command(&[&["serve", "site", "--port", "0"], flags].concat())
+            .command(&[&["serve", "--port", "0"], arguments].concat())
             .env("TMPDIR", site.path(""))
             .stdout(Stdio::piped())
             .spawn()
@@ -57,7 +57,7 @@ fn it_serves_the_site_the_bundle_and_the_api() {
         ("docs/a b", "зелёный чай <i data-findling-filter=kind>leaf</i>"),
         ("c", "чай"),
     ]);
-    let server = Server::start(&site, &[]);
+    let server = Server::start(&site, &["site"]);
     assert!(server.address.starts_with("127.0.0.1:") && !site.path("site/findling").exists());
     assert_eq!([server.get("/"), server.get("/c")], [(200, "home".into()), (200, "чай".into())]);
     assert!(server.get("/docs/a%20b.html").1.contains("зелёный") && server.get("/findling/").1.contains("findling"));
@@ -74,14 +74,23 @@ fn it_serves_the_site_the_bundle_and_the_api() {
 }
 
 #[test]
+fn the_api_says_when_a_total_is_an_estimate() {
+    let site = Site::empty();
+    let record = |n: usize| format!("{{\"url\": \"{n}\", \"text\": \"{}{n}\"}}\n", "tea ".repeat(1 + n % 97 / 96));
+    site.write("shop.jsonl", (0..20_000).map(record).collect::<String>());
+    assert_eq!(Server::start(&site, &["shop.jsonl"]).api("q=tea")["estimated"], true);
+}
+
+#[test]
 fn a_bad_request_gets_a_400_with_its_cause() {
     let site = Site::unbuilt([("a", "text")]);
-    let server = Server::start(&site, &[]);
+    let server = Server::start(&site, &["site"]);
     let long = format!("q={}", "x".repeat(3000));
     for (parameters, cause) in [
         ("", "q is missing"),
         ("q=a&limit=-1", "limit must be"),
         ("q=a&filter=x", "name:value"),
+        ("q=a&filter=x:y", "no page has a filter"),
         ("q=a&sort=date", "no page has a sort"),
         (&long, "2,000"),
     ] {
@@ -93,7 +102,7 @@ fn a_bad_request_gets_a_400_with_its_cause() {
 #[test]
 fn a_request_past_the_limit_is_refused_and_the_next_is_answered() {
     let site = Site::unbuilt([("a", "text")]);
-    let server = Server::start(&site, &[]);
+    let server = Server::start(&site, &["site"]);
     let longest = format!("/api/search?q={}", "%F0%A0%80%80".repeat(2000));
     assert_eq!(server.get(&longest).0, 200);
     let (status, body) = server.get(&format!("{longest}&x={}", "y".repeat(10_000)));
@@ -109,7 +118,7 @@ fn it_serves_nothing_outside_the_site() {
     site.write("secret.txt", "secret");
     #[cfg(unix)]
     std::os::unix::fs::symlink(site.path("secret.txt"), site.path("site/link.txt")).unwrap();
-    let server = Server::start(&site, &[]);
+    let server = Server::start(&site, &["site"]);
     let absolute = format!("/{}", site.path("secret.txt").display());
     for path in [
         "/../secret.txt",
@@ -136,7 +145,7 @@ fn a_port_in_use_is_named() {
 #[test]
 fn watch_rebuilds_on_change() {
     let site = Site::unbuilt([("a", "heron")]);
-    let server = Server::start(&site, &["--watch"]);
+    let server = Server::start(&site, &["site", "--watch"]);
     for (page, word) in [("site/new/b.html", "stork"), ("site/a.html", "crane")] {
         site.write(page, word);
         let is_found = || {

@@ -25,6 +25,9 @@ pub struct Site {
     /// Turns a stored weight into a true share of a cosine.
     pub weight_scale: f32,
     pub has_filters: bool,
+    pub has_versions: bool,
+    /// So many pages at the end are copies of others. Only a search that keeps to a part of the site looks at them.
+    pub copies: u32,
     pub has_glossary: bool,
     /// The languages by which words are stemmed.
     pub stemmers: Vec<Language>,

@@ -8,10 +8,13 @@ pub const FLAG: char = '#';
 
 // In the lexicon, as every search of a site that has them needs them:
 
-/// The pages that have a value of a filter. The plain bytes are `name\0value`.
+/// The pages that have a value of a filter. The plain bytes are `name\0value`. A filter that is no facet is in the
+/// appendix instead, with no plain bytes, and has an entry for the empty value to show that it exists.
 pub const FILTER: u8 = 1;
 /// A glossary term's stems, with spaces between. The plain bytes are its equivalents, one a line.
 pub const GLOSSARY: u8 = 2;
+/// See [`super::groups`].
+pub const GROUPS: u8 = 12;
 
 // In the appendix:
 
@@ -19,7 +22,7 @@ pub const GLOSSARY: u8 = 2;
 pub const SITE: u8 = 3;
 /// The pages in a language.
 pub const LANGUAGE: u8 = 4;
-/// Each page's rank by a sort field, as a number column. 0 means that it has none.
+/// Each page's rank by a sort field, as a sparse column. 0 means that it has none.
 pub const SORT: u8 = 5;
 /// The bits of each page's PageRank, as a number column.
 pub const PAGERANK: u8 = 6;
@@ -36,6 +39,10 @@ pub fn key(kind: u8, name: &[u8]) -> Vec<u8> {
     [&[kind], &name[..name.len().min(MAX_KEY_BYTES - 1)]].concat()
 }
 
+pub fn filter(name: &str, value: &str) -> Vec<u8> {
+    key(FILTER, [name, "\0", value].concat().as_bytes())
+}
+
 /// A number column has four bytes for each page.
 pub fn write_column(numbers: impl Iterator<Item = u32>) -> Vec<u8> {
     numbers.flat_map(u32::to_le_bytes).collect()
@@ -43,4 +50,25 @@ pub fn write_column(numbers: impl Iterator<Item = u32>) -> Vec<u8> {
 
 pub fn read_column(column: &[u8], page: u32) -> u32 {
     column.as_chunks().0.get(page as usize).map_or(0, |bytes| u32::from_le_bytes(*bytes))
+}
+
+/// For numbers that only some of the site's `pages` have: a column of those pages, and then one of their numbers.
+/// Where that would be no shorter, it is a plain column with zeros.
+pub fn write_sparse_column(numbers: &[(u32, u32)], pages: usize) -> Vec<u8> {
+    if numbers.len() * 2 < pages {
+        return write_column(numbers.iter().map(|pair| pair.0).chain(numbers.iter().map(|pair| pair.1)));
+    }
+    let mut column = vec![0; pages];
+    numbers.iter().for_each(|&(page, number)| column[page as usize] = number);
+    write_column(column.into_iter())
+}
+
+pub fn read_sparse_column(column: &[u8], page: u32, pages: u32) -> u32 {
+    let words = column.as_chunks().0;
+    if words.len() == pages as usize {
+        return read_column(column, page);
+    }
+    let half = words.len() / 2;
+    let found = words[..half].binary_search_by_key(&page, |bytes| u32::from_le_bytes(*bytes));
+    found.map_or(0, |at| read_column(column, (half + at) as u32))
 }

@@ -5,6 +5,7 @@ mod block;
 mod cache;
 pub mod catalogue;
 pub mod directory;
+pub mod groups;
 pub mod head;
 pub mod keys;
 pub mod lexicon;
@@ -20,4 +21,4 @@ pub use block::{Address, Block, FileName, Tag};
 pub use cache::Cache;
 
 /// Changes with any change to what a bundle's bytes mean, stems included.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;

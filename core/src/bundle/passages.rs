@@ -18,7 +18,7 @@ pub struct Passage {
     #[serde(skip)]
     pub page: u32,
     pub number: u32,
-    /// Absolute, or relative to the site's root. Percent-encoded.
+    /// Absolute, or relative to the site's root. Percent-encoded. See [`FILE_ONLY`].
     pub url: String,
     pub title: String,
     pub language: Language,
@@ -29,6 +29,24 @@ pub struct Passage {
     pub is_cut: [bool; 2],
     /// As it was written, one paragraph a line.
     pub text: String,
+    /// So much of the text's end is not the page's content, but what stands around it.
+    pub minor_bytes: u32,
+}
+
+impl Passage {
+    pub fn content_end(&self) -> usize {
+        let end = self.text.len().wrapping_sub(self.minor_bytes as usize);
+        if self.text.is_char_boundary(end) { end } else { 0 }
+    }
+}
+
+/// In a stored URL, this stands before an end that only a link to a file on disk needs: `guide/ index.html`.
+pub const FILE_ONLY: char = ' ';
+
+/// The URL as a host serves it, and the end that a link to its file adds.
+pub fn split_url(stored: &str) -> (&str, &str) {
+    let at = stored.bytes().position(|byte| byte == FILE_ONLY as u8).unwrap_or(stored.len());
+    (&stored[..at], stored.get(at + 1..).unwrap_or_default())
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -35,9 +35,14 @@ impl<'a> Excerpts<'a> {
         let passage = self.passage;
         let (value, first_mark) = best_start(passage, &self.marks, self.evidence, shown);
         let section = section_at(passage, first_mark).cloned().unwrap_or_default();
-        let start =
-            start_before(&passage.text, first_mark, (section.start as usize).max(after_title(passage)).min(first_mark));
-        Excerpt { html: to_html(passage, &self.marks, start, end_after(&passage.text, start)), section, value }
+        // An excerpt does not run on from the content into the menus.
+        let content_end = passage.content_end();
+        let (text, floor) = match first_mark < content_end {
+            true => (&passage.text[..content_end], after_title(passage)),
+            false => (passage.text.as_str(), content_end + usize::from(content_end > 0)),
+        };
+        let start = start_before(text, first_mark, (section.start as usize).max(floor).min(first_mark));
+        Excerpt { html: to_html(passage, &self.marks, start, end_after(text, start)), section, value }
     }
 }
 
@@ -109,8 +114,8 @@ fn best_start(passage: &Passage, marks: &[Mark], evidence: &[Evidence], shown: &
             let line = passage.text.get(section.start as usize..first.end);
             line.is_some_and(|line| section.heading.starts_with(line))
         });
-        // The title is shown anyway.
-        value *= if first.start < title_end {
+        // The title is shown anyway, and menus say little.
+        value *= if first.start < title_end || first.start >= passage.content_end() {
             0.4
         } else if in_heading {
             1.2
@@ -126,7 +131,8 @@ fn best_start(passage: &Passage, marks: &[Mark], evidence: &[Evidence], shown: &
 
 /// Where the text goes on after a first line that repeats the title, or 0.
 fn after_title(passage: &Passage) -> usize {
-    let line = passage.text.bytes().position(|byte| byte == b'\n').filter(|_| passage.number == 0);
+    let line =
+        passage.text[..passage.content_end()].bytes().position(|byte| byte == b'\n').filter(|_| passage.number == 0);
     line.filter(|&end| passage.title.as_bytes().starts_with(&passage.text.as_bytes()[..end])).map_or(0, |end| end + 1)
 }
 

@@ -1,13 +1,14 @@
 //! Narrows and orders results by what is not text: filters and their facets, `site:`,
 //! category, language and sort fields.
 
+use super::grouping::Groups;
 use super::query::Query;
-use super::rank::{Ranked, smallest};
+use super::rank::{Ranked, Scored, smallest};
 use super::request::{Map, Request};
 use crate::bundle::head::Head;
 use crate::bundle::long_lists::ZONE_PAGES;
 use crate::bundle::table::Entry;
-use crate::bundle::{Cache, keys, postings};
+use crate::bundle::{Cache, groups, keys, postings};
 use crate::text::platform;
 use crate::{Error, Extras};
 
@@ -24,6 +25,11 @@ pub(super) struct Filters<'a> {
     /// For each page. Empty when nothing narrows the search.
     standings: Vec<u32>,
     sort_column: Option<Entry>,
+    groups: Option<Groups>,
+    pages: u32,
+    /// The pages from this one on are copies that the search need not look at.
+    end: u32,
+    unknown_filter: Option<&'a str>,
     /// None when the site has no filters and the search asks for nothing of this.
     extras: Option<Extras>,
 }
@@ -43,18 +49,32 @@ pub fn site_name(place: &str) -> String {
 impl<'a> Filters<'a> {
     pub fn look_up(head: &Head, cache: &mut Cache, query: &Query, request: &'a Request) -> Self {
         let is_named = |name: &Option<String>| name.as_ref().is_some_and(|name| !name.is_empty());
-        let is_needed = head.site.has_filters
-            || request.sort.is_some()
-            || is_named(&request.category)
-            || is_named(&request.language)
-            || !(query.sites.is_empty() && request.filters.is_empty());
+        let site = &head.site;
+        let is_scoped = is_named(&request.category) || is_named(&request.language) || !query.sites.is_empty();
+        let is_needed =
+            site.has_filters || site.has_versions || is_scoped || request.sort.is_some() || !request.filters.is_empty();
         let extras = is_needed.then(|| cache.extras()).flatten();
         // Here, so that they come in one round trip with the extras.
         let values =
             if head.site.has_filters { head.lexicon.table.with_prefix(cache, &[keys::FILTER]) } else { Vec::new() };
-        let mut filters = Self { request, values, standings: Vec::new(), sort_column: None, extras };
+        let has_groups = site.has_versions || (is_scoped && site.copies > 0);
+        let groups = has_groups.then(|| head.lexicon.table.get(cache, groups::KEY)).flatten();
+        let mut filters = Self {
+            request,
+            values,
+            standings: Vec::new(),
+            sort_column: None,
+            groups: None,
+            pages: site.pages,
+            end: site.pages.saturating_sub(if has_groups { 0 } else { site.copies }),
+            unknown_filter: None,
+            extras,
+        };
         if let Some(extras) = extras {
-            extras.run(|| filters.rate_pages(head, cache, query));
+            extras.run(|| {
+                filters.groups = groups.map(|entry| Groups::new(&entry, site.pages));
+                filters.rate_pages(head, cache, query);
+            });
         }
         filters
     }
@@ -77,15 +97,29 @@ impl<'a> Filters<'a> {
             }
         }
         for (standing, (name, _)) in (1..).zip(&request.filters) {
-            if self.standing_for(name) == standing {
-                let is_chosen = |entry: &Entry| {
-                    let (its_name, value) = name_and_value(entry);
-                    its_name == name && request.filters.iter().any(|filter| filter.0 == *name && filter.1 == value)
-                };
-                let sets: Vec<_> = self.values.iter().map(|entry| is_chosen(entry).then(|| entry.clone())).collect();
-                self.narrow(pages, &sets, false, standing);
+            if self.standing_for(name) != standing {
+                continue;
             }
+            let is_facet = self.values.iter().any(|entry| name_and_value(entry).0 == name);
+            let table = if is_facet { &head.lexicon.table } else { &head.appendix };
+            if !is_facet && table.get(cache, &keys::filter(name, "")).is_none() {
+                self.unknown_filter = Some(name);
+            }
+            let chosen = request.filters.iter().filter(|filter| filter.0 == *name);
+            let sets: Vec<_> = chosen.map(|(_, value)| table.get(cache, &keys::filter(name, value))).collect();
+            self.narrow(pages, &sets, false, standing);
         }
+    }
+
+    /// Fails if the request names a filter that the site lacks.
+    pub fn check(&self) -> Result<(), Error> {
+        self.unknown_filter.map_or(Ok(()), |name| Err(Error::UnknownFilter(name.into())))
+    }
+
+    /// One of `pages` for each group of versions and copies. `None` if the search has no groups.
+    pub fn one_of_each_group(&self, pages: &[Scored]) -> Option<Vec<Scored>> {
+        let (groups, extras) = self.groups.as_ref().zip(self.extras)?;
+        Some(extras.run(|| groups.best(pages, |page| self.passes(page))))
     }
 
     /// Gives `standing` to the pages that are in none of the sets, or with `is_excluded` in any.
@@ -113,16 +147,17 @@ impl<'a> Filters<'a> {
 
     /// Whether there is something to list even without words.
     pub fn is_set(&self) -> bool {
-        !self.standings.is_empty() || self.is_sorted()
+        !self.standings.is_empty() || self.request.sort.is_some()
     }
 
-    pub fn is_sorted(&self) -> bool {
-        self.request.sort.is_some()
+    /// Whether a page with any score may be among the first hits, or decide which version of a page is.
+    pub fn needs_all_results(&self) -> bool {
+        self.request.sort.is_some() || self.groups.is_some()
     }
 
     #[inline(always)]
     pub fn is_in_scope(&self, page: u32) -> bool {
-        self.standing(page) != OUT_OF_SCOPE
+        page < self.end && self.standing(page) != OUT_OF_SCOPE
     }
 
     #[inline(always)]
@@ -130,11 +165,13 @@ impl<'a> Filters<'a> {
         self.standing(page) == PASSES
     }
 
-    /// How many of the site's `pages` are in scope in each zone.
-    pub fn count_by_zone(&self, pages: u32) -> Vec<u32> {
-        let mut counts = vec![ZONE_PAGES; (pages / ZONE_PAGES) as usize];
-        counts.push(pages % ZONE_PAGES);
-        for (page, _) in self.standings.iter().enumerate().filter(|(_, standing)| **standing == OUT_OF_SCOPE) {
+    /// How many pages are in scope in each zone.
+    pub fn count_by_zone(&self) -> Vec<u32> {
+        let mut counts = vec![ZONE_PAGES; (self.end / ZONE_PAGES) as usize];
+        counts.push(self.end % ZONE_PAGES);
+        for (page, _) in
+            self.standings.iter().take(self.end as usize).enumerate().filter(|(_, standing)| **standing == OUT_OF_SCOPE)
+        {
             counts[page / ZONE_PAGES as usize] -= 1;
         }
         counts
@@ -142,23 +179,24 @@ impl<'a> Filters<'a> {
 
     /// Counts the facets of the results in scope, and multiplies the counts by `scale`. A filter's own
     /// choice is left out of its counts, so that they tell what choosing another value would give.
-    pub fn facets(&self, results: &[Ranked], pages: u32, scale: f64) -> Map<Map<u32>> {
-        Map(self.extras.map(|extras| extras.run(|| self.count_facets(results, pages, scale))).unwrap_or_default())
+    pub fn facets(&self, results: [&[Ranked]; 2], scale: f64) -> Map<Map<u32>> {
+        Map(self.extras.map(|extras| extras.run(|| self.count_facets(results, scale))).unwrap_or_default())
     }
 
-    fn count_facets(&self, results: &[Ranked], pages: u32, scale: f64) -> Vec<(String, Map<u32>)> {
+    fn count_facets(&self, results: [&[Ranked]; 2], scale: f64) -> Vec<(String, Map<u32>)> {
         let mut facets: Vec<(String, Map<u32>)> = Vec::new();
-        let mut is_result = vec![false; if self.values.is_empty() { 0 } else { pages as usize }];
-        for &result in results.iter().take(is_result.len()) {
+        let mut is_result = vec![false; if self.values.is_empty() { 0 } else { self.pages as usize }];
+        for &result in results.into_iter().flatten().filter(|_| !self.values.is_empty()) {
             is_result.get_mut(result as u32 as usize).into_iter().for_each(|is_result| *is_result = true);
         }
         for entry in &self.values {
             let (name, value) = name_and_value(entry);
             let own = self.standing_for(name);
-            let counts = |&&page: &&u32| {
+            let mut pages = postings::read_pages(entry.bits());
+            pages.retain(|&page| {
                 is_result.get(page as usize) == Some(&true) && [PASSES, own].contains(&self.standing(page))
-            };
-            let count = postings::read_pages(entry.bits()).iter().filter(counts).count();
+            });
+            let count = self.groups.as_ref().map_or(pages.len(), |groups| groups.count(&pages));
             if facets.last().is_none_or(|facet| facet.0 != name) {
                 facets.push((name.into(), Map(Vec::new())));
             }
@@ -178,7 +216,7 @@ impl<'a> Filters<'a> {
         extras.run(|| {
             let column = self.sort_column.as_ref().ok_or_else(|| Error::UnknownSort(sort.field.clone()))?;
             let key = |(place, &page): (usize, &u32)| {
-                let rank = keys::read_column(column.bits(), page);
+                let rank = keys::read_sparse_column(column.bits(), page, self.pages);
                 u64::from(if sort.descending { !rank } else { rank.wrapping_sub(1) }) << 32 | place as u64
             };
             Ok(sorted(&pages.iter().enumerate().map(key).collect::<Vec<_>>(), count)

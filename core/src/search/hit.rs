@@ -9,7 +9,7 @@ use super::request::{Hit, Map, Request, Spot};
 use super::score::{Factors, Scorer};
 use crate::bundle::Cache;
 use crate::bundle::head::Head;
-use crate::bundle::passages::{Passage, Section};
+use crate::bundle::passages::{Passage, Section, split_url};
 use crate::bundle::postings::{Place, Posting};
 use std::sync::Arc;
 
@@ -18,7 +18,9 @@ const MIN_SHARE_OF_BEST: f32 = 0.6;
 
 pub(super) fn page_url(head: &Head, root_url: &str, stored: &str) -> String {
     let is_absolute = stored.starts_with("http://") || stored.starts_with("https://");
-    [if is_absolute { "" } else { head.site.base_url.as_deref().unwrap_or(root_url) }, stored].concat()
+    let root = if is_absolute { "" } else { head.site.base_url.as_deref().unwrap_or(root_url) };
+    let (url, file_only) = split_url(stored);
+    [root, url, if root.starts_with("file:") { file_only } else { "" }].concat()
 }
 
 /// Passages, each as its block and its index in that.

@@ -11,6 +11,7 @@ mod evidence;
 mod excerpt;
 mod filters;
 mod glossary;
+mod grouping;
 mod hit;
 mod lookup;
 mod marks;
@@ -59,6 +60,7 @@ impl Index {
                 ((query, plan), filters, ranking::look_up_pageranks(head, cache, request.explain))
             })
             .await?;
+        filters.check()?;
         let correction = self.read(|cache| correction::correct(cache, &query, &plan)).await?;
         if let Some(corrected) = &correction {
             plan = self.read(|cache| look_up(head, cache, corrected).1).await?;

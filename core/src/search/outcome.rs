@@ -3,7 +3,7 @@
 use super::filters::Filters;
 use super::matches::Matches;
 use super::plan::Restrictions;
-use super::rank::{Bar, Ranks, for_each_page, ranked};
+use super::rank::{Bar, Ranks, Scored, for_each_page};
 use super::request::{Request, Results};
 use super::score::Scorer;
 use crate::Error;
@@ -19,10 +19,10 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    pub fn new(request: &Request, ranks: Ranks, filters: &Filters, site_pages: u32) -> Result<Self, Error> {
-        let Ranks { bar, mut results, unseen } = ranks;
+    pub fn new(request: &Request, ranks: Ranks, filters: &Filters) -> Result<Self, Error> {
+        let Ranks { bar, mut results, ungrouped, unseen } = ranks;
         let scale = 1.0 + unseen.map_or(0.0, |unseen| f64::from(unseen) / results.len() as f64);
-        let facets = filters.facets(&results, site_pages, scale);
+        let facets = filters.facets([&results, &ungrouped], scale);
         results.retain(|&result| filters.passes(result as u32));
         let mut pages = filters.first(&results, request.offset.saturating_add(request.limit))?;
         let total = (results.len() as f64 * scale + 0.5) as u32;
@@ -47,11 +47,11 @@ pub(super) fn rank_all(
             scored.push(scorer.score_held(page, held));
         }
     });
-    let mut ranks = Ranks::new(scorer, &scored);
     if !has_words && (filters.is_set() || site.has_filters) {
-        ranks.results.extend((0..site.pages).filter(|&page| allows(page)).map(|page| ranked(page, 0.0)));
+        let listed = |page| Scored { page, coverage: 1.0, is_complete: true, ..Scored::default() };
+        scored.extend((0..site.pages).filter(|&page| allows(page)).map(listed));
     }
-    let mut outcome = Outcome::new(request, ranks, filters, site.pages)?;
+    let mut outcome = Outcome::new(request, Ranks::new(scorer, filters, &scored), filters)?;
     // An empty query finds nothing, but its facets tell what there is to choose from.
     if !has_words && !filters.is_set() {
         (outcome.pages, outcome.results.total) = (Vec::new(), 0);

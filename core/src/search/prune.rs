@@ -10,7 +10,7 @@ use super::filters::Filters;
 use super::matches::{Decoder, Matches};
 use super::outcome::Outcome;
 use super::plan::{Plan, Restrictions};
-use super::rank::{Bar, Ranked, Ranks, Scored, for_each_page, least_score_before, ranked, smallest};
+use super::rank::{Ranked, Ranks, Scored, for_each_page, least_score_before, ranked, smallest};
 use super::ranking::Ranking;
 use super::request::Request;
 use super::score::Scorer;
@@ -43,7 +43,7 @@ pub(super) async fn rank(
         let (decoded, restrictions) = index.decode(&zones, decode).await?;
         pruner.read(&round, &decoded, &restrictions);
     }
-    let outcome = Outcome::new(request, pruner.ranks(), filters, index.head.site.pages)?;
+    let outcome = Outcome::new(request, pruner.ranks(), filters)?;
     let hits = Round { pages: outcome.pages.clone(), zones: Vec::new(), floor: None };
     Ok(Outcome { decoded: index.decode(&[], |decoder| decode(decoder, evidence, &hits)).await?, ..outcome })
 }
@@ -139,17 +139,18 @@ impl<'a, 'b> Pruner<'a, 'b> {
             unseen.score = f32::MAX;
         }
         let zone = |pages| (if pages > 0 { Zone::Unread } else { Zone::Counted }, pages);
-        let zones = filters.count_by_zone(scorer.site.pages).into_iter().map(zone).collect();
+        let zones = filters.count_by_zone().into_iter().map(zone).collect();
         Self { scorer, filters, exact, doubts, unseen, zones, rounds: 0, tried: [0; 2] }
     }
 
     /// What to read so that the first `wanted` results are right, if anything.
     fn next_round(&mut self, wanted: usize) -> Option<Round> {
-        let bar = Bar::new(self.scorer, &self.exact);
+        let Ranks { bar, mut results, .. } = Ranks::new(self.scorer, self.filters, &self.exact);
         let passing = |page: &Scored| bar.admit(page).filter(|_| self.filters.passes(page.page));
-        let results: Vec<Ranked> = self.exact.iter().filter_map(passing).collect();
+        results.retain(|&result| self.filters.passes(result as u32));
         let best = smallest(&results, wanted);
-        let reads_all = best.len() < wanted || self.filters.is_sorted() || !estimate::is_possible(self.scorer.case);
+        let reads_all =
+            best.len() < wanted || self.filters.needs_all_results() || !estimate::is_possible(self.scorer.case);
         let last = if reads_all { Ranked::MAX } else { best.last().map_or(0, |&last| last) };
         let sure = self.doubts.iter().filter_map(|doubt| passing(&doubt.least)).take(MAX_EXACT_TOTAL + 1).count();
         let must_count = results.len() + sure <= MAX_EXACT_TOTAL;
@@ -237,7 +238,7 @@ impl<'a, 'b> Pruner<'a, 'b> {
     }
 
     fn ranks(&mut self) -> Ranks {
-        let mut ranks = Ranks::new(self.scorer, &self.exact);
+        let mut ranks = Ranks::new(self.scorer, self.filters, &self.exact);
         let bar = ranks.bar;
         let is_open =
             |page: u32| self.zones.get((page / ZONE_PAGES) as usize).is_some_and(|zone| zone.0 != Zone::Counted);

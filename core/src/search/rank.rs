@@ -1,6 +1,7 @@
 //! Scores the pages that a query's clauses match, and decides which are results and which come first.
 
 use super::evidence::Case;
+use super::filters::Filters;
 use super::ranking::Ranking;
 use super::score::{Factors, Scorer, raise};
 use crate::bundle::postings::Posting;
@@ -73,14 +74,19 @@ pub(super) struct Ranks {
     pub bar: Bar,
     /// In no order.
     pub results: Vec<Ranked>,
+    /// On a site with versions: the results before each group was cut to one page. Facets count these.
+    pub ungrouped: Vec<Ranked>,
     /// About how many more there are, if not all were looked for.
     pub unseen: Option<f32>,
 }
 
 impl Ranks {
-    pub fn new(scorer: &Scorer, pages: &[Scored]) -> Self {
-        let bar = Bar::new(scorer, pages);
-        Self { bar, results: pages.iter().filter_map(|page| bar.admit(page)).collect(), unseen: None }
+    pub fn new(scorer: &Scorer, filters: &Filters, pages: &[Scored]) -> Self {
+        let grouped = filters.one_of_each_group(pages);
+        let (shown, ungrouped) = grouped.as_deref().map_or((pages, &[][..]), |grouped| (grouped, pages));
+        let bar = Bar::new(scorer, shown);
+        let admitted = |pages: &[Scored]| pages.iter().filter_map(|page| bar.admit(page)).collect();
+        Self { bar, results: admitted(shown), ungrouped: admitted(ungrouped), unseen: None }
     }
 }
 
@@ -98,7 +104,7 @@ pub(super) struct Bar {
 }
 
 impl Bar {
-    pub fn new(scorer: &Scorer, pages: &[Scored]) -> Self {
+    fn new(scorer: &Scorer, pages: &[Scored]) -> Self {
         let Case { slots, things, .. } = &scorer.case;
         let (mut complete, mut best_coverage, mut worst_complete, mut best_partial) = (0, 0.0, f32::MAX, 0.0);
         for page in pages {

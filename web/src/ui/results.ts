@@ -1,5 +1,5 @@
 // Runs the search that a state asks for, and turns its results into a batch.
-import type { SearchOptions } from "../types.js";
+import type { Results, SearchOptions } from "../types.js";
 import { button, h } from "./dom.js";
 import { showHit } from "./hit.js";
 import { languageMenu, showFacets, sortMenu } from "./refinements.js";
@@ -7,6 +7,7 @@ import type { Batch, Context } from "./state.js";
 
 /** How many further sections a hit shows by default. */
 export const SECTIONS = 2;
+const NOTHING: Results = { total: 0, hits: [], correction: null, facets: {} };
 
 function searchOptions({ index, state: { filters, sort, category, language } }: Context): SearchOptions {
   const valuesOf = (name: string) => filters.filter((filter) => filter[0] === name).map((filter) => filter[1]);
@@ -22,7 +23,11 @@ function searchOptions({ index, state: { filters, sort, category, language } }: 
 export async function loadResults(context: Context, offset: number, sections: number): Promise<Batch> {
   const { index, state, t, change } = context;
   const options = { ...searchOptions(context), offset, sections };
-  const { total, estimated, hits, correction, facets } = await index.search(state.query, options);
+  const { total, estimated, hits, correction, facets } = await index.search(state.query, options).catch((error) => {
+    // A shared link may name a filter that the site no longer has. The reader can then remove it.
+    if (`${error}`.includes("no page has a filter")) return NOTHING;
+    throw error;
+  });
   // Drawing gets a task of its own, so that a key pressed meanwhile need not wait for both.
   await new Promise((resume) => setTimeout(resume));
 

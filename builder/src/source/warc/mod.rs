@@ -5,7 +5,6 @@ mod http;
 mod reader;
 mod survey;
 
-use super::error_pages::is_error_url;
 use super::store::signpost;
 use super::{Format, RawPage, Visitor};
 use crate::extract::encoding::content_type;
@@ -51,10 +50,7 @@ pub fn read(paths: &[PathBuf], publishes_private: bool, progress: Progress, visi
         batch.into_par_iter().try_for_each(|(url, record)| {
             bar.inc(1);
             let is_withheld = !publishes_private && survey.private.contains(&url);
-            let is_error = is_error_url(&url, |other| survey.best.contains_key(other));
-            let page =
-                if is_error { Some(Err(Skip::ErrorPage)) } else { to_page(&url, &record, is_withheld).transpose() };
-            page.map_or(Ok(()), |page| visit(url.into(), page))
+            to_page(&url, &record, is_withheld).transpose().map_or(Ok(()), |page| visit(url.into(), page))
         })
     };
     let (mut batch, mut bytes) = (Vec::new(), 0);

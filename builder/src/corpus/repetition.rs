@@ -1,0 +1,152 @@
+//! Counts on how many pages of a site each paragraph stands, and picks the one page that it is to find if it turns out
+//! to belong to the site's frame.
+
+use super::{Page, sample};
+use crate::extract::{self, Content, Paragraph, Region, Role};
+use crate::source::Format;
+use crate::spool::Spool;
+use anyhow::Result;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+/// This many pages of each site and language are enough to tell what repeats.
+const SAMPLE_PAGES: usize = 1000;
+/// A menu stands on more pages than this. The title in a "next page" link does not.
+const FEW_PAGES: u32 = 5;
+
+/// On how many of a site's pages a paragraph stands.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Spread {
+    /// On one page, or on a few.
+    Own,
+    Several,
+    /// On two fifths.
+    Common,
+    /// On more than half.
+    Most,
+    /// On three quarters.
+    SiteWide,
+}
+
+#[derive(Clone, Copy)]
+pub struct Repeated {
+    pub spread: Spread,
+    /// The [`Page::lot`] of the page that keeps it.
+    pub holder: u64,
+}
+
+/// Why a page is a good holder. The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    HasItAsContent,
+    IsItsTarget,
+    OnlyShowsIt,
+}
+
+/// By a paragraph's fingerprint.
+pub type Table = HashMap<u64, Repeated>;
+
+/// A table for each site and language.
+pub struct Repetition(HashMap<u32, HashMap<Box<str>, Table>>);
+
+impl Repetition {
+    pub fn find(pages: &[Page], spool: &Spool) -> Result<Self> {
+        let mut groups: HashMap<(u32, &str), Vec<&Page>> = HashMap::default();
+        // Records and documents have no template.
+        for page in pages.iter().filter(|page| page.format == Format::Html) {
+            groups.entry((page.site, &page.lang)).or_default().push(page);
+        }
+        let count = |(key, group): (_, Vec<&Page>)| Ok((key, count(group, spool)?));
+        let mut found = Self(HashMap::default());
+        for ((site, lang), table) in Vec::from_iter(groups).into_par_iter().map(count).collect::<Result<Vec<_>>>()? {
+            found.0.entry(site).or_default().insert(lang.into(), table);
+        }
+        Ok(found)
+    }
+
+    /// `None` if nothing repeats on the pages like this one.
+    pub fn table_for(&self, page: &Page) -> Option<&Table> {
+        self.0.get(&page.site)?.get(&page.lang).filter(|table| !table.is_empty() && page.format == Format::Html)
+    }
+}
+
+/// What the author put in the main content is content, unless it is only links.
+pub fn may_be_frame(paragraph: &Paragraph) -> bool {
+    match paragraph.region {
+        Region::Kept => false,
+        Region::Main => paragraph.role == Role::Links,
+        Region::Body | Region::Aside | Region::Frame => true,
+    }
+}
+
+fn count(mut group: Vec<&Page>, spool: &Spool) -> Result<Table> {
+    // Of the pages with the same claim, the one nearest the home page holds a paragraph.
+    let nearness = |page: &Page| (page.folder().matches('/').count(), !page.is_index(), page.url.len());
+    group.sort_by_cached_key(|page| nearness(page));
+    let mut drawn = sample(group[1..].iter().copied(), SAMPLE_PAGES - 1);
+    drawn.sort_by_cached_key(|page| (nearness(page), &page.url));
+    drawn.insert(0, group[0]);
+
+    let sightings = drawn.par_iter().map(|page| Ok(sightings(&spool.load(&page.content)?)));
+    let sightings: Vec<_> = sightings.collect::<Result<_>>()?;
+    let mut counts: HashMap<u64, u32> = HashMap::default();
+    for sighting in sightings.iter().flatten().filter(|sighting| sighting.may_be_frame) {
+        *counts.entry(sighting.fingerprint).or_default() += 1;
+    }
+    let repeated = counts.into_iter().map(|(fingerprint, count)| (fingerprint, spread(count, drawn.len() as u32)));
+    let mut claims: HashMap<u64, (Spread, Option<(Claim, u64)>)> =
+        repeated.filter(|&(_, spread)| spread > Spread::Own).map(|(print, spread)| (print, (spread, None))).collect();
+
+    let shown =
+        drawn.iter().zip(&sightings).flat_map(|(page, all)| all.iter().map(move |it| (page, it.fingerprint, it.claim)));
+    let titles = group.iter().map(|page| (page, extract::fingerprint(page.short_title()), Claim::HasItAsContent));
+    for (page, fingerprint, claim) in titles.chain(shown) {
+        if let Some((_, best)) = claims.get_mut(&fingerprint).filter(|(_, best)| best.is_none_or(|best| claim < best.0))
+        {
+            *best = Some((claim, page.lot()));
+        }
+    }
+    Ok(claims
+        .into_iter()
+        .filter_map(|(print, (spread, best))| Some((print, Repeated { spread, holder: best?.1 })))
+        .collect())
+}
+
+struct Sighting {
+    fingerprint: u64,
+    claim: Claim,
+    may_be_frame: bool,
+}
+
+/// One for each text of a page.
+fn sightings(content: &Content) -> Vec<Sighting> {
+    let sighting = |paragraph: &Paragraph| {
+        let claim = if !may_be_frame(paragraph) {
+            Claim::HasItAsContent
+        } else if paragraph.links_to_own_page {
+            Claim::IsItsTarget
+        } else {
+            Claim::OnlyShowsIt
+        };
+        Sighting { fingerprint: content.fingerprint(paragraph), claim, may_be_frame: may_be_frame(paragraph) }
+    };
+    let mut all: Vec<Sighting> = content.paragraphs.iter().map(sighting).collect();
+    all.sort_unstable_by_key(|sighting| (sighting.fingerprint, sighting.claim));
+    all.dedup_by(|later, first| {
+        let is_same = later.fingerprint == first.fingerprint;
+        first.may_be_frame |= is_same && later.may_be_frame;
+        is_same
+    });
+    all
+}
+
+fn spread(count: u32, pages: u32) -> Spread {
+    match count {
+        ..2 => Spread::Own,
+        _ if count * 4 >= pages * 3 => Spread::SiteWide,
+        _ if count * 2 > pages && count > 2 => Spread::Most,
+        _ if count * 5 >= pages * 2 && count > FEW_PAGES => Spread::Common,
+        _ if count > FEW_PAGES => Spread::Several,
+        _ => Spread::Own,
+    }
+}

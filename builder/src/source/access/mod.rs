@@ -1,0 +1,98 @@
+//! Which of a folder's files its own robots.txt, `_headers` and `.htaccess` files keep from readers or from robots.
+
+mod headers;
+mod htaccess;
+
+use super::folder::{File, url_path};
+use crate::crawl::Robots;
+use crate::report::Skip;
+use anyhow::{Context, Result};
+use foldhash::HashMap;
+use headers::Headers;
+use htaccess::Htaccess;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+/// What a host's rules make of a file, each with the name of the file that has the rule.
+#[derive(Default)]
+struct Verdict<'a> {
+    closed_by: Option<&'a str>,
+    noindex_by: Option<&'a str>,
+}
+
+pub struct Access<'a> {
+    folder: &'a Path,
+    /// The paths under which the folder may be served: the host's root, and where the build says that it is.
+    roots: Vec<&'a str>,
+    robots: Option<Robots>,
+    headers: Option<Headers>,
+    /// By the folder that it would lie in.
+    htaccess: HashMap<PathBuf, Option<Htaccess>>,
+    publishes_private: bool,
+}
+
+impl<'a> Access<'a> {
+    /// `published` is the path of the folder's URL.
+    pub fn read(folder: &'a Path, published: &'a str, files: &[File], publishes_private: bool) -> Result<Self> {
+        let roots = if published == "/" { vec!["/"] } else { vec!["/", published] };
+        let mut robots = read_text(&folder.join("robots.txt"))?.map(|text| Robots::parse(text.as_bytes()));
+        // A preview shuts robots out of everything, the bundle too. That says nothing of any one page.
+        if let Some(robots) = robots.as_mut().filter(|robots| !robots.is_for_findling) {
+            let pages = || files.iter().filter(|file| file.path != Path::new("robots.txt"));
+            if !pages().any(|file| robots.allows_page(&paths(&roots, &file.path))) {
+                roots.iter().for_each(|root| robots.drop_blanket_rules(root));
+            }
+        }
+        let headers = read_text(&folder.join(headers::FILE_NAME))?.map(|text| Headers::parse(&text));
+        Ok(Self { folder, roots, robots, headers, htaccess: HashMap::default(), publishes_private })
+    }
+
+    /// Why the file at this path in the folder must stay out, if it must.
+    pub fn objection(&mut self, file: &Path) -> Result<Option<Skip>> {
+        for above in file.ancestors().skip(1) {
+            if self.htaccess.contains_key(above) {
+                break;
+            }
+            let text = read_text(&self.folder.join(above).join(htaccess::FILE_NAME))?;
+            self.htaccess.insert(above.into(), text.map(|text| Htaccess::parse(above, &text)));
+        }
+        let mut chain: Vec<&Htaccess> =
+            file.ancestors().skip(1).filter_map(|above| self.htaccess[above].as_ref()).collect();
+        if chain.is_empty() && self.robots.is_none() && self.headers.is_none() {
+            return Ok(None);
+        }
+        chain.reverse();
+        let paths = paths(&self.roots, file);
+        let by_headers = self.headers.as_ref().map(|headers| headers.judge(&paths)).unwrap_or_default();
+        let by_htaccess = htaccess::judge(&chain, file, &paths);
+
+        let closed = by_htaccess.closed_by.or(by_headers.closed_by).filter(|_| !self.publishes_private);
+        let noindex = by_htaccess.noindex_by.or(by_headers.noindex_by);
+        let is_forbidden = self.robots.as_ref().is_some_and(|robots| !robots.allows_page(&paths));
+        Ok((noindex.map(|name| Skip::NoIndexBy(name.into())))
+            .or(closed.map(|name| Skip::ClosedBy(name.into())))
+            .or(is_forbidden.then_some(Skip::ByRobotsFile)))
+    }
+}
+
+/// Each path at which a host may serve a file: `/guide/index.html`, `/guide/` and `/guide`, or `/faq.html` and `/faq`.
+fn paths(roots: &[&str], file: &Path) -> Vec<String> {
+    let mut paths = Vec::new();
+    for path in roots.iter().map(|root| [root, url_path(file).as_str()].concat()) {
+        if let Some(bare) = path.strip_suffix(".html").or(path.strip_suffix(".htm")) {
+            paths.push(bare.strip_suffix("/index").map_or(bare.into(), |folder| format!("{folder}/")));
+            paths.extend(bare.strip_suffix("/index").filter(|folder| !folder.is_empty()).map(String::from));
+        }
+        paths.push(path);
+    }
+    paths
+}
+
+/// `None` if there is no such file. One that cannot be read stops the build, as it may keep pages private.
+fn read_text(path: &Path) -> Result<Option<String>> {
+    match std::fs::read(path) {
+        Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::IsADirectory) => Ok(None),
+        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+    }
+}
