@@ -110,8 +110,8 @@ def speed(work: Path) -> bool:
     pages, saved = count(run, "pages"), len(list(run.rglob("*.html")))
     ratio, peak = findling.seconds / wget.seconds, max(cost.megabytes for cost in ours)
     print(f"speed: Wget2 {saved} pages, {wget}; Findling {pages} pages, {findling} (medians of three)")
-    print(f"speed: {ratio:.2f} times Wget2's time (target 2), at most {peak:.0f} MB (target 150)")
-    return ratio <= 2 and peak < 150 and pages >= saved > 0
+    print(f"speed: {ratio:.2f} times Wget2's time (target 1.5), at most {peak:.0f} MB (target 150)")
+    return ratio <= 1.5 and peak < 150 and pages >= saved > 0
 
 
 def hosts(work: Path) -> bool:

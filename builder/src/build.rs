@@ -6,6 +6,7 @@ use crate::extract::Rules;
 use crate::index;
 use crate::output::{self, OutputFolder};
 use crate::progress::Progress;
+use crate::reader::Bundle;
 use crate::report::Report;
 use crate::source::Source;
 use crate::spool::Spool;
@@ -35,6 +36,8 @@ pub struct BuildOptions {
     /// A folder in which each build leaves what makes the next one quicker.
     pub cache: Option<PathBuf>,
     pub show_progress: bool,
+    /// The URLs and titles in the bundle that the build replaces. [`build`] fills it in for live sites.
+    pub published: Vec<(String, String)>,
 }
 
 impl BuildOptions {
@@ -47,6 +50,10 @@ impl BuildOptions {
 pub fn build(sources: &[Source], out: &Path, options: &BuildOptions) -> Result<Report> {
     let folder = OutputFolder::open(out)?;
     let cache = options.cache.as_deref().map(|cache| Cache::open(cache, out)).transpose()?.unwrap_or_default();
+    let is_live = sources.iter().any(|source| matches!(source, Source::Sites { .. }));
+    // A bundle that cannot be read is not worth keeping.
+    let published = (is_live && Bundle::is_at(out)).then(|| Bundle::open(out)?.pages()).and_then(Result::ok);
+    let options = &BuildOptions { published: published.unwrap_or_default(), ..options.clone() };
     let mut report = Report::default();
     let corpus = Corpus::read(sources, options, &cache, &mut report)?;
     index_and_write(corpus, folder, options, &cache, &mut report)?;

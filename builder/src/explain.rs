@@ -6,9 +6,9 @@ use crate::cache::Cache;
 use crate::corpus::{Corpus, Fate, Page};
 use crate::evaluate::page_name;
 use crate::report::Report;
-use crate::source::Source;
+use crate::source::{Source, url_on_line};
 use anyhow::{Result, bail};
-use std::path::Path;
+use std::path::{Path, PathBuf, absolute};
 
 pub enum Finding {
     /// With the page's name and the reason.
@@ -42,16 +42,14 @@ pub fn explain(sources: &[Source], options: &BuildOptions, wanted: &str) -> Resu
     };
     let files = || {
         sources.iter().filter_map(|source| match source {
-            Source::Folder(folder) => Some((
-                folder,
-                Path::new(wanted).strip_prefix(&folder.path).unwrap_or(Path::new(wanted.trim_start_matches('/'))),
-            )),
+            Source::Folder(folder) => Some((folder, path_in(&folder.path, wanted))),
             _ => None,
         })
     };
     let below_base = options.base_url.as_deref().and_then(|base| wanted.strip_prefix(base));
-    let mut names: Vec<String> = files().map(|(folder, file)| page_name(&folder.name_of(file))).collect();
-    names.extend([Some(wanted), below_base].into_iter().flatten().map(page_name));
+    let mut names: Vec<String> = files().map(|(folder, file)| page_name(&folder.name_of(&file))).collect();
+    let line = wanted.rsplit_once(':').and_then(|(file, line)| url_on_line(Path::new(file), line.parse().ok()?));
+    names.extend([Some(wanted), below_base, line.as_deref()].into_iter().flatten().map(page_name));
     // A record that was skipped goes by its line and its address.
     let is_wanted = |name: &str| {
         let parts =
@@ -72,13 +70,19 @@ pub fn explain(sources: &[Source], options: &BuildOptions, wanted: &str) -> Resu
     }
     if findings.is_empty() {
         let passed_over =
-            files().filter_map(|(folder, file)| Some((folder.name_of(file), folder.why_passed_over(file)?)));
+            files().filter_map(|(folder, file)| Some((folder.name_of(&file), folder.why_passed_over(&file)?)));
         findings.extend(passed_over.map(|(name, reason)| Finding::LeftOut(name, reason)));
     }
     if findings.is_empty() {
         bail!("there is no page \"{wanted}\" in {}", Source::names(sources));
     }
     Ok(findings)
+}
+
+/// `wanted` counts from the current folder if that leads into `folder`, and else from `folder`.
+fn path_in(folder: &Path, wanted: &str) -> PathBuf {
+    let inside = || Some(absolute(wanted).ok()?.strip_prefix(absolute(folder).ok()?).ok()?.to_owned());
+    inside().unwrap_or_else(|| wanted.trim_start_matches('/').into())
 }
 
 fn describe(corpus: &Corpus, number: u32, page: &Page, report: &Report) -> Result<Indexed> {

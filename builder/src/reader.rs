@@ -52,15 +52,15 @@ impl Bundle {
         self.run(self.index.search(request))
     }
 
-    /// The URLs of all pages, from the directory.
-    pub fn urls(&mut self) -> Result<Vec<String>> {
-        let (mut urls, mut categories) = (Vec::new(), vec![String::new()]);
+    /// The URL and title of each page, from the directory.
+    pub fn pages(&self) -> Result<Vec<(String, String)>> {
+        let (mut pages, mut categories) = (Vec::new(), vec![String::new()]);
         while let Some(path) = categories.pop() {
             let listing = self.run(self.index.browse(&path, 0..usize::MAX, "/"))?;
-            urls.extend(listing.pages.into_iter().map(|page| page.url));
+            pages.extend(listing.pages.into_iter().map(|page| (page.url, page.title)));
             categories.extend(listing.categories.into_iter().map(|category| category.path));
         }
-        Ok(urls)
+        Ok(pages)
     }
 
     /// The paths of the files that searches may read.

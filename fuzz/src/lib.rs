@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 pub fn example_bundle(name: &str) -> PathBuf {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
     let out = here.join("target/bundles").join(name);
-    let sources = [Source::Folder(Folder::new(here.join("../examples/site"), false)), Source::Records(here.join("records.jsonl"))];
+    let sources = [
+        Source::Folder(Folder::new(here.join("../examples/site"), false)),
+        Source::Records(here.join("records.jsonl")),
+    ];
     let glossary = vec![vec!["green tea".into(), "绿茶".into(), "зелёный чай".into()]];
     findling::build(&sources, &out, &BuildOptions { max_files: Some(1), glossary, ..BuildOptions::default() }).unwrap();
     out

@@ -12,7 +12,7 @@ use std::time::Instant;
 /// Fetch live sites into a store, or bring a store up to date
 #[derive(clap::Args)]
 #[command(
-    after_help = "The store remembers seeds, patterns and settings, but no credentials, --max-pages or --max-time.\n\n\
+    after_help = "The store remembers seeds, patterns and settings, but no credentials, --proxy, --ca-cert, --max-pages or --max-time.\n\n\
     Examples:\n  findling crawl https://example.org/docs/ --store crawl\n  \
     findling crawl --seeds sites.csv --store crawl\n  findling crawl --store crawl && findling build crawl"
 )]
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// Which stored pages to check for changes
     #[arg(long, value_name = "WHICH", default_value = "due")]
     revisit: Revisit,
-    /// Share the crawl with other workers through Redis, as in redis://host:6379/0
+    /// Share the crawl with other workers through Redis, as in redis://host:6379/0 or rediss://… for TLS
     #[arg(long, value_name = "URL")]
     redis: Option<String>,
     /// Print only warnings and errors

@@ -26,14 +26,18 @@ pub fn settle(pages: &mut [Page], sources: &[Source], mounts: &[String], spool: 
     }
     // Index pages and other pages are counted apart: many sites have `/guide/` beside `/guide/install.html`.
     let mut votes: HashMap<(u32, bool), HashMap<Form, usize>> = HashMap::default();
+    // A host that serves bare names may not do so for a page that is only ever linked to as a file.
+    let mut only_as_file: HashMap<usize, bool> = HashMap::default();
     let locator = Locator::new(pages, &[], mounts);
     let mut vote = |url: &str| {
-        let Some(target) = locator.find(url).map(|number| &pages[number as usize]) else { return };
+        let Some(number) = locator.find(url).map(|number| number as usize) else { return };
+        let target = &pages[number];
         let form = match url.split('?').next().unwrap_or(url) {
             path if Format::of_name(path).is_some() => Form::FileName,
             path if path.ends_with('/') && target.is_index() => Form::Slash,
             _ => Form::Bare,
         };
+        *only_as_file.entry(number).or_insert(true) &= form == Form::FileName;
         *votes.entry((target.source, target.is_index())).or_default().entry(form).or_default() += 1;
     };
     for page in drawn {
@@ -44,10 +48,11 @@ pub fn settle(pages: &mut [Page], sources: &[Source], mounts: &[String], spool: 
     let winner =
         |votes: HashMap<Form, usize>| votes.into_iter().min_by_key(|&(form, count)| (usize::MAX - count, form));
     let forms: HashMap<_, _> = votes.into_iter().filter_map(|(kind, votes)| Some((kind, winner(votes)?.0))).collect();
-    for page in pages.iter_mut().filter(|page| is_file(page)) {
+    for (number, page) in pages.iter_mut().enumerate().filter(|(_, page)| is_file(page)) {
         let file = &page.url[page.folder().len()..];
         page.file_only_bytes = match forms.get(&(page.source, page.is_index())) {
             None | Some(Form::FileName) => 0,
+            Some(_) if only_as_file.get(&number) == Some(&true) => 0,
             Some(Form::Bare) if page.is_index() && !page.is_home() => file.len() + 1,
             Some(_) if page.is_index() => file.len(),
             Some(_) => file.len() - file.strip_suffix(".html").unwrap_or(file).len(),

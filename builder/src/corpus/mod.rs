@@ -130,15 +130,16 @@ fn gather(
     report: &mut Report,
 ) -> Result<(Vec<Page>, Aliases, Vec<String>)> {
     let mut harvester = Harvester::new(&options.rules, spool, cache);
-    let mut documents = Vec::new();
+    let (mut documents, mut withheld) = (Vec::new(), Vec::new());
     for (number, source) in (0..).zip(sources) {
         let notes = source.read(options, &|name, raw| harvester.add(number, name, raw))?;
         documents.push(notes.documents);
         report.warnings.extend(notes.warnings);
         report.fields.extend(notes.fields);
+        withheld.extend(notes.withheld_fields);
     }
-    for rule in options.rules.fields.iter().filter(|rule| rule.selector.is_none() && rule.is_published) {
-        if !report.fields.iter().any(|field| rule.covers(field)) {
+    for rule in options.rules.fields.iter().filter(|rule| rule.selector.is_none()) {
+        if !report.fields.iter().chain(&withheld).any(|field| rule.covers(field)) {
             let fault = format!("\"{}\" has no selector, and no record has a field of that name", rule.name);
             report.warnings.push(("[fields]".into(), fault));
         }

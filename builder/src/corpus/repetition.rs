@@ -6,6 +6,7 @@ use crate::extract::{self, Content, Paragraph, Region, Role};
 use crate::source::Format;
 use crate::spool::Spool;
 use anyhow::Result;
+use findling_core::text::primary_subtag;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -24,7 +25,7 @@ pub enum Spread {
     Common,
     /// On more than half.
     Most,
-    /// On three quarters.
+    /// On nine tenths.
     SiteWide,
 }
 
@@ -54,7 +55,7 @@ impl Repetition {
         let mut groups: HashMap<(u32, &str), Vec<&Page>> = HashMap::default();
         // Records and documents have no template.
         for page in pages.iter().filter(|page| page.format == Format::Html) {
-            groups.entry((page.site, &page.lang)).or_default().push(page);
+            groups.entry((page.site, language(page))).or_default().push(page);
         }
         let count = |(key, group): (_, Vec<&Page>)| Ok((key, count(group, spool)?));
         let mut found = Self(HashMap::default());
@@ -66,8 +67,13 @@ impl Repetition {
 
     /// `None` if nothing repeats on the pages like this one.
     pub fn table_for(&self, page: &Page) -> Option<&Table> {
-        self.0.get(&page.site)?.get(&page.lang).filter(|table| !table.is_empty() && page.format == Format::Html)
+        self.0.get(&page.site)?.get(language(page)).filter(|table| !table.is_empty() && page.format == Format::Html)
     }
+}
+
+/// A page that names no language is stemmed as English, and mostly is.
+fn language(page: &Page) -> &str {
+    Some(primary_subtag(&page.lang)).filter(|code| !code.is_empty()).unwrap_or("en")
 }
 
 /// What the author put in the main content is content, unless it is only links.
@@ -143,7 +149,7 @@ fn sightings(content: &Content) -> Vec<Sighting> {
 fn spread(count: u32, pages: u32) -> Spread {
     match count {
         ..2 => Spread::Own,
-        _ if count * 4 >= pages * 3 => Spread::SiteWide,
+        _ if count * 10 >= pages * 9 => Spread::SiteWide,
         _ if count * 2 > pages && count > 2 => Spread::Most,
         _ if count * 5 >= pages * 2 && count > FEW_PAGES => Spread::Common,
         _ if count > FEW_PAGES => Spread::Several,

@@ -77,7 +77,10 @@ fn own_parts(site: &[&mut Page]) -> Vec<Range<u32>> {
 fn is_quantity(end: &str) -> bool {
     let first = &end[..cuts(end).next().map_or(end.len(), |cut| cut.start)];
     let unit = first.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | ' '));
-    first.starts_with(|c: char| c.is_ascii_digit()) && unit.chars().count() <= 4
+    first.starts_with(|c: char| c.is_ascii_digit())
+        && unit.chars().count() <= 10
+        && !unit.trim_end_matches('.').contains(' ')
+        && (unit.len() <= 3 || unit.to_lowercase() == unit)
 }
 
 /// Drops a leading `3.2. ` or `F.1. `.

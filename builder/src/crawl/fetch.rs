@@ -1,23 +1,26 @@
 //! One HTTP request: paced, guarded, and bounded in time and size. It follows no redirect.
 
 use super::credentials::Credentials;
-use super::guard::{Dns, Reach, Refused, Resolver};
+use super::guard::{Dns, Reach, Refused};
+use super::network::Network;
 use super::normalise::{host, origin};
 use super::pace::Pace;
-use super::{Settings, now};
+use super::{Scope, Settings, now};
 use crate::extract::links;
 use crate::source::{MAX_PAGE_BYTES, too_large};
 use foldhash::HashMap;
-use reqwest::header::{ACCEPT, AsHeaderName, CONTENT_LENGTH, HeaderMap, LOCATION, RETRY_AFTER};
-use reqwest::{Client, StatusCode, redirect};
+use reqwest::cookie::{CookieStore, Jar};
+use reqwest::header::{
+    ACCEPT, AsHeaderName, CONTENT_LENGTH, COOKIE, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER, SET_COOKIE,
+};
+use reqwest::{Client, StatusCode};
 use std::error::Error;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-const USER_AGENT: &str = concat!("Findling/", env!("CARGO_PKG_VERSION"), " (search indexer)");
 /// A mistaken `Retry-After` must not shut a site out for good.
 const LONGEST_PAUSE_SECONDS: u64 = 7 * 24 * 3600;
 const LARGE_BODY_BYTES: usize = 2_000_000;
@@ -28,8 +31,13 @@ pub struct Fetcher {
     pub dns: Arc<Dns>,
     public: Client,
     private: Client,
+    pub has_proxy: bool,
     credentials: Credentials,
     pub settings: Settings,
+    /// Only the patterns of `--exclude`.
+    pub exclusions: Scope,
+    /// A jar for each origin, so that the session of a site with a login cannot open the pages of its neighbour.
+    jars: Mutex<HashMap<String, Jar>>,
     paces: Mutex<HashMap<String, Arc<Pace>>>,
 }
 
@@ -54,7 +62,13 @@ impl From<reqwest::Error> for Failure {
         let error = error.without_url();
         let causes = std::iter::successors(Some(&error as &(dyn Error + 'static)), |&error| error.source());
         let cause = causes.last().unwrap_or(&error);
-        Self { reason: cause.to_string(), is_passing: !cause.is::<Refused>() }
+        let reason = cause.to_string();
+        if reason.contains("UnknownIssuer") {
+            return Self::lasting(
+                "its certificate is from an unknown CA: install the system's ca-certificates, or give --ca-cert",
+            );
+        }
+        Self { reason, is_passing: !cause.is::<Refused>() }
     }
 }
 
@@ -78,23 +92,21 @@ pub struct Response<'a> {
 }
 
 impl Fetcher {
-    pub fn new(dns: Arc<Dns>, credentials: Credentials, settings: &Settings) -> reqwest::Result<Self> {
-        let client = |reach| {
-            Client::builder()
-                .user_agent(USER_AGENT)
-                .dns_resolver(Resolver(dns.clone(), reach))
-                // A proxy would look up names itself, past the guard.
-                .no_proxy()
-                .redirect(redirect::Policy::none())
-                .pool_max_idle_per_host(settings.per_host())
-                .pool_idle_timeout(Duration::from_secs(5))
-                .build()
-        };
+    pub fn new(
+        dns: Arc<Dns>,
+        credentials: Credentials,
+        network: &Network,
+        settings: &Settings,
+    ) -> anyhow::Result<Self> {
+        let client = |reach| network.client(&dns, reach, settings.per_host());
         Ok(Self {
             public: client(Reach::Public)?,
             private: client(Reach::Private)?,
             dns,
+            has_proxy: network.has_proxy(),
             credentials,
+            exclusions: Scope::of_patterns(settings.clone()),
+            jars: Mutex::default(),
             settings: settings.clone(),
             paces: Mutex::default(),
         })
@@ -110,6 +122,22 @@ impl Fetcher {
         self.credentials.of(origin(url)).is_some()
     }
 
+    /// The cookies that a site has set in this run, as a request for `url` sends them.
+    pub fn cookies(&self, url: &Url) -> Option<HeaderValue> {
+        self.jars.lock().expect("no holder panicked").get(origin(url))?.cookies(url)
+    }
+
+    /// The user's headers for a site, with its own cookies behind theirs.
+    fn own_headers(&self, url: &Url) -> HeaderMap {
+        let mut headers = self.credentials.of(origin(url)).cloned().unwrap_or_default();
+        if let Some(cookies) = self.cookies(url) {
+            let all: Vec<&[u8]> =
+                headers.get(COOKIE).into_iter().chain([&cookies]).map(HeaderValue::as_bytes).collect();
+            headers.insert(COOKIE, HeaderValue::from_bytes(&all.join(&b"; "[..])).unwrap_or(cookies));
+        }
+        headers
+    }
+
     pub async fn get<'a>(
         &self,
         url: &Url,
@@ -118,13 +146,22 @@ impl Fetcher {
         headers: HeaderMap,
     ) -> Result<Response<'a>, Failure> {
         reach.check_literal(url).map_err(Failure::lasting)?;
+        if self.has_proxy && reach == Reach::Public && self.dns.may_be_private(url).await {
+            return Err(Failure::lasting(Refused));
+        }
         let connection = pace.turn().await.ok_or_else(|| Failure::lasting("the host asked for a pause"))?;
         let client = if reach == Reach::Public { &self.public } else { &self.private };
         let request = client.get(url.clone()).header(ACCEPT, "text/html,application/xhtml+xml,*/*;q=0.8");
-        let request = request.headers(headers).headers(self.credentials.of(origin(url)).cloned().unwrap_or_default());
+        let request = request.headers(headers).headers(self.own_headers(url));
         let deadline = Instant::now() + self.settings.timeout();
         let response =
             Response { inner: timeout_at(deadline, request.send()).await??, deadline, _connection: connection };
+        if response.sets_cookie() {
+            let mut jars = self.jars.lock().expect("no holder panicked");
+            jars.entry(origin(url).into())
+                .or_default()
+                .set_cookies(&mut response.headers().get_all(SET_COOKIE).iter(), url);
+        }
         if let Some(seconds) = response.pause() {
             // One more, as part of this second is gone.
             pace.pause_until(now() + seconds.min(LONGEST_PAUSE_SECONDS) + 1);
@@ -148,6 +185,10 @@ impl Response<'_> {
 
     pub fn header(&self, name: impl AsHeaderName) -> Option<String> {
         self.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).trim().into())
+    }
+
+    pub fn sets_cookie(&self) -> bool {
+        self.headers().contains_key(SET_COOKIE)
     }
 
     /// Where a redirect leads.
@@ -195,6 +236,7 @@ impl Response<'_> {
 mod tests {
     use super::*;
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    use std::time::Duration;
 
     #[tokio::test]
     async fn only_a_private_site_reaches_a_private_address() {
@@ -206,7 +248,7 @@ mod tests {
             LOOK_UPS.fetch_add(1, Relaxed);
             Ok(vec![address.ip()])
         });
-        let fetcher = Fetcher::new(dns, Credentials::default(), &Settings::default()).unwrap();
+        let fetcher = Fetcher::new(dns, Credentials::default(), &Network::default(), &Settings::default()).unwrap();
         let pace = Pace::new(1, Duration::ZERO);
         for host in ["rebound.test", "127.0.0.1"] {
             let url = format!("http://{host}:{}/", address.port()).parse().unwrap();

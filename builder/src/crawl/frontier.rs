@@ -1,6 +1,7 @@
 //! The URLs that the crawl knows of, and the order in which each site's are visited.
 
 use super::guard::Reach;
+use super::normalise::{has_several_parameters, normalise};
 use super::seeds::Seed;
 use super::sites::Sites;
 use super::store::Store;
@@ -20,7 +21,11 @@ pub enum Kind {
 /// A URL with how the crawl came to it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Link {
+    /// Its key.
     pub url: Url,
+    /// What is fetched, if its parameters have another order than the key's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<Url>,
     pub kind: Kind,
     /// Links from a seed.
     pub depth: u32,
@@ -30,22 +35,50 @@ pub struct Link {
     pub score: f64,
     /// Whether only pages that may be a trap lead here.
     pub is_suspect: bool,
+    /// From a shared frontier: [`Version::short_hash`](super::store::Version) of the page that some worker has, or 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page_hash: Option<u32>,
 }
 
 impl Link {
+    /// Takes a URL as it was written.
+    pub fn new(written: Url, kind: Kind) -> Self {
+        let url = if has_several_parameters(&written) { normalise(written.clone()) } else { written.clone() };
+        let written = (written != url).then_some(written);
+        Self { url, written, kind, depth: 0, hops: 0, score: 0.0, is_suspect: false, page_hash: None }
+    }
+
     /// A seed or a sitemap, which comes before all that pages link to.
     pub fn entrance(url: Url, kind: Kind) -> Self {
-        let score = if kind == Kind::Page { 1000.0 } else { 500.0 };
-        Self { url, kind, depth: 0, hops: 0, score, is_suspect: false }
+        Self { score: if kind == Kind::Page { 1000.0 } else { 500.0 }, ..Self::new(url, kind) }
+    }
+
+    /// The URL to check against robots.txt and to fetch.
+    pub fn address(&self) -> &Url {
+        self.written.as_ref().unwrap_or(&self.url)
     }
 }
 
 /// What one worker has learnt of a site, and the others need to know.
 #[derive(Serialize, Deserialize)]
 pub enum News {
-    Moved { seed: Seed, is_public: bool },
-    Public { origin: String },
-    Paused { origin: String, until: u64 },
+    Moved {
+        seed: Seed,
+        is_public: bool,
+    },
+    Public {
+        origin: String,
+    },
+    Paused {
+        origin: String,
+        until: u64,
+    },
+    /// With no start, the outage is over. The time tells two such pieces of news apart.
+    Outage {
+        origin: String,
+        since: Option<u64>,
+        told_at: u64,
+    },
 }
 
 impl News {
@@ -65,6 +98,9 @@ pub trait Frontier {
 
     /// A URL that was passed over may come up again, when a better link leads to it.
     fn finish(&mut self, url: &Url, is_passed_over: bool) -> Result<()>;
+
+    /// Lets known URLs wait again, though they are not due.
+    fn recheck(&mut self, urls: &[Url]) -> Result<()>;
 
     /// Lets the URLs of a site that were passed over wait again, as the scope has grown.
     fn reconsider(&mut self, origin: &str) -> Result<()>;

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use url::{Host, Url};
 
 const KEEP_ANSWERS: Duration = Duration::from_secs(300);
+const PRIVATE_ENDINGS: [&str; 8] = ["arpa", "corp", "home", "internal", "intranet", "lan", "local", "localhost"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reach {
@@ -51,6 +52,19 @@ impl Dns {
             Ok(addresses)
         };
         tokio::task::spawn_blocking(look_up).await?
+    }
+
+    /// A proxy looks up names by itself, so all that can be done is to look first. A name that only the proxy knows
+    /// is judged by its looks.
+    pub async fn may_be_private(self: &Arc<Self>, url: &Url) -> bool {
+        let name = url.host_str().unwrap_or_default().trim_end_matches('.');
+        match literal(url) {
+            Some(address) => !is_public(address),
+            None if let Ok(addresses) = self.clone().addresses(name.into()).await => {
+                !addresses.into_iter().all(is_public)
+            }
+            None => name.rsplit_once('.').is_none_or(|(_, last)| PRIVATE_ENDINGS.contains(&last)),
+        }
     }
 
     /// A host is private only if all of its addresses are.
@@ -128,6 +142,19 @@ mod tests {
             224.0.0.1 [::1] [::] [fd00::1] [fe80::1] [::ffff:10.0.0.1] [64:ff9b::7f00:1] [2002:c0a8:1::]";
         private.split(' ').for_each(|host| assert!(!passes(host), "{host}"));
         ["203.0.113.9", "172.32.0.1", "[2001:db8::1]"].into_iter().for_each(|host| assert!(passes(host), "{host}"));
+    }
+
+    #[tokio::test]
+    async fn behind_a_proxy_a_name_is_judged_by_its_address_or_else_by_its_looks() {
+        let dns = Dns::new(|host| match host {
+            "rebound.test" => Ok(vec![[203, 0, 113, 9].into(), [10, 0, 0, 1].into()]),
+            _ => Err(io::ErrorKind::NotFound.into()),
+        });
+        for (host, is_private) in
+            [("rebound.test", true), ("wiki", true), ("a.internal", true), ("10.0.0.1", true), ("a.test", false)]
+        {
+            assert_eq!(dns.may_be_private(&format!("http://{host}/").parse().unwrap()).await, is_private, "{host}");
+        }
     }
 
     #[tokio::test]

@@ -1,17 +1,25 @@
 //! Sitemaps and feeds: documents that only name other URLs.
 
 use super::frontier::Kind;
-use super::normalise::normalise;
+use super::normalise::tidy;
 use super::seeds::is_url;
 use crate::extract::links;
 use crate::source::read_within_limit;
 use anyhow::{Context, Result, ensure};
 use quick_xml::events::Event;
+use regex::bytes::{Captures, Regex};
 use serde::Deserialize;
+use std::sync::LazyLock;
 use url::Url;
 
 /// The reader of feeds recurses, and would overflow the stack.
 const MAX_FEED_DEPTH: usize = 100;
+
+/// A CDATA section, a reference that XML knows, or else a bare `&`.
+static AMPERSAND: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s-u)<!\[CDATA\[.*?(?:\]\]>|\z)|&(?:(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)?")
+        .expect("the pattern is valid")
+});
 
 /// A `<urlset>` or a `<sitemapindex>`.
 #[derive(Default, Deserialize)]
@@ -32,9 +40,14 @@ pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
     let is_zipped = bytes.starts_with(&[0x1f, 0x8b]);
     let unzipped = is_zipped.then(|| read_within_limit(flate2::read::MultiGzDecoder::new(bytes))).transpose()?;
     let bytes = unzipped.as_deref().unwrap_or(bytes);
+    // Many generators forget to escape the `&` of a URL, and one such would cost the whole list.
+    let is_xml = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(100)]).0.trim_start().starts_with('<');
+    let escape = |found: &Captures| if &found[0] == b"&" { b"&amp;".to_vec() } else { found[0].to_vec() };
+    let is_utf16 = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
+    let bytes = &*if is_xml && !is_utf16 { AMPERSAND.replace_all(bytes, escape) } else { bytes.into() };
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let start = &text[..text.floor_char_boundary(2000)];
-    let link = |href: &str, kind| Some((normalise(links::resolve(url, href.trim())?), kind));
+    let link = |href: &str, kind| Some((tidy(links::resolve(url, href.trim())?), kind));
     Ok(if ["<urlset", ":urlset", "<sitemapindex", ":sitemapindex"].iter().any(|root| start.contains(root)) {
         let sitemap: Sitemap = quick_xml::de::from_str(&text).context("not a valid sitemap")?;
         let pages = sitemap.url.iter().filter_map(|entry| link(&entry.loc, Kind::Page));

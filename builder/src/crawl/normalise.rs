@@ -1,5 +1,7 @@
 //! One spelling for each URL.
 
+use foldhash::HashSet;
+use percent_encoding::percent_decode_str;
 use std::borrow::Cow;
 use std::fmt::Write;
 use url::{Position, Url};
@@ -29,16 +31,31 @@ const TRACKING: &[&str] = &[
     "yclid",
 ];
 
-/// Takes a URL that `links::resolve` gave.
-pub fn normalise(mut url: Url) -> Url {
+/// The key under which a URL is known: [`tidy`], with its parameters in the order of their names.
+pub fn normalise(url: Url) -> Url {
+    let mut url = tidy(url);
+    if has_several_parameters(&url) {
+        let mut parameters: Vec<&str> = url.query().unwrap_or_default().split('&').collect();
+        parameters.sort_by_key(|parameter| name(parameter));
+        url.set_query(Some(&parameters.join("&")));
+    }
+    url
+}
+
+/// Only then may a URL be written otherwise than its key.
+pub fn has_several_parameters(url: &Url) -> bool {
+    url.query().is_some_and(|query| query.contains('&'))
+}
+
+/// Takes a URL that `links::resolve` gave, and gives the one to fetch. Its parameters keep their order, as servers and
+/// robots rules may depend on that.
+pub fn tidy(mut url: Url) -> Url {
     if url.path().contains(['%', ';']) {
         let path = escapes(url.path()).into_owned();
         url.set_path(&path[..path.to_ascii_lowercase().find(";jsessionid=").unwrap_or(path.len())]);
     }
     if let Some(query) = url.query().map(escapes) {
-        let mut parameters: Vec<&str> = query.split('&').filter(|parameter| tells_the_page(parameter)).collect();
-        parameters.sort_by_key(|parameter| name(parameter));
-        let query = parameters.join("&");
+        let query = query.split('&').filter(|parameter| tells_the_page(parameter)).collect::<Vec<_>>().join("&");
         url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
     }
     url
@@ -72,6 +89,12 @@ pub fn escapes(text: &str) -> Cow<'_, str> {
         rest = &after[if escaped.is_some() { 2 } else { 0 }..];
     }
     spelled.into()
+}
+
+/// The words and numbers of a URL's path and query, in small letters. Made-up pages often show them.
+pub fn words(url: &Url) -> HashSet<String> {
+    let text = percent_decode_str(path_and_query(url)).decode_utf8_lossy().to_lowercase();
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 /// `https://example.org`

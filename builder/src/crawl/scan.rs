@@ -1,7 +1,7 @@
 //! Finds a page's links in one pass, without building its tree.
 
 use super::frontier::Kind;
-use super::normalise::normalise;
+use super::normalise::tidy;
 use crate::extract::{encoding, links};
 use encoding_rs::{Encoding, UTF_8};
 use foldhash::{HashMap, HashSet};
@@ -19,8 +19,10 @@ pub struct Scan {
     pub links: Vec<(Url, Kind)>,
     /// Where a `<meta>` refresh leads at once.
     pub refresh: Option<Url>,
-    /// Empty unless it was asked for.
+    /// A line for each run of text. It and the title are empty unless they were asked for.
     pub text: String,
+    pub title: String,
+    pub is_noindex: bool,
     pub encoding: &'static Encoding,
 }
 
@@ -33,19 +35,20 @@ struct Tags {
     refresh: Option<String>,
     encoding: Option<&'static Encoding>,
     is_nofollow: bool,
+    is_noindex: bool,
 }
 
 /// The encoding is chosen as `extract` chooses it: the BOM's, the header's, a `<meta>`'s, an XML declaration's, UTF-8.
 pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_links: usize, wants_text: bool) -> Scan {
     let declared = encoding::declared(bytes, charset);
     let mut encoding = declared.or_else(|| encoding::in_xml_declaration(bytes)).unwrap_or(UTF_8);
-    let (mut tags, mut text) = read(bytes, encoding, wants_text);
+    let (mut tags, mut text, mut title) = read(bytes, encoding, wants_text);
     if let Some(own) = tags.encoding.filter(|&own| declared.is_none() && own != encoding) {
         encoding = own;
-        (tags, text) = read(bytes, encoding, wants_text);
+        (tags, text, title) = read(bytes, encoding, wants_text);
     }
     let base = links::base(url, tags.base.as_deref());
-    let resolve = |href: &str| links::resolve_link(&base, href, encoding).map(normalise);
+    let resolve = |href: &str| links::resolve_link(&base, href, encoding).map(tidy);
     let mut hrefs: Vec<_> = tags.hrefs.into_iter().filter(|_| !tags.is_nofollow).collect();
     hrefs.sort_unstable_by_key(|(_, (place, _))| *place);
     hrefs.truncate(max_links + MAX_USELESS_LINKS);
@@ -53,11 +56,13 @@ pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_lin
     let links = hrefs.iter().filter_map(|(href, (_, kind))| Some((resolve(href)?, *kind)));
     let links = links.filter(|(link, _)| link != url && found.insert(link.clone())).take(max_links).collect();
     let refresh = tags.refresh.as_deref().and_then(links::refresh_target).and_then(resolve);
-    Scan { links, refresh: refresh.filter(|target| target != url), text, encoding }
+    let title = htmlize::unescape(title).trim().into();
+    Scan { links, refresh: refresh.filter(|target| target != url), text, title, is_noindex: tags.is_noindex, encoding }
 }
 
-fn read(bytes: &[u8], encoding: &'static Encoding, wants_text: bool) -> (Tags, String) {
-    let (mut tags, mut text) = (Tags::default(), String::new());
+/// The tags, the text and the title.
+fn read(bytes: &[u8], encoding: &'static Encoding, wants_text: bool) -> (Tags, String, String) {
+    let (mut tags, mut text, mut title) = (Tags::default(), String::new(), String::new());
     let memory = MemorySettings::new().with_max_allowed_memory_usage(MAX_PARSER_BYTES);
     let mut settings = Settings::new().with_memory_settings(memory).with_strict(false).append_element_content_handler(
         element!("a, area, frame, iframe, link, base, meta", |element| {
@@ -68,7 +73,10 @@ fn read(bytes: &[u8], encoding: &'static Encoding, wants_text: bool) -> (Tags, S
     if wants_text {
         settings = settings.append_document_content_handler(doc_text!(|chunk| {
             if matches!(chunk.text_type(), TextType::Data | TextType::RCData) {
-                text.extend([chunk.as_str(), if chunk.last_in_text_node() { " " } else { "" }]);
+                text.extend([chunk.as_str(), if chunk.last_in_text_node() { "\n" } else { "" }]);
+            }
+            if chunk.text_type() == TextType::RCData && !title.ends_with('\n') {
+                title.extend([chunk.as_str(), if chunk.last_in_text_node() { "\n" } else { "" }]);
             }
             Ok(())
         }));
@@ -76,7 +84,7 @@ fn read(bytes: &[u8], encoding: &'static Encoding, wants_text: bool) -> (Tags, S
     let mut rewriter = HtmlRewriter::new(settings, |_: &[u8]| {});
     // Only the limit on memory can stop it, and the links up to there still count.
     let _ = rewriter.write(encoding.decode_with_bom_removal(bytes).0.as_bytes()).and_then(|()| rewriter.end());
-    (tags, text)
+    (tags, text, title)
 }
 
 impl Tags {
@@ -96,6 +104,7 @@ impl Tags {
             "base" => return self.base = self.base.take().or(attribute("href")),
             "meta" => {
                 self.is_nofollow |= links::meta_forbids(get, "nofollow");
+                self.is_noindex |= links::meta_forbids(get, "noindex");
                 return self.add_meta(&get("http-equiv"), get("content"), &get("charset"));
             }
             _ => return,

@@ -1,6 +1,5 @@
 //! The crawl loop. It alone uses the store, and keeps as many visits under way as politeness allows.
 
-use super::credentials::Credentials;
 use super::fetch::Failure;
 use super::frontier::{Frontier, Kind, News};
 use super::guard::Reach;
@@ -10,7 +9,7 @@ use super::robots::Robots;
 use super::sites::{Sites, State};
 use super::store::{Outcome, Store};
 use super::visit::{Answer, Visitor};
-use super::{Scope, inbox};
+use super::{Means, Scope, inbox};
 use crate::progress::Progress;
 use anyhow::Result;
 use std::sync::Arc;
@@ -41,7 +40,7 @@ pub struct Summary {
     pub waiting: u64,
     /// The option whose limit kept URLs waiting.
     pub limit: Option<&'static str>,
-    /// The seeds that could not be crawled and the pages that were past a limit, each with the reason.
+    /// Of seeds that could not be crawled, outages, traps, and pages that were refused or past a limit.
     pub warnings: Vec<String>,
 }
 
@@ -61,17 +60,19 @@ struct Scheduler<'a, F> {
 }
 
 /// Takes a store with a transaction begun, and commits it.
-pub fn run(store: &Store, frontier: impl Frontier, credentials: &Credentials, progress: Progress) -> Result<Summary> {
+pub fn run(store: &Store, frontier: impl Frontier, means: Means, progress: Progress) -> Result<Summary> {
     let settings = store.settings()?;
     let runtime = tokio::runtime::Runtime::new()?;
     let (browser, _lifeline) = (settings.render == Some(true)).then(|| Browser::start(&runtime)).transpose()?.unzip();
     let recorder = Recorder {
         store,
         frontier,
-        sites: Sites::new(credentials, &settings, browser)?,
+        sites: Sites::new(&means.credentials, &means.network, &settings, browser)?,
         scope: Scope::load(store)?,
         summary: Summary { stored: store.page_count()?, ..Summary::default() },
         settings,
+        acceptance: means.acceptance,
+        traps: Default::default(),
     };
     let scheduler =
         Scheduler { recorder, tasks: JoinSet::new(), new_pages: 0, is_disk_limit_reached: false, unsaved: 0 };
@@ -88,6 +89,8 @@ impl<F: Frontier> Scheduler<'_, F> {
         let mut ticks = tokio::time::interval(TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         self.recorder.plant(&store.seeds()?)?;
+        // A run that was killed has left its findings.
+        self.recorder.judge_sites()?;
         self.tick()?;
         loop {
             self.start_tasks()?;
@@ -109,6 +112,8 @@ impl<F: Frontier> Scheduler<'_, F> {
             }
             counter.set_position(self.recorder.summary.fetched + self.recorder.summary.unchanged);
         }
+        self.recorder.judge_sites()?;
+        self.recorder.warn_of_traps();
         store.commit()?;
         Ok(Summary { waiting: self.recorder.frontier.close(&self.recorder.sites)?, ..self.recorder.summary })
     }
@@ -167,7 +172,9 @@ impl<F: Frontier> Scheduler<'_, F> {
             State::NeedsRobots => self.read_robots(number, 0)?,
             State::Open(since) if since.elapsed() > ROBOTS_LIFETIME => site.state = State::NeedsRobots,
             State::Open(_) if site.busy < self.recorder.settings.per_host() => {
-                let Some(link) = self.recorder.frontier.take(&site.origin)? else { return Ok(false) };
+                let Some(link) = self.recorder.frontier.take(&site.origin)? else {
+                    return if site.busy == 0 { self.recorder.probe(number) } else { Ok(false) };
+                };
                 let Some(job) = self.recorder.admit(number, link)? else { return Ok(true) };
                 match self.limit().filter(|_| !job.is_stored && job.last.outcome != Outcome::List) {
                     Some(limit) => self.recorder.summary.limit = Some(limit),
@@ -212,9 +219,12 @@ impl<F: Frontier> Scheduler<'_, F> {
         attempt: usize,
     ) -> Result<()> {
         let site = &mut self.recorder.sites.all[number];
-        self.recorder.store.change_site(&site.origin, |record| record.reach = visitor.reach)?;
-        if visitor.reach == Some(Reach::Public) {
-            self.recorder.frontier.announce(News::Public { origin: site.origin.clone() })?;
+        // Behind a proxy the reach is only a guess, and a sitemap's host has that of the site that named it.
+        if site.is_seeded && !visitor.fetcher.has_proxy {
+            self.recorder.store.change_site(&site.origin, |record| record.reach = visitor.reach)?;
+            if visitor.reach == Some(Reach::Public) {
+                self.recorder.frontier.announce(News::Public { origin: site.origin.clone() })?;
+            }
         }
         site.visitor = visitor;
         let problem = match robots {
@@ -232,12 +242,19 @@ impl<F: Frontier> Scheduler<'_, F> {
             Err(failure) if failure.is_passing && attempt + 1 < BACKOFF.len() => {
                 return self.read_robots(number, attempt + 1);
             }
-            Err(failure) => format!("cannot read robots.txt: {}", failure.reason),
+            Err(failure) => {
+                let watch = &mut self.recorder.sites.all[number].watch;
+                watch.is_unreachable = !watch.has_answered;
+                format!("cannot read robots.txt: {}", failure.reason)
+            }
         };
-        self.recorder.sites.all[number].state = State::Closed;
-        self.recorder
-            .store
-            .change_site(&self.recorder.sites.all[number].origin, |record| record.problem = Some(problem))
+        let site = &mut self.recorder.sites.all[number];
+        site.state = State::Closed;
+        if !site.is_seeded {
+            self.recorder.summary.warnings.push(format!("{}, which has a site's sitemap: {problem}", site.origin));
+            return Ok(());
+        }
+        self.recorder.store.change_site(&site.origin, |record| record.problem = Some(problem))
     }
 
     fn visit_done(&mut self, job: Box<Job>, answer: Result<Answer, Failure>, attempt: usize) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Which URLs belong to a crawl.
 
+use super::Settings;
 use super::normalise::{origin, path_and_query};
 use super::pattern::Pattern;
 use super::seeds::{Seed, is_url};
@@ -17,6 +18,7 @@ pub struct Scope {
     seeds: HashMap<String, Vec<Seed>>,
     include: Vec<Filter>,
     exclude: Vec<Filter>,
+    follow: Vec<Filter>,
 }
 
 /// A pattern of the user's, which is for the whole URL, for the path or for any part of the path.
@@ -46,7 +48,18 @@ impl Scope {
         let settings = store.settings()?;
         let mut seeds: HashMap<String, Vec<Seed>> = HashMap::default();
         store.seeds()?.into_iter().for_each(|seed| seeds.entry(seed.origin().into()).or_default().push(seed));
-        Ok(Self { seeds, include: Filter::all(settings.include), exclude: Filter::all(settings.exclude) })
+        Ok(Self { seeds, ..Self::of_patterns(settings) })
+    }
+
+    /// With no seeds.
+    pub(super) fn of_patterns(settings: Settings) -> Self {
+        let [include, exclude, follow] = [settings.include, settings.exclude, settings.follow].map(Filter::all);
+        Self { seeds: HashMap::default(), include, exclude, follow }
+    }
+
+    /// Whether the owner says that a URL is no trap.
+    pub(super) fn is_followed(&self, url: &Url) -> bool {
+        self.follow.iter().any(|filter| filter.matches(url))
     }
 
     pub(super) fn seeds_at(&self, origin: &str) -> &[Seed] {

@@ -1,7 +1,7 @@
 //! The URLs that a crawl starts from, and the part of a site that each one stands for.
 
 use super::credentials::Credentials;
-use super::normalise::{normalise, origin};
+use super::normalise::{has_several_parameters, normalise, origin, tidy};
 use crate::extract::links;
 use anyhow::{Context, Result, anyhow};
 use percent_encoding::percent_decode_str;
@@ -16,6 +16,9 @@ pub struct Seed {
     pub category: Option<String>,
     /// The URL that the user gave: `url`, or one that redirects to it.
     pub given: Url,
+    /// `url` with its parameters as the user wrote them, until the store has it.
+    #[serde(default)]
+    pub written: Option<Url>,
 }
 
 pub fn is_url(text: &str) -> bool {
@@ -29,7 +32,7 @@ pub fn parse_url(text: &str) -> Result<(Url, Option<Vec<u8>>)> {
     let given = Url::parse(text.trim()).map_err(|error| anyhow!("{}: {error}", wrong()))?;
     let login = format!("{}:{}", given.username(), given.password().unwrap_or_default());
     let url = links::resolve(&given, given.as_str()).with_context(wrong)?;
-    Ok((normalise(url), (login != ":").then(|| percent_decode_str(&login).collect())))
+    Ok((tidy(url), (login != ":").then(|| percent_decode_str(&login).collect())))
 }
 
 /// `/docs/` for `/docs/`, `/docs` and `/docs/index.html`.
@@ -43,14 +46,21 @@ fn folder_of(url: &Url) -> String {
 impl Seed {
     /// A password in `text` goes to `credentials`.
     pub fn parse(text: &str, category: Option<&str>, credentials: &mut Credentials) -> Result<Self> {
-        let (url, login) = parse_url(text)?;
+        let (written, login) = parse_url(text)?;
+        let url = normalise(written.clone());
         if let Some(login) = login {
             credentials.add_login(origin(&url), &login)?;
         }
         let levels: Vec<&str> =
             category.unwrap_or_default().split('/').map(str::trim).filter(|level| !level.is_empty()).collect();
         let category = (!levels.is_empty()).then(|| levels.join("/"));
-        Ok(Self { folder: folder_of(&url), category, given: url.clone(), url })
+        Ok(Self {
+            folder: folder_of(&url),
+            category,
+            given: url.clone(),
+            written: has_several_parameters(&url).then_some(written),
+            url,
+        })
     }
 
     pub fn origin(&self) -> &str {
@@ -79,6 +89,7 @@ impl Seed {
         (site(&self.url) == site(target) && (is_upgrade || keeps_port) && !widens).then(|| Self {
             url: target.clone(),
             folder,
+            written: None,
             ..self.clone()
         })
     }

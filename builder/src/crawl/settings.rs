@@ -14,6 +14,9 @@ pub struct Settings {
     /// Leave out URLs that match, as in /private/ or *?print=
     #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
     pub exclude: Vec<String>,
+    /// Never take URLs that match for a trap, as in /archive/
+    #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
+    pub follow: Vec<String>,
     /// Milliseconds between requests to one host [default: 250]
     #[arg(long, value_name = "MS")]
     pub delay: Option<u32>,
@@ -70,6 +73,7 @@ impl Settings {
         Self {
             include: list(self.include, old.include),
             exclude: list(self.exclude, old.exclude),
+            follow: list(self.follow, old.follow),
             delay: self.delay.or(old.delay),
             per_host: self.per_host.or(old.per_host),
             connections: self.connections.or(old.connections),

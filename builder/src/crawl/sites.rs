@@ -4,7 +4,9 @@ use super::Settings;
 use super::credentials::Credentials;
 use super::fetch::Fetcher;
 use super::guard::{Dns, Reach};
+use super::network::Network;
 use super::normalise::origin;
+use super::record::Watch;
 use super::render::Browser;
 use super::store::Store;
 use super::visit::Visitor;
@@ -25,9 +27,11 @@ pub enum State {
     Closed,
 }
 
-/// One origin of the seeds.
+/// One origin of the seeds, or of a sitemap that one of those names.
 pub struct Site {
     pub origin: String,
+    pub is_seeded: bool,
+    pub watch: Watch,
     pub state: State,
     pub visitor: Visitor,
     pub has_credentials: bool,
@@ -46,12 +50,17 @@ pub struct Sites {
 }
 
 impl Sites {
-    pub fn new(credentials: &Credentials, settings: &Settings, browser: Option<Arc<Browser>>) -> Result<Self> {
+    pub fn new(
+        credentials: &Credentials,
+        network: &Network,
+        settings: &Settings,
+        browser: Option<Arc<Browser>>,
+    ) -> Result<Self> {
         Ok(Self {
             all: Vec::new(),
             awake: BTreeSet::new(),
             numbers: HashMap::default(),
-            fetcher: Arc::new(Fetcher::new(Dns::system(), credentials.clone(), settings)?),
+            fetcher: Arc::new(Fetcher::new(Dns::system(), credentials.clone(), network, settings)?),
             browser,
         })
     }
@@ -59,33 +68,50 @@ impl Sites {
     /// Adds the site of a seed, if it is new.
     pub fn add(&mut self, seed: &Url, store: &Store) -> Result<()> {
         let origin = origin(seed);
-        if !self.numbers.contains_key(origin) {
+        if self.of(seed).is_none_or(|site| !site.is_seeded) {
             let record = store.site(origin)?;
-            let pace = self.fetcher.pace(seed);
-            pace.pause_until(record.paused_until);
             let has_credentials = self.fetcher.has_credentials(seed);
             // Its login page would take the place of every page.
             let is_locked_out = record.has_login && !has_credentials;
             let problem = is_locked_out.then(|| "its credentials are not stored: give them again".into());
             store.change_site(origin, |site| site.problem = problem)?;
-            self.numbers.insert(origin.into(), self.all.len());
+            let site = self.open(seed, record.reach, record.paused_until);
+            (site.is_seeded, site.has_credentials) = (true, has_credentials);
+            site.state = if is_locked_out { State::Closed } else { State::NeedsRobots };
+            site.watch.had_pages = store.pages_at(origin)? > 0;
+        }
+        self.wake(seed);
+        Ok(())
+    }
+
+    /// The protocol lets robots.txt name a sitemap anywhere. Returns whether the site `from` may lead to this one.
+    pub fn add_for_sitemap(&mut self, from: usize, sitemap: &Url, store: &Store) -> Result<bool> {
+        let is_private = self.all[from].visitor.reach == Some(Reach::Private);
+        if self.of(sitemap).is_none() {
+            self.open(sitemap, (!is_private).then_some(Reach::Public), store.site(origin(sitemap))?.paused_until);
+        }
+        let is_public = self.of(sitemap).is_some_and(|site| site.visitor.reach == Some(Reach::Public));
+        self.wake(sitemap);
+        Ok(is_private || is_public || origin(sitemap) == self.all[from].origin)
+    }
+
+    fn open(&mut self, url: &Url, reach: Option<Reach>, paused_until: u64) -> &mut Site {
+        let number = *self.numbers.entry(origin(url).into()).or_insert(self.all.len());
+        if number == self.all.len() {
+            let (fetcher, browser, pace) = (self.fetcher.clone(), self.browser.clone(), self.fetcher.pace(url));
+            pace.pause_until(paused_until);
             self.all.push(Site {
-                origin: origin.into(),
-                state: if is_locked_out { State::Closed } else { State::NeedsRobots },
-                visitor: Visitor {
-                    fetcher: self.fetcher.clone(),
-                    pace,
-                    browser: self.browser.clone(),
-                    reach: record.reach,
-                    robots: Arc::default(),
-                },
-                has_credentials,
+                origin: origin(url).into(),
+                is_seeded: false,
+                watch: Watch::default(),
+                state: State::NeedsRobots,
+                visitor: Visitor { fetcher, pace, browser, reach, robots: Arc::default() },
+                has_credentials: false,
                 busy: 0,
                 failures_in_a_row: 0,
             });
         }
-        self.wake(seed);
-        Ok(())
+        &mut self.all[number]
     }
 
     pub fn of(&self, url: &Url) -> Option<&Site> {
@@ -102,10 +128,8 @@ impl Sites {
 
     /// Links lead only to the seeds' sites, and from a public one never to a private one.
     pub fn may_lead(&self, from: &Site, to: &Url) -> bool {
-        origin(to) == from.origin
-            || self
-                .of(to)
-                .is_some_and(|to| from.visitor.reach == Some(Reach::Private) || to.visitor.reach == Some(Reach::Public))
+        let is_safe = |to: &Site| from.visitor.reach == Some(Reach::Private) || to.visitor.reach == Some(Reach::Public);
+        origin(to) == from.origin || self.of(to).is_some_and(|to| to.is_seeded && is_safe(to))
     }
 }
 
@@ -116,7 +140,7 @@ mod tests {
     #[test]
     fn a_public_site_does_not_lead_to_a_private_seed() {
         let store = Store::temporary().unwrap();
-        let mut sites = Sites::new(&Credentials::default(), &Settings::default(), None).unwrap();
+        let mut sites = Sites::new(&Credentials::default(), &Network::default(), &Settings::default(), None).unwrap();
         let [public, private, other] =
             ["public", "private", "other"].map(|name| Url::parse(&format!("http://{name}.test/")).unwrap());
         for (url, reach) in [(&public, Reach::Public), (&private, Reach::Private)] {
@@ -125,5 +149,9 @@ mod tests {
         }
         let leads = |from, to| sites.may_lead(sites.of(from).unwrap(), to);
         assert!(leads(&private, &public) && !leads(&public, &private) && !leads(&private, &other));
+
+        let mut names = |from, sitemap| sites.add_for_sitemap(from, sitemap, &store).unwrap();
+        assert!(!names(0, &private) && names(0, &other) && names(1, &public));
+        assert_eq!(sites.of(&other).unwrap().visitor.reach, Some(Reach::Public));
     }
 }

@@ -1,7 +1,8 @@
 //! Tells from a store what became of the seeds, of all URLs, or of one.
 
-use super::normalise::origin;
-use super::store::{Outcome, Store, Visit};
+use super::normalise::{normalise, origin};
+use super::record::OUTAGE_SECONDS;
+use super::store::{Health, Outcome, Store, Visit};
 use super::{Scope, now, seeds};
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanCount};
@@ -21,11 +22,11 @@ impl SeedStatus {
     }
 }
 
-fn date(seconds: u64) -> String {
+pub(super) fn date(seconds: u64) -> String {
     httpdate::fmt_http_date(std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds))
 }
 
-fn describe(visit: &Visit) -> String {
+pub(super) fn describe(visit: &Visit) -> String {
     match (visit.outcome, visit.detail.as_str()) {
         (outcome, "") => outcome.words().into(),
         (Outcome::Redirect, target) => format!("redirects to {target}"),
@@ -63,6 +64,25 @@ pub fn seeds(store: &Store) -> Result<Vec<SeedStatus>> {
     store.seeds()?.into_iter().filter(|seed| seed.url == seed.given).map(status).collect()
 }
 
+/// Each site's health.
+fn sites(store: &Store) -> Result<Vec<String>> {
+    let (mut lines, mut listed) = (Vec::new(), foldhash::HashSet::default());
+    for seed in store.seeds()?.iter().filter(|seed| listed.insert(seed.origin().to_owned())) {
+        let Health { last_good_at, outage_since, held_back } = store.health(seed.origin())?;
+        let pages = HumanCount(store.pages_at(seed.origin())?);
+        let last_good =
+            last_good_at.map_or("no good run on record".into(), |time| format!("last good run {}", date(time)));
+        lines.push(format!("  {}: {pages} page{}, {last_good}", seed.origin(), if pages.0 == 1 { "" } else { "s" }));
+        if let Some(since) = outage_since {
+            lines.push(format!("    In an outage since {}", date(since)));
+            lines.extend(
+                held_back.map(|found| format!("    Held back until {}: {found}", date(since + OUTAGE_SECONDS))),
+            );
+        }
+    }
+    Ok(lines)
+}
+
 /// The lines of a report on the whole store.
 pub fn overview(store: &Store, max_errors: usize) -> Result<Vec<String>> {
     let mut lines = vec![format!("Pages: {} in {}", HumanCount(store.page_count()?), DecimalBytes(store.bytes()?))];
@@ -82,6 +102,8 @@ pub fn overview(store: &Store, max_errors: usize) -> Result<Vec<String>> {
         let category = seed.category.as_ref().map(|category| format!(" [{category}]")).unwrap_or_default();
         lines.push(format!("  {}{category}", seed.warning().unwrap_or(seed.url.to_string())));
     }
+    lines.push("Sites:".into());
+    lines.extend(sites(store)?);
     lines.extend(["URLs:".into(), format!("{:>11} waiting", HumanCount(store.waiting_count()?).to_string())]);
     let mut errors = 0;
     for (outcome, detail, count) in store.outcome_counts()? {
@@ -100,7 +122,7 @@ pub fn overview(store: &Store, max_errors: usize) -> Result<Vec<String>> {
 
 /// The lines that say why a URL was or was not fetched.
 pub fn explain(store: &Store, text: &str) -> Result<Vec<String>> {
-    let (url, _) = seeds::parse_url(text)?;
+    let url = normalise(seeds::parse_url(text)?.0);
     let (visit, place) = (store.visit(&url)?, store.place_in_frontier(&url)?);
     let verdict = match (&visit, Scope::load(store)?.objection(&url)) {
         (Some(visit), _) => describe(visit),

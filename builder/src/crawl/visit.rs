@@ -3,7 +3,7 @@
 use super::fetch::{Failure, Fetcher, Response};
 use super::frontier::{Kind, Link};
 use super::guard::Reach;
-use super::normalise::{normalise, origin};
+use super::normalise::{normalise, origin, tidy};
 use super::pace::Pace;
 use super::render::{Browser, Rendered};
 use super::robots::{self, Robots};
@@ -18,6 +18,7 @@ use std::sync::Arc;
 use url::Url;
 
 pub const MAX_REDIRECTS: u32 = 10;
+const MAX_GATE_STEPS: usize = 3;
 pub const LOOP: &str = "redirects in a loop";
 
 /// The means to visit one site.
@@ -36,11 +37,13 @@ pub enum Answer {
     Unchanged {
         is_noindex: bool,
     },
-    Redirect {
-        target: Url,
-        is_permanent: bool,
-    },
+    /// To this URL, as it was written.
+    Redirect(Url),
     Gone(String),
+    /// It is there, but not for the public.
+    Refused(String),
+    /// A sitemap or a feed that cannot be read.
+    BrokenList(String),
     /// Neither a page nor a list, with its media type.
     Other(String),
 }
@@ -55,8 +58,8 @@ pub struct Document {
     pub links: Vec<(Url, Kind)>,
     /// Where a `<meta>` refresh leads.
     pub refresh: Option<Url>,
-    /// See [`traps::gist`].
-    pub gist: Option<i64>,
+    /// Only of a page that may be part of a trap.
+    pub gists: Option<traps::Gists>,
 }
 
 impl Visitor {
@@ -77,7 +80,7 @@ impl Visitor {
                     url = target;
                 }
                 (200..300, _) => return Ok(Robots::parse(&response.start_of_body(robots::MAX_BYTES).await?)),
-                (429 | 500.., _) => return Err(Failure::of_status(response.status())),
+                (407 | 429 | 500.., _) => return Err(Failure::of_status(response.status())),
                 _ => break,
             }
         }
@@ -85,41 +88,83 @@ impl Visitor {
     }
 
     async fn reach_of(&self, url: &Url) -> Result<Reach, Failure> {
+        if self.fetcher.has_proxy {
+            return Ok(if self.fetcher.dns.may_be_private(url).await { Reach::Private } else { Reach::Public });
+        }
         self.fetcher.dns.reach(url).await.map_err(|error| Failure { reason: error.to_string(), is_passing: true })
     }
 
     /// With a `known` version, the request is conditional.
     pub async fn visit(&self, link: &Link, known: &Version) -> Result<Answer, Failure> {
-        let conditions = [(IF_NONE_MATCH, &known.etag), (IF_MODIFIED_SINCE, &known.last_modified)];
+        let conditions =
+            [(IF_NONE_MATCH, known.etag.as_deref().map(etags)), (IF_MODIFIED_SINCE, known.last_modified.clone())];
         let conditions: HeaderMap =
-            conditions.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?.parse().ok()?))).collect();
-        let mut url = link.url.clone();
+            conditions.into_iter().filter_map(|(name, value)| Some((name, value?.parse().ok()?))).collect();
+        let mut url = link.address().clone();
         for _ in 0..MAX_REDIRECTS {
-            let response =
-                self.fetcher.get(&url, self.reach.unwrap_or(Reach::Public), &self.pace, conditions.clone()).await?;
+            let cookies = self.fetcher.cookies(&url);
+            let response = self.get(&url, conditions.clone()).await?;
             let status = response.status();
             return match (status.as_u16(), response.location()) {
                 // Another spelling of this URL has no place of its own in the frontier.
                 (_, Some(target)) if normalise(target.clone()) == link.url => {
-                    if target == url || !self.robots.allows(&target) {
+                    if (target == url && self.fetcher.cookies(&url) == cookies) || !self.robots.allows(&target) {
                         break;
                     }
                     url = target;
                     continue;
                 }
                 (code, Some(target)) => {
-                    Ok(Answer::Redirect { target: normalise(target), is_permanent: matches!(code, 301 | 308) })
+                    let is_gate =
+                        !matches!(code, 301 | 308) && (response.sets_cookie() || names_the_way_back(&target, &url));
+                    drop(response);
+                    if is_gate && self.leads_back(target.clone(), link).await && self.fetcher.cookies(&url) != cookies {
+                        continue;
+                    }
+                    Ok(Answer::Redirect(tidy(target)))
                 }
                 (304, _) if !conditions.is_empty() => {
                     Ok(Answer::Unchanged { is_noindex: forbids(&response, "noindex") })
                 }
                 (200 | 203, _) => read(self, link, response).await,
-                (404 | 410, _) => Ok(Answer::Gone(Failure::of_status(status).reason)),
+                (204 | 404 | 410, _) => Ok(Answer::Gone(Failure::of_status(status).reason)),
+                (401 | 403 | 451, _) => Ok(Answer::Refused(Failure::of_status(status).reason)),
                 _ => Err(Failure::of_status(status)),
             };
         }
         Err(Failure::lasting(LOOP))
     }
+
+    async fn get(&self, url: &Url, headers: HeaderMap) -> Result<Response<'_>, Failure> {
+        self.fetcher.get(url, self.reach.unwrap_or(Reach::Public), &self.pace, headers).await
+    }
+
+    /// Some sites send a new visitor to an address that sets a cookie, and from there back to the page.
+    async fn leads_back(&self, mut url: Url, link: &Link) -> bool {
+        for _ in 0..MAX_GATE_STEPS {
+            let is_allowed = self.robots.allows(&url) && self.fetcher.exclusions.exclusion(&url).is_none();
+            if origin(&url) != origin(&link.url) || !is_allowed {
+                break;
+            }
+            match self.get(&url, HeaderMap::new()).await.ok().and_then(|response| response.location()) {
+                Some(next) if normalise(next.clone()) == link.url => return true,
+                Some(next) => url = next,
+                None => break,
+            }
+        }
+        false
+    }
+}
+
+/// As `/check?return=/page` does.
+fn names_the_way_back(target: &Url, from: &Url) -> bool {
+    target.query_pairs().any(|(_, value)| value.ends_with(&from[url::Position::BeforePath..]))
+}
+
+/// Apache adds `-gzip` to the ETag of what it compresses, and then knows only the one without.
+fn etags(etag: &str) -> String {
+    let plain = ["-gzip\"", "-br\"", "-deflate\""].iter().find_map(|ending| etag.strip_suffix(ending));
+    plain.map_or(etag.into(), |plain| format!("{etag}, {plain}\""))
 }
 
 fn forbids(response: &Response, what: &str) -> bool {
@@ -149,7 +194,7 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     {
         let encoding = scan::scan(&url, &bytes, charset, 0, false).encoding;
         match browser.render(visitor, &url, &encoding.decode_with_bom_removal(&bytes).0).await? {
-            Rendered::Moved(target) => return Ok(Answer::Redirect { target: normalise(target), is_permanent: false }),
+            Rendered::Moved(target) => return Ok(Answer::Redirect(tidy(target))),
             // The validators of the HTML say nothing of the data that its scripts fetch.
             Rendered::Html(html) => (bytes, charset, etag, last_modified) = (html.into(), Some(UTF_8), None, None),
         }
@@ -161,13 +206,19 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     };
     let list =
         if may_be_list && (!is_html || link.kind != Kind::Page) { lists::read(&link.url, &bytes) } else { Ok(None) };
-    if let Some(links) = list? {
+    let list = match list {
+        Ok(list) => list,
+        Err(fault) => return Ok(Answer::BrokenList(format!("{fault:#}"))),
+    };
+    if let Some(links) = list {
         document.links = links;
     } else if is_page {
-        let is_watched = traps::is_watched(&link.url, link.depth);
         // One more than the limit shows that there were too many.
-        let scan = scan::scan(&link.url, &bytes, charset, visitor.fetcher.settings.max_links() + 1, is_watched);
-        document.gist = is_watched.then(|| traps::gist(&link.url, link.depth, &scan.text));
+        let scan = scan::scan(link.address(), &bytes, charset, visitor.fetcher.settings.max_links() + 1, false);
+        if link.is_suspect || traps::is_watched(&link.url, link.depth, scan.links.iter().map(|(url, _)| url)) {
+            document.gists =
+                Some(traps::gists(&link.url, link.depth, &scan::scan(&link.url, &bytes, charset, 0, true).text));
+        }
         document.body = Some(body(Format::Html)?);
         (document.links, document.refresh) = (scan.links, scan.refresh);
     } else if let Some(format) = format {

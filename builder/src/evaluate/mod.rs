@@ -31,7 +31,7 @@ pub fn page_name(url: &str) -> String {
 
 /// Reads the judgments of the site in `bundle`. The pages that its build `skipped` do exist, and are misses.
 pub fn read_judgments(path: &Path, bundle: &mut Bundle, skipped: &[(String, Skip)]) -> Result<Vec<Judgment>> {
-    let urls = bundle.urls()?;
+    let urls: Vec<String> = bundle.pages()?.into_iter().map(|(url, _)| url).collect();
     let known: foldhash::HashSet<String> =
         urls.iter().chain(skipped.iter().map(|(name, _)| name)).map(|url| name_in(bundle, url)).collect();
     judgments::read(path, &|url| {

@@ -122,8 +122,11 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
 impl<'a> Walker<'a> {
     /// Returns whether the node is an element whose children are to be walked.
     fn enter(&mut self, node: NodeRef<'a, Node>) -> bool {
-        if let Node::Text(text) = node.value() {
-            self.add_text(text);
+        match node.value() {
+            Node::Text(text) => self.add_text(text),
+            // The content of a template that is a shadow root.
+            Node::Fragment => return true,
+            _ => {}
         }
         let element = ElementRef::wrap(node).filter(|element| !elements::is_opaque(element.value()));
         element.inspect(|&element| self.enter_element(element)).is_some()

@@ -1,17 +1,26 @@
-//! What a page's own CSS hides. Only the plainest rules are followed, and linked style sheets are not read.
+//! What a page's own CSS hides. Linked style sheets are not read.
 
 use cssparser::{ParseError, Parser, Token};
-use foldhash::HashSet;
+use foldhash::HashMap;
+use scraper::{ElementRef, Selector};
+use std::cell::OnceCell;
 
 /// Of `@media` and the like, inside one another.
 const MAX_NESTING: usize = 4;
+/// These bound the work for one element.
+const MAX_RULES_PER_NAME: usize = 32;
+const MAX_SIBLINGS: usize = 20;
+/// The pseudo-classes by which a reader's action shows something.
+const STATES: [&str; 5] = [":checked", ":focus", ":hover", ":target", "[open"];
 
 /// Whether declarations such as `color: red; display: none` hide an element or show it. `None` if they do neither.
 pub fn hides(declarations: &str) -> Option<bool> {
     let (mut display, mut visibility) = (None, None);
-    for (property, value) in declarations.split(';').filter_map(|declaration| declaration.split_once(':')) {
+    for (property, value) in declarations.split(';').filter_map(|declaration| declaration.rsplit_once(':')) {
         let is = |text: &str, word| text.trim().eq_ignore_ascii_case(word);
-        let value = value.split('!').next().unwrap_or_default();
+        // A comment may stand before the property.
+        let property = property.rsplit("*/").next().unwrap_or_default();
+        let value = value.split(['!', '/']).next().unwrap_or_default();
         if is(property, "display") {
             display = Some(is(value, "none"));
         } else if is(property, "visibility") {
@@ -21,29 +30,27 @@ pub fn hides(declarations: &str) -> Option<bool> {
     display.max(visibility)
 }
 
-/// The classes and ids that a page's `<style>` elements name.
+/// The rules of a page's `<style>` elements that hide or show something.
 #[derive(Default)]
 pub struct StyleSheet {
-    /// By a rule that always applies, and whose selector is just that name.
-    hidden: Names,
-    /// By any rule, such as `.tab.active` or `:checked + .panel`.
-    shown: Names,
+    /// By each id and class that the selector's last part names, or by its tag if it names none.
+    by_name: HashMap<String, Vec<usize>>,
+    rules: Vec<Rule>,
+    hides_any: bool,
 }
 
-#[derive(Default)]
-struct Names {
-    classes: HashSet<String>,
-    ids: HashSet<String>,
+struct Rule {
+    text: String,
+    selector: OnceCell<Option<Selector>>,
+    /// The ids and classes of the selector's last part.
+    names: Vec<String>,
+    is_hiding: bool,
+    is_important: bool,
 }
 
-impl Names {
-    fn add(&mut self, sign: char, name: &str) {
-        if sign == '#' { &mut self.ids } else { &mut self.classes }.insert(name.into());
-    }
-
-    fn has(&self, id: Option<&str>, classes: &str) -> bool {
-        id.is_some_and(|id| self.ids.contains(id))
-            || (!self.classes.is_empty() && classes.split_ascii_whitespace().any(|class| self.classes.contains(class)))
+impl Rule {
+    fn matches(&self, element: ElementRef) -> bool {
+        self.selector.get_or_init(|| Selector::parse(&self.text).ok()).as_ref().is_some_and(|it| it.matches(&element))
     }
 }
 
@@ -52,8 +59,31 @@ impl StyleSheet {
         self.add_rules(&mut Parser::new(css), 0);
     }
 
-    pub fn hides(&self, id: Option<&str>, classes: &str) -> bool {
-        self.hidden.has(id, classes) && !self.shown.has(id, classes)
+    /// Whether a rule hides an element, and no click or wider screen shows it.
+    pub fn hides(&self, element: ElementRef) -> bool {
+        let Some((place, hiding)) =
+            self.rules_for(element).filter(|(_, it)| it.is_hiding && it.matches(element)).last()
+        else {
+            return false;
+        };
+        let is_shown = |element: ElementRef| {
+            self.rules_for(element).filter(|(_, rule)| !rule.is_hiding).any(|(other, rule)| {
+                // `.panel.open` is for when a script has added a class.
+                let is_a_state = rule.names.iter().any(|name| hiding.names.contains(name)) || rule.names.is_empty();
+                is_a_state || (other > place && (rule.is_important || !hiding.is_important) && rule.matches(element))
+            })
+        };
+        // Of a row of panels, one is shown at first.
+        let siblings = element.parent().into_iter().flat_map(|parent| parent.children()).filter_map(ElementRef::wrap);
+        !is_shown(element) && !siblings.take(MAX_SIBLINGS).any(|other| hiding.matches(other) && is_shown(other))
+    }
+
+    /// The rules that may apply to an element, each with its place in the sheet.
+    fn rules_for<'a>(&'a self, element: ElementRef<'a>) -> impl Iterator<Item = (usize, &'a Rule)> {
+        let element = self.hides_any.then(|| element.value());
+        let names =
+            element.into_iter().flat_map(|element| element.classes().chain(element.id()).chain([element.name()]));
+        names.filter_map(|name| self.by_name.get(name)).flatten().map(|&place| (place, &self.rules[place]))
     }
 
     fn add_rules(&mut self, parser: &mut Parser, nesting: usize) {
@@ -68,7 +98,7 @@ impl StyleSheet {
                             let start = block.position();
                             while block.next().is_ok() {}
                             self.add_rule(prelude, block.slice_from(start), nesting > 0);
-                        } else if nesting < MAX_NESTING {
+                        } else if nesting < MAX_NESTING && !prelude.contains("print") {
                             self.add_rules(block, nesting + 1);
                         }
                         Ok::<_, ParseError<()>>(())
@@ -83,18 +113,22 @@ impl StyleSheet {
     }
 
     fn add_rule(&mut self, selectors: &str, declarations: &str, is_conditional: bool) {
-        let Some(is_hiding) = hides(declarations) else { return };
+        let Some(is_hiding) = hides(declarations).filter(|&is_hiding| !(is_hiding && is_conditional)) else { return };
         let is_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
-        for selector in selectors.split(',').map(str::trim) {
-            for (at, sign) in selector.char_indices().filter(|&(_, c)| matches!(c, '.' | '#')) {
-                let name = selector[at + 1..].split(|c| !is_name(c)).next().unwrap_or_default();
-                let is_plain = || at + 1 + name.len() == selector.len() && selector[..at].chars().all(is_name);
-                if !is_hiding {
-                    self.shown.add(sign, name);
-                } else if !is_conditional && is_plain() {
-                    self.hidden.add(sign, name);
-                }
+        for text in selectors.split(',').map(str::trim) {
+            let subject = text.rsplit([' ', '\n', '>', '+', '~']).next().unwrap_or_default();
+            let mut parts =
+                subject.split(['.', '#']).map(|part| part.split(|c| !is_name(c)).next().unwrap_or_default());
+            let (tag, names) = (parts.next().unwrap_or_default(), Vec::from_iter(parts.map(String::from)));
+            // A rule for every `<p>` or `<div>` counts only as a way to show something.
+            let is_a_state = !is_hiding && STATES.iter().any(|state| text.contains(state));
+            for name in names.iter().map(String::as_str).chain((names.is_empty() && is_a_state).then_some(tag)) {
+                let places = self.by_name.entry(name.into()).or_default();
+                places.extend((places.len() < MAX_RULES_PER_NAME).then_some(self.rules.len()));
             }
+            self.hides_any |= is_hiding;
+            let is_important = declarations.contains("!important");
+            self.rules.push(Rule { text: text.into(), selector: OnceCell::new(), names, is_hiding, is_important });
         }
     }
 }

@@ -83,7 +83,6 @@ pub fn is_opaque(element: &Element) -> bool {
             | local_name!("title")
             | local_name!("script")
             | local_name!("style")
-            | local_name!("template")
             | local_name!("noscript")
             | local_name!("noembed")
             | local_name!("noframes")
@@ -98,7 +97,7 @@ pub fn is_opaque(element: &Element) -> bool {
             | local_name!("rp")
             | local_name!("annotation")
             | local_name!("annotation-xml")
-    )
+    ) || (element.name.local == local_name!("template") && attribute(element, "shadowrootmode").is_none())
 }
 
 /// Elements whose text a reader sees, but not as a part of the sentence around it: the reading above a Chinese
@@ -112,7 +111,7 @@ pub fn is_gloss(element: &Element, attributes: &Attributes) -> bool {
 pub fn is_landmark(element: &Element, attributes: &Attributes, in_article: bool) -> bool {
     let by_name = match element.name.local {
         local_name!("nav") | local_name!("search") => true,
-        local_name!("footer") => !in_article,
+        local_name!("footer") => !in_article && !conventions::has_word(attributes.class, &conventions::POST),
         local_name!("div") | local_name!("p") | local_name!("ul") | local_name!("ol") | local_name!("table") => {
             attributes.is_named(&conventions::NAVIGATION) || (!in_article && attributes.is_named(&conventions::FOOTER))
         }
@@ -120,14 +119,16 @@ pub fn is_landmark(element: &Element, attributes: &Attributes, in_article: bool)
     };
     by_name
         || matches!(attributes.role, "navigation" | "search" | "menu" | "menubar" | "toolbar" | "doc-toc")
-        || (attributes.role == "contentinfo" && !in_article)
+        || attributes.role == "contentinfo"
+        || (is_container(element) && attributes.is_named(&conventions::SITE_FOOTER))
 }
 
-/// Dialogs and sidebars. Inside an article, an aside belongs to the article.
+/// Dialogs, sidebars and decoration. Inside an article, an aside belongs to the article.
 pub fn is_aside(element: &Element, attributes: &Attributes, in_article: bool) -> bool {
     let is_note = || attributes.role == "note" || attributes.is_named(&conventions::NOTE);
     let is_sidebar = attributes.role == "complementary" || (element.name.local == local_name!("aside") && !is_note());
     (is_sidebar && !in_article)
+        || (attributes.is_decoration && is_block(element) && element.name.local != local_name!("body"))
         || element.name.local == local_name!("dialog")
         || matches!(attributes.role, "dialog" | "alertdialog")
 }

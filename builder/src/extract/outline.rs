@@ -18,6 +18,8 @@ pub struct Outline<'a> {
     nearest_id: Option<&'a str>,
     /// Of the heading or term that is under way.
     pub heading_id: Option<&'a str>,
+    /// Whether that is the id of an element before it, and none of its text has come yet.
+    is_id_borrowed: bool,
     /// For each level of heading, the anchor of the latest one at or above it.
     anchors: [&'a str; 6],
 }
@@ -28,7 +30,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn pass_text(&mut self) {
-        self.nearest_id = None;
+        (self.nearest_id, self.is_id_borrowed) = (None, false);
     }
 
     /// Notes the `id` of an element in which text has the role `inner`.
@@ -39,6 +41,9 @@ impl<'a> Outline<'a> {
         self.nearest_id = id.or(self.nearest_id);
         if inner != outer {
             self.heading_id = if inner == Role::Heading { self.nearest_id } else { id };
+            self.is_id_borrowed = inner == Role::Heading && id.is_none();
+        } else if id.is_some() && std::mem::take(&mut self.is_id_borrowed) {
+            self.heading_id = id;
         } else if inner != Role::Prose {
             self.heading_id = self.heading_id.or(id);
         }

@@ -3,7 +3,7 @@
 use super::conventions;
 use super::elements::{self, Attributes};
 use super::metadata::Metadata;
-use super::openers::Openers;
+use super::openers::{Openers, is_private};
 use super::{Region, Role};
 use ego_tree::NodeId;
 use foldhash::HashSet;
@@ -110,17 +110,14 @@ impl<'a> Layout<'a> {
 
     fn is_out_of_reach(&self, node: ElementRef, attributes: &Attributes) -> bool {
         let element = node.value();
-        let is_hidden = attributes.is_hidden.unwrap_or_else(|| {
-            conventions::is_hiding(attributes.class) || self.metadata.style_sheet.hides(attributes.id, attributes.class)
-        });
-        // `aria-hidden` hides only from screen readers, but a block that has it is mostly hidden by CSS as well.
-        (is_hidden || (attributes.is_decoration && elements::is_block(element)))
+        let by_class = || conventions::is_hiding(attributes.class) || self.metadata.style_sheet.hides(node);
+        // `aria-hidden` hides only from screen readers, but a dialog or a members' block that has it is hidden by CSS too.
+        let by_aria =
+            || attributes.is_decoration && (attributes.role.ends_with("dialog") || is_private(node, attributes));
+        let holds_main = || self.with_main.contains(&node.id()) && self.metadata.main.len() == 1;
+        (attributes.is_hidden.unwrap_or_else(by_class) || by_aria())
             && !matches!(element.name.local, local_name!("html") | local_name!("body"))
-            && !self.openers.get_or_init(|| Openers::find(self.html)).opens(
-                node,
-                attributes,
-                self.with_main.contains(&node.id()) && self.metadata.main.len() == 1,
-            )
+            && !self.openers.get_or_init(|| Openers::find(self.html)).opens(node, holds_main())
     }
 }
 

@@ -46,12 +46,14 @@ pub struct Folder {
     pub path: PathBuf,
     /// Where its pages are published. It ends in `/`.
     url: String,
+    /// For a folder with a path of its own: the one that is the site's root, whose rules hold for it too.
+    pub(super) site_root: Option<PathBuf>,
     publishes_private: bool,
 }
 
 impl Folder {
     pub fn new(path: PathBuf, publishes_private: bool) -> Self {
-        Self { path, url: FOLDER_ROOT.into(), publishes_private }
+        Self { path, url: FOLDER_ROOT.into(), site_root: None, publishes_private }
     }
 
     /// `prefix` is a path from the site's root, or a whole URL.
@@ -87,21 +89,33 @@ impl Folder {
 
     pub(super) fn read(&self, base_url: Option<&str>, progress: Progress, visit: &Visitor) -> Result<Notes> {
         let root = self.path.canonicalize().with_context(|| format!("cannot read {}", self.path.display()))?;
-        let files = self.list(&root, visit)?;
-        let published = Url::parse(FOLDER_ROOT)?.join(base_url.unwrap_or_default())?;
-        let published = published.join(self.url.strip_prefix(FOLDER_ROOT).unwrap_or(&self.url))?;
-        let mut access = Access::read(&self.path, published.path(), &files, self.publishes_private)?;
-
-        let (mut pages, mut notes) = (Vec::new(), Notes::default());
-        for File { path, target } in files {
-            // A link must not lead around the rules for the file behind it.
-            let objections = [Some(&path), target.as_ref()].into_iter().flatten().map(|path| access.objection(path));
-            match objections.collect::<Result<Vec<_>>>()?.into_iter().flatten().next() {
-                Some(reason) => visit(self.name_of(&path), Err(reason))?,
-                None if format(&path).is_some_and(Format::is_page) => pages.push(path),
-                None => notes.documents.push(path),
+        let mut files = self.list(&root, visit)?;
+        files.retain(|file| file.path != Path::new("robots.txt"));
+        let base = Url::parse(FOLDER_ROOT)?.join(base_url.unwrap_or_default())?;
+        let prefix = self.url.strip_prefix(FOLDER_ROOT);
+        let published = base.join(prefix.unwrap_or(&self.url))?;
+        // Each folder whose rules hold, where it is published, and the way from it to this one.
+        let mut keepers = vec![(&self.path, published.path(), PathBuf::new())];
+        let way = prefix.map(|prefix| PathBuf::from(&*percent_decode_str(prefix).decode_utf8_lossy()));
+        keepers.extend(self.site_root.as_ref().zip(way).map(|(root, way)| (root, base.path(), way)));
+        let mut notes = Notes::default();
+        for (folder, published, way) in keepers {
+            let paths: Vec<PathBuf> = files.iter().map(|file| way.join(&file.path)).collect();
+            let mut access = Access::read(folder, published, &paths, self.publishes_private)?;
+            for (file, path) in std::mem::take(&mut files).into_iter().zip(paths) {
+                // A link must not lead around the rules for the file behind it.
+                let behind = file.target.as_ref().map(|target| access.objection(&way.join(target))).transpose()?;
+                match access.objection(&path)?.or(behind.flatten()) {
+                    Some(reason) => visit(self.name_of(&file.path), Err(reason))?,
+                    None => files.push(file),
+                }
             }
+            notes.warnings.extend(access.warnings());
         }
+
+        let is_page = |path: &PathBuf| format(path).is_some_and(Format::is_page);
+        let pages: Vec<PathBuf>;
+        (pages, notes.documents) = files.into_iter().map(|file| file.path).partition(is_page);
         let bar = progress.bar("Reading", pages.len());
         pages.par_iter().with_max_len(16).try_for_each(|file| {
             bar.inc(1);
@@ -165,6 +179,7 @@ impl Folder {
             _ if relative.iter().any(is_hidden) => "dot-files and dot-folders are never read".into(),
             Err(_) => Skip::LeavesFolder.to_string(),
             Ok(_) if real.is_dir() => "it is a folder with no index page".into(),
+            Ok(_) if relative == Path::new("robots.txt") => "it holds rules for robots".into(),
             Ok(_) if format(relative).is_none() => "it is not HTML, PDF or plain text".into(),
             Ok(inside) if inside != relative => format!("it is {} behind a symbolic link", self.name_of(inside)),
             Ok(_) => Skip::OwnOutput.to_string(),
@@ -173,8 +188,8 @@ impl Folder {
 }
 
 /// By its path in the folder.
-pub(super) struct File {
-    pub path: PathBuf,
+struct File {
+    path: PathBuf,
     /// Where it leads, if it is a symbolic link.
     target: Option<PathBuf>,
 }

@@ -11,6 +11,7 @@ pub mod warc;
 
 pub use document::{Format, is_page_source};
 pub use folder::{Folder, is_hidden, is_public, url_path};
+pub use records::url_on_line;
 pub use size::{MAX_PAGE_BYTES, read_within_limit, too_large};
 
 use crate::build::BuildOptions;
@@ -87,6 +88,8 @@ pub struct Notes {
     pub documents: Vec<PathBuf>,
     /// The fields of records that are published.
     pub fields: Vec<String>,
+    /// Those that the settings hold back.
+    pub withheld_fields: Vec<String>,
     pub warnings: Vec<(String, String)>,
 }
 
@@ -138,7 +141,13 @@ impl Source {
         }
         let is_store = |source: &&Self| matches!(source, Self::Store { .. });
         let stores: Vec<PathBuf> = sources.iter().filter(is_store).filter_map(Self::path).map(PathBuf::from).collect();
+        let site_root = sources.iter().find_map(Self::site_root).map(PathBuf::from);
         for source in &mut sources {
+            if let Self::Folder(folder) = source
+                && folder.has_prefix()
+            {
+                folder.site_root.clone_from(&site_root);
+            }
             if let Self::Store { path, peers, .. } = source {
                 peers.extend(stores.iter().filter(|store| *store != path).cloned());
             }
@@ -192,7 +201,10 @@ impl Source {
                 store::read(&store, &peers, *publishes_private, progress, visit).map_err(|error| store.explain(error))
             }
             Self::Sites { crawl, publishes_private } => {
-                store::read(&crawl.run_once(progress)?, &[], *publishes_private, progress, visit)
+                let (store, warnings) = crawl.run_once(&options.published, progress)?;
+                store::read(&store, &[], *publishes_private, progress, visit)?;
+                let warnings = warnings.into_iter().map(|warning| ("crawl".into(), warning)).collect();
+                return Ok(Notes { warnings, ..Notes::default() });
             }
         };
         read.map(|()| Notes::default())

@@ -23,20 +23,24 @@ pub fn read(
         let own = others.peek().and_then(|_| knowledge(store, url));
         scope.objection(url).is_none() && others.all(|other| other <= own)
     };
-    let read_page = |page: &Page| {
+    let read_page = |page: &Page, written: Option<Url>| {
         if page.is_private && !publishes_private {
             return Err(Skip::Private);
         }
         let bytes = page.body.bytes().map_err(|error| Skip::Unreadable(format!("damaged in the store: {error}")))?;
         let format = Format::of_response(&page.body.media_type, &page.url).ok_or(Skip::PageSource)?;
-        let raw = RawPage::new(page.url.clone(), format, bytes, page.body.charset.clone())?;
+        let raw = RawPage::new(written.unwrap_or(page.url.clone()), format, bytes, page.body.charset.clone())?;
         Ok(RawPage { category: scope.category(&page.url), ..raw })
     };
     let bar = progress.bar("Reading", store.page_count()? as usize);
     store.for_each_batch(|mut pages| {
         bar.inc(pages.len() as u64);
         pages.retain(|page| is_wanted(&page.url));
-        pages.par_iter().try_for_each(|page| visit(page.url.to_string(), read_page(page)))
+        let spellings = pages.iter().map(|page| store.spelling(&page.url)).collect::<Result<Vec<_>>>()?;
+        pages
+            .par_iter()
+            .zip(spellings)
+            .try_for_each(|(page, written)| visit(page.url.to_string(), read_page(page, written)))
     })?;
 
     for outcome in [Outcome::Failed, Outcome::Gone, Outcome::NoIndex, Outcome::Forbidden, Outcome::Redirect] {

@@ -66,6 +66,7 @@ fn htaccess() {
         ("<If \"%{REQUEST_URI} =~ m#^/staff/open/#\">\nRequire ip 10.0\n</If>", "staff/open/a"),
         ("RewriteEngine On\nRewriteRule ^open/ - [F,L]", "staff/open/a"),
         ("RewriteCond %{HTTP_COOKIE} !member=1\nRewriteRule .* /login.html [R]", STAFF),
+        ("<FilesMatch \"^(?!index\\.html)\">\nRequire all denied\n</FilesMatch>", "staff/open/a staff/pay"),
         ("RedirectMatch 404 /pay", "staff/pay"),
         ("# Require valid-user\nOptions -Indexes\nErrorDocument 404 /404.html", ""),
         ("<FilesMatch \"^\\.(?!well-known)\">\nRequire all denied\n</FilesMatch>", ""),

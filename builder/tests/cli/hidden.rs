@@ -24,6 +24,9 @@ fn what_a_click_opens_is_found() {
         "<dl class=faq><dt>Refunds?<dd style=display:none>wren</dl>",
         "<span id=rest hidden>wren</span><p><i onclick=go()>Read on</i>
          <script>function go() { document.getElementById('rest').hidden = false }</script>",
+        "<style>span.note { display: none }</style><p class=note>wren</p>",
+        "<div aria-hidden=true>wren</div>",
+        "<div><template shadowrootmode=open>wren</template></div>",
         "<div role=tabpanel hidden>wren</div>",
         "<div hidden=until-found>wren</div>",
         "<details><summary>More</summary>wren</details>",

@@ -95,6 +95,7 @@ fn drafts_and_private_fields_stay_out_unless_the_settings_name_the_field() {
         json!({ "published": false }),
         json!({ "is_published": 0 }),
         json!({ "status": "Draft" }),
+        json!({ "frontmatter": { "draft": true } }),
     ];
     let drafts = drafts.into_iter().map(|mut record| {
         (record["url"], record["text"]) = (json!("/zqhidden"), json!("zqhidden"));
@@ -104,14 +105,15 @@ fn drafts_and_private_fields_stay_out_unless_the_settings_name_the_field() {
         "url": "/boat", "text": { "rendered": "boat", "_raw": "zqhidden" }, "draft": "1.8 m", "secretary": "Mx Heron",
         "_id": "zqhidden", "internalNotes": "zqhidden", "api_key": "zqhidden", "cost": "zqhidden", "private_deck": "teak",
         "owner": { "name": "Acme", "password": "zqhidden" }, "secret": { "a": ["zqhidden"] },
-        "variants": [{ "name": "zqhidden", "published": false }],
+        "variants": [{ "name": "zqhidden", "published": false }, { "key": "_cost", "value": "zqhidden" }],
+        "myaccesstoken": "zqhidden",
     });
     let (site, said) = build(drafts.chain([boat]), "[fields]\nprivate_deck = true\ncost = false\ncolour = true");
     assert!(!everything(&site.path("site/findling")).contains("qhidden"));
     assert_eq!(["heron", "teak", "acme"].map(|word| site.find(word)), ["boat"; 3]);
     for part in [
-        "held back the fields _id, api_key, internalNotes, owner.password, secret, text._raw: name one under [fields]",
-        "Skipped 5 pages (draft or private record)",
+        "held back the fields _id, a part of variants, api_key, internalNotes, myaccesstoken, owner.password, secret, text._raw: name",
+        "Skipped 6 pages (draft or private record)",
         "\"colour\" has no selector, and no record has a field of that name",
     ] {
         assert!(said.contains(part), "{said}");

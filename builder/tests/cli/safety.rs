@@ -123,7 +123,7 @@ fn what_keeps_text_private_may_have_any_case_and_spaces() {
             "<p>visible <a href=notes.txt REL=' NoFollow '>x</a>
              <p DATA-FINDLING-IGNORE=ALL data-findling-meta=a:zqhiddene>
              <p data-pagefind-ignore=' All '><i data-findling-filter=b>zqhiddenf</i>
-             <p aria-hidden=' TRUE '>zqhiddeng<p HIDDEN=' Hidden '>zqhiddenh<p style='DISPLAY:\n\tNone'>zqhiddeni",
+             <p aria-hidden=' TRUE ' role=dialog>zqhiddeng<p HIDDEN=' Hidden '>zqhiddenh<p style='DISPLAY:\n\tNone'>zqhiddeni",
         ),
     ]);
     site.write(

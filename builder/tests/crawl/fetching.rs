@@ -52,7 +52,7 @@ fn sitemaps_and_feeds_lead_to_pages() {
     );
     work.crawl(&[&site.url("/d/")]);
     assert_eq!(work.pages(), ["/d/", "/d/atom", "/d/rss", "/d/text", "/d/zip?a=1&b=2"]);
-    assert!(other.requests().is_empty());
+    assert_eq!(other.take_paths(), ["/map"]);
 
     let work = Work::new();
     site.set("/robots.txt", status(404));

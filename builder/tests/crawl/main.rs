@@ -4,7 +4,11 @@ mod archives;
 mod documents;
 mod fetching;
 mod interruptions;
+mod network;
+mod nights;
+mod outages;
 mod politeness;
+mod programs;
 mod rendering;
 mod revisits;
 mod safety;
@@ -14,6 +18,7 @@ mod server;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod store;
+mod traps;
 mod workers;
 
 use std::path::PathBuf;
@@ -71,6 +76,17 @@ impl Work {
         rusqlite::Connection::open(self.path("store/crawl.sqlite")).unwrap()
     }
 
+    /// Makes all that the store remembers that much older.
+    fn let_hours_pass(&self, hours: u32) {
+        for sql in [
+            "UPDATE visits SET due_at = max(0, due_at - ?1), checked_at = checked_at - ?1",
+            "UPDATE health SET last_good_at = last_good_at - ?1, outage_since = outage_since - ?1",
+            "UPDATE departures SET left_at = left_at - ?1",
+        ] {
+            self.database().execute(sql, [hours * 3600]).unwrap();
+        }
+    }
+
     /// The paths of the stored pages, sorted.
     fn pages(&self) -> Vec<String> {
         let database = self.database();
@@ -83,7 +99,7 @@ impl Work {
 
     fn hits(&self, query: &str) -> Vec<String> {
         let found: serde_json::Value =
-            serde_json::from_str(&self.expect(0, &["search", "findling", query, "--json"])).unwrap();
+            serde_json::from_str(&self.expect(0, &["search", "findling", query, "--json", "--limit", "100"])).unwrap();
         found["hits"].as_array().unwrap().iter().map(|hit| hit["url"].as_str().unwrap().into()).collect()
     }
 }

@@ -3,14 +3,6 @@
 use crate::server::{Server, page, redirect, reply, status};
 use crate::{Work, has};
 
-impl Work {
-    /// Makes the store's visits that much older.
-    fn let_hours_pass(&self, hours: u32) {
-        let sql = "UPDATE visits SET due_at = max(0, due_at - ?1), checked_at = checked_at - ?1";
-        self.database().execute(sql, [hours * 3600]).unwrap();
-    }
-}
-
 #[test]
 fn revisits_are_conditional() {
     const DATE: &str = "Wed, 01 Jan 2020 00:00:00 GMT";
@@ -47,12 +39,14 @@ fn each_page_is_revisited_at_its_own_rate() {
 }
 
 #[test]
-fn gone_and_banned_pages_leave_and_an_outage_removes_none() {
-    let (site, work) = (Server::linking("/404 /410 /banned /500 /403 /notice /moved /noindex"), Work::new());
+fn gone_and_banned_pages_leave_and_failed_ones_stay() {
+    let others: String = (0..8).map(|number| format!(" /other{number}")).collect();
+    let site = Server::linking(&format!("/404 /410 /banned /500 /403 /notice /moved /noindex{others}"));
+    let work = Work::new();
     work.crawl(&[&site.url("/")]);
     site.set("/robots.txt", status(503));
     work.failing_crawl(&["--revisit", "all"]);
-    assert_eq!(work.pages().len(), 9);
+    assert_eq!(work.pages().len(), 17);
 
     site.set("/robots.txt", status(404));
     [404, 410, 500, 403].into_iter().for_each(|code| site.set(&format!("/{code}"), status(code)));
@@ -60,7 +54,7 @@ fn gone_and_banned_pages_leave_and_an_outage_removes_none() {
     site.set("/moved", redirect(301, "/"));
     site.set("/noindex", page("", "").header("X-Robots-Tag", "none"));
     work.crawl(&["--revisit", "all"]);
-    assert_eq!(work.pages(), ["/", "/403", "/500", "/banned", "/notice"]);
+    assert_eq!((&work.pages()[..3], work.pages().len()), (&["/", "/500", "/banned"].map(String::from)[..], 11));
 
     site.set("/robots.txt", reply("text/plain", "User-agent: *\nDisallow: /banned"));
     has(&work.crawl(&[]), "1 removed");

@@ -1,7 +1,7 @@
-//! Order, one URL for each page, and traps.
+//! Order, and the URLs that are fetched.
 
-use crate::server::{Reply, Server, page};
-use crate::{Work, has};
+use crate::Work;
+use crate::server::{Server, page, reply};
 
 #[test]
 fn pages_come_in_the_chosen_order() {
@@ -20,59 +20,31 @@ fn one_page_has_one_url() {
     let site = Server::linking(
         "/~a /%7Ea#top /x/../~a? /~a?utm_source=b&amp;fbclid=c /~a;jsessionid=1 /q?a=1&amp;b=%d1%8f /q?b=я&a=1&PHPSESSID=2",
     );
-    Work::new().crawl(&[&site.url("/"), "--per-host", "1"]);
+    Work::new().crawl(&[&site.url("/"), "--per-host", "1", "--order", "breadth-first"]);
     assert_eq!(site.take_paths(), ["/", "/~a", "/q?a=1&b=%D1%8F"]);
 }
 
-fn last_number(path: &str) -> i32 {
-    path.rsplit(['/', '=']).next().unwrap().parse().unwrap_or(0)
-}
-
-fn month(path: &str) -> Reply {
-    const NAMES: [&str; 12] = ["янв", "фев", "мар", "апр", "май", "июн", "июл", "авг", "сен", "окт", "ноя", "дек"];
-    let parts: Vec<usize> = path.split('/').filter_map(|part| part.parse().ok()).collect();
-    let (year, month) = (parts[0], parts[1]);
-    let near = [year * 12 + month - 2, year * 12 + month].map(|at| format!("/{}/{}", at / 12, at % 12 + 1)).join(" ");
-    let days: String = (1..29).map(|day| format!(" /{year}/{month}/{day}")).collect();
-    page(&format!("{} {year}: no events", NAMES[month - 1]), &(near + &days))
-}
-
 #[test]
-fn traps_are_cut_off() {
-    type Trap = fn(&str) -> Reply;
-    let traps: [(&str, Trap); 5] = [
-        ("/loop/", |path| page(path, "loop/")),
-        ("/a/", |_| page("Not found", "a/ b/ c/")),
-        ("/2024/5", month),
-        ("/list?page=1", |path| {
-            page(&format!("Page {} is empty", last_number(path)), &format!("?page={}", last_number(path) + 1))
-        }),
-        ("/n/1", |path| page("Nothing", &(last_number(path) + 1).to_string())),
-    ];
-    for (start, trap) in traps {
-        let (site, work) = (Server::new(move |request| trap(&request.path)), Work::new());
-        site.set("/", page("", start));
-        work.crawl(&[&site.url("/"), "--max-pages", "200"]);
-        let requests = site.take_paths().len();
-        assert!(requests <= 60, "{start}: {requests}");
-        has(&work.expect(0, &["status", "--store", "store"]), "a trap");
-        work.crawl(&[]);
-        assert!(site.take_paths().is_empty(), "{start} stays cut off");
+fn a_url_is_checked_and_fetched_as_it_was_written() {
+    let site =
+        Server::linking("/w?title=Tea&amp;action=edit /index.php?title=Tea&amp;a=1 /index.php?b=1&amp;title=Tea");
+    let rules = "User-agent: *\nDisallow: /*&action=edit\nDisallow: /index.php\nAllow: /index.php?title=";
+    site.set("/robots.txt", reply("text/plain", rules));
+    let work = Work::new();
+    for _ in 0..2 {
+        work.crawl(&[&site.url("/"), "--per-host", "1", "--revisit", "all"]);
+        assert_eq!(site.take_paths(), ["/", "/index.php?title=Tea&a=1"]);
     }
 }
 
 #[test]
-fn long_series_of_real_pages_are_no_traps() {
-    let site = Server::new(|request| {
-        let (series, number) = (request.path.trim_end_matches(char::is_numeric), last_number(&request.path));
-        let next = if number < 60 { format!("{series}{}", number + 1) } else { String::new() };
-        match series {
-            "/chapter/" => page(&format!("Chapter {number}"), &next),
-            "/list?page=" => page("Posts", &format!("{next} /post/{number}")),
-            "/calendar/" => page(&"talk ".repeat(number as usize), &next),
-            _ => page("A post", ""),
-        }
-    });
-    site.set("/", page("", "/chapter/1 /list?page=1 /calendar/1"));
-    has(&Work::new().crawl(&[&site.url("/")]), "241 fetched");
+fn a_sitemap_may_lie_on_another_origin_and_hold_a_bare_ampersand() {
+    let (site, elsewhere, work) = (Server::linking(""), Server::linking(""), Work::new());
+    site.set("/robots.txt", reply("text/plain", format!("Sitemap: {}", elsewhere.url("/map.xml"))));
+    let entries = [site.url("/a?b=1&c=2"), site.url("/d?e=1&amp;f=2"), elsewhere.url("/g")];
+    let entries = entries.map(|url| format!("<url><loc>{url}</loc></url>")).concat();
+    elsewhere.set("/map.xml", reply("application/xml", format!("<urlset>{entries}</urlset>")));
+    work.crawl(&[&site.url("/")]);
+    assert_eq!(work.pages(), ["/", "/a?b=1&c=2", "/d?e=1&f=2"]);
+    assert_eq!(elsewhere.take_paths(), ["/map.xml"]);
 }

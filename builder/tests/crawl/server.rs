@@ -134,6 +134,7 @@ impl Server {
             };
             stream.write_all(&[format!("HTTP/1.1 {status} X\r\n{headers}{length}\r\n").as_bytes(), &body].concat())?;
             match ending {
+                _ if request.headers.get("connection").is_some_and(|wish| wish == "close") => break,
                 Ending::Proper | Ending::Stalled => {}
                 Ending::CutOff => break,
                 Ending::Endless => loop {

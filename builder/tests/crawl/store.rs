@@ -5,6 +5,7 @@ use crate::shared::files;
 use crate::{CRAWL, Work, has};
 use rusqlite::config::DbConfig;
 use std::fs;
+use std::process::Command;
 
 /// Each command must refuse the store, and leave its files as they are.
 #[track_caller]
@@ -92,4 +93,29 @@ fn a_store_of_version_1_opens_whole() {
         "http://127.0.0.1:8000/missing/",
     ]);
     assert_eq!(work.pages(), ["/", "/a"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_store_that_cannot_be_written_can_be_read() {
+    use std::os::unix::{fs::MetadataExt, fs::PermissionsExt, process::CommandExt};
+    let (site, work) = (Server::linking("/a"), Work::new());
+    work.crawl(&[&site.url("/")]);
+    let set_mode = |name: &str, mode| fs::set_permissions(work.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    files(&work.path("store")).keys().for_each(|name| set_mode(&format!("store/{}", name.display()), 0o444));
+    [("store", 0o555), ("", 0o777)].into_iter().for_each(|(name, mode)| set_mode(name, mode));
+    // Root may write anywhere, and another user may not reach the program where it was built.
+    let user = Some(fs::metadata(work.path("store")).unwrap().uid()).filter(|&user| user != 0).unwrap_or(65534);
+    assert!(
+        Command::new("cp").arg(env!("CARGO_BIN_EXE_findling")).arg(work.path("program")).status().unwrap().success()
+    );
+    for (arguments, said) in
+        [(&["build", "store"][..], "Indexed 2 pages"), (&["status", "--store", "store"], "Pages: 2")]
+    {
+        let mut command = Command::new(work.path("program"));
+        let output =
+            command.args(arguments).current_dir(work.path("")).env("HOME", work.path("")).uid(user).output().unwrap();
+        has(&String::from_utf8([output.stdout, output.stderr].concat()).unwrap(), said);
+    }
+    set_mode("store", 0o755);
 }

@@ -1,10 +1,11 @@
 //! Several workers on one Redis. Needs `redis-server`.
 
+use crate::outages::{FAULTS, Site};
+use crate::programs::{Program, free_port, make_certificates};
 use crate::server::{Server, page, redirect, status};
 use crate::{Work, has, wait_until};
 use std::collections::BTreeSet;
-use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
@@ -12,34 +13,20 @@ use std::time::Duration;
 const PAGES: usize = 40;
 
 struct Redis {
-    process: Child,
+    _program: Program,
     url: String,
 }
 
 impl Redis {
     fn start(work: &Work) -> Self {
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let mut command = Command::new("redis-server");
-        command.args([
-            "--bind",
-            "127.0.0.1",
-            "--port",
-            &address.port().to_string(),
-            "--save",
-            "",
-            "--requirepass",
-            "word",
-        ]);
-        let process =
-            command.current_dir(work.path("")).stdout(Stdio::null()).spawn().expect("redis-server is installed");
-        wait_until(|| TcpStream::connect(address).is_ok());
-        Self { process, url: format!("redis://:word@{address}") }
+        Self::with(work, "redis", "--port PORT")
     }
-}
 
-impl Drop for Redis {
-    fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+    fn with(work: &Work, scheme: &str, options: &str) -> Self {
+        let port = free_port();
+        work.write("redis.conf", "bind 127.0.0.1\nsave ''\nrequirepass word");
+        let line = format!("redis-server redis.conf {}", options.replace("PORT", &port.to_string()));
+        Self { _program: Program::start(work, port, &line), url: format!("{scheme}://:word@127.0.0.1:{port}") }
     }
 }
 
@@ -169,4 +156,42 @@ fn the_pages_of_a_lost_store_are_fetched_again() {
     hosts[0].take_paths();
     succeed(start(&work, &redis, "a", &[]));
     assert!(hosts[0].take_paths().is_empty());
+}
+
+#[test]
+fn a_redis_that_cannot_keep_the_frontier_is_refused() {
+    let cluster = format!("--cluster-enabled yes --cluster-port {}", free_port());
+    for (options, cause) in [("--maxmemory-policy allkeys-lru", "allkeys-lru"), (&cluster, "cluster mode")] {
+        let (site, work) = (Server::linking(""), Work::new());
+        let redis = Redis::with(&work, "redis", &format!("--port PORT {options}"));
+        has(&work.failing_crawl(&[&site.url("/"), "--redis", &redis.url]), cause);
+        assert!(site.requests().is_empty());
+    }
+}
+
+#[test]
+fn redis_may_be_reached_through_tls() {
+    let (site, work) = (Server::linking("/a"), Work::new());
+    make_certificates(&work);
+    let options = "--port 0 --tls-port PORT --tls-cert-file server.pem --tls-key-file server.key --tls-auth-clients no";
+    let redis = Redis::with(&work, "rediss", options);
+    has(&work.failing_crawl(&[&site.url("/"), "--redis", &redis.url]), "certificate");
+    has(&work.crawl(&[&site.url("/"), "--redis", &redis.url, "--ca-cert", "ca.pem"]), "2 fetched");
+}
+
+#[test]
+fn a_worker_holds_an_outage_back() {
+    let (site, work) = (Site::new(), Work::new());
+    let redis = Redis::start(&work);
+    let arguments = [&site.server.url("/"), "--redis", &redis.url, "--revisit", "all"];
+    work.crawl(&arguments);
+    let pages = work.pages();
+    for (name, fault) in FAULTS {
+        site.suffer(Some(fault));
+        has(&work.night(&arguments), "The stored pages stay until");
+        assert_eq!(work.pages(), pages, "{name}");
+    }
+    site.suffer(Some(|_| status(404)));
+    work.night(&[&arguments[..], &["--accept-changes"]].concat());
+    assert!(work.pages().is_empty());
 }

@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(init: LazyLock::force(&SOUND), |input: (u8, Vec<(u32
             sort: Some(Sort { field: "price".into(), descending: true }),
             ..Request::new("")
         },
-        None => return drop((bundle.data_files(), bundle.urls())),
+        None => return drop((bundle.data_files(), bundle.pages())),
     };
     bundle.search(&request).iter().for_each(check_excerpts);
 });

@@ -1,8 +1,9 @@
-//! Tells whether two folders hold the same manual. Chapters and release notes also have like names and like files,
-//! but each of their pages is about something else.
+//! Tells whether two folders hold the same manual. Chapters, release notes and products also have like names and like
+//! files, but each of their pages is about something else.
 
 use crate::corpus::Page;
-use crate::extract::Content;
+use crate::extract::{Content, Role};
+use crate::source::Format;
 use crate::spool::Spool;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
@@ -24,21 +25,25 @@ impl Tree<'_> {
     }
 }
 
-pub fn are_alike(a: &Tree, b: &Tree, spool: &Spool) -> Result<bool> {
+/// Where the folders' names prove little, `is_strict` asks for whole sentences in common. Text from one template has only
+/// words in common.
+pub fn are_alike(a: &Tree, b: &Tree, is_strict: bool, spool: &Spool) -> Result<bool> {
     let (small, large) = if a.pages.len() <= b.pages.len() { (a, b) } else { (b, a) };
     let twins = small.pages.iter().filter_map(|&page| Some([page, large.page_at(&page.url[small.url.len()..])?]));
-    let mut twins: Vec<[&Page; 2]> = twins.collect();
-    if twins.len() < MIN_SHARED_PATHS || twins.len() * 3 < small.pages.len() {
+    let mut twins: Vec<[&Page; 2]> = twins.filter(|[page, _]| !is_strict || page.format != Format::Record).collect();
+    let has_copy = twins.iter().any(|[a, b]| a.text_hash == b.text_hash);
+    if twins.len() < MIN_SHARED_PATHS + usize::from(is_strict && !has_copy) || twins.len() * 3 < small.pages.len() {
         return Ok(false);
     }
     twins.sort_by_cached_key(|[page, _]| xxh3_64(page.url[small.url.len()..].as_bytes()));
     twins.truncate(COMPARED_PAGES);
     let is_majority = |count: usize| count * 2 > twins.len();
-    let is_same_subject = |&[a, b]: &[&Page; 2]| subject(a, small) == subject(b, large);
+    let is_same_subject = |&[a, b]: &[&Page; 2]| wording(subject(a)) == wording(subject(b));
     if !is_majority(twins.iter().filter(|twins| is_same_subject(twins)).count()) {
         return Ok(false);
     }
-    let [ours, theirs] = [0, 1].map(|side| own_word_pairs(twins.iter().map(|twins| twins[side]), spool));
+    let pieces = if is_strict { sentences } else { word_pairs };
+    let [ours, theirs] = [0, 1].map(|side| own_pieces(twins.iter().map(|twins| twins[side]), pieces, spool));
     let texts = ours?.into_iter().zip(theirs?);
     let is_alike = |(twins, (a, b)): &(&[&Page; 2], (HashSet<u64>, HashSet<u64>))| {
         is_same_subject(twins) && a.intersection(b).count() * 2 >= a.len().min(b.len())
@@ -46,35 +51,46 @@ pub fn are_alike(a: &Tree, b: &Tree, spool: &Spool) -> Result<bool> {
     Ok(is_majority(twins.iter().zip(texts).filter(is_alike).count()))
 }
 
-/// The first heading or the title, without the number of a version. A chapter's number stays.
-fn subject(page: &Page, tree: &Tree) -> String {
-    let folder = tree.url.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let line = Some(page.first_heading()).filter(|heading| !heading.is_empty()).unwrap_or(&page.title);
-    let is_version = |word: &str| {
-        let number = word.trim_matches(|c: char| !c.is_alphanumeric());
-        number.contains(|c: char| c.is_ascii_digit()) && (number.contains('.') || number.starts_with(['v', 'V']))
-            || (number == folder && number.parse::<u32>().is_err())
-    };
-    line.split(' ').filter(|word| !is_version(word)).collect()
+fn subject(page: &Page) -> &str {
+    Some(page.first_heading()).filter(|heading| !heading.is_empty()).unwrap_or(&page.title)
 }
 
-/// For each page, hashes of its pairs of neighbouring words. Paragraphs that two of the pages share are the template.
-fn own_word_pairs<'a>(pages: impl Iterator<Item = &'a Page>, spool: &Spool) -> Result<Vec<HashSet<u64>>> {
+/// The letters of a text, without those of a version's name. Versions and chapters get new numbers.
+fn wording(text: &str) -> String {
+    let is_version = |word: &str| super::name::parse(word.trim_matches(|c: char| !c.is_alphanumeric())).is_some();
+    let words = text
+        .split(' ')
+        .filter(|word| !(word.contains(|c: char| c.is_ascii_digit()) || *word == "latest") || !is_version(word));
+    words.flat_map(str::chars).filter(|c| c.is_alphabetic()).collect()
+}
+
+/// For each page, the hashed `pieces` of its text. Paragraphs that two of the pages share are the template.
+fn own_pieces<'a>(
+    pages: impl Iterator<Item = &'a Page>,
+    pieces: fn(&str) -> Vec<u64>,
+    spool: &Spool,
+) -> Result<Vec<HashSet<u64>>> {
     let contents: Vec<Content> = pages.map(|page| spool.load(&page.content)).collect::<Result<_>>()?;
     fn prose(content: &Content) -> HashSet<&str> {
-        let paragraphs = content.paragraphs.iter().filter(|paragraph| paragraph.is_prose());
+        let paragraphs = content.paragraphs.iter().filter(|it| it.is_prose() && it.role != Role::Heading);
         paragraphs.map(|paragraph| content.text_of(paragraph)).collect()
     }
     let mut counts: HashMap<&str, usize> = HashMap::default();
     contents.iter().flat_map(prose).for_each(|text| *counts.entry(text).or_default() += 1);
-    let own = |content| prose(content).into_iter().filter(|text| counts[text] == 1).flat_map(word_pairs).collect();
+    let own = |content| prose(content).into_iter().filter(|text| counts[text] == 1).flat_map(pieces).collect();
     Ok(contents.iter().map(own).collect())
 }
 
+fn sentences(text: &str) -> Vec<u64> {
+    let sentences = text.split(". ").flat_map(|part| part.split(['。', '!', '?']).map(wording));
+    sentences.filter(|sentence| !sentence.is_empty()).map(|sentence| xxh3_64(sentence.as_bytes())).collect()
+}
+
 /// A Chinese character counts as a word.
-fn word_pairs(text: &str) -> impl Iterator<Item = u64> {
+fn word_pairs(text: &str) -> Vec<u64> {
     let words = text.split_inclusive(|c: char| c == ' ' || c >= '\u{2E80}').map(str::trim_end);
-    words.scan(0, |before, word| {
+    let pair = |before: &mut u64, word: &str| {
         Some(xxh3_64_with_seed(word.as_bytes(), std::mem::replace(before, xxh3_64(word.as_bytes()))))
-    })
+    };
+    words.scan(0, pair).collect()
 }

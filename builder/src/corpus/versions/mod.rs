@@ -11,6 +11,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 use likeness::{Tree, are_alike};
 use name::Version;
+pub use name::parse as parse_name;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -36,15 +37,18 @@ impl Versions {
             let trees = Vec::from_iter(
                 trees.map(|((_, url), range)| Tree { url, pages: Vec::from_iter(&pages[range.clone()]) }),
             );
+            let is_doubtful =
+                |(_, url): &(Version, &str)| name::is_doubtful(url[parent.len()..].trim_end_matches('/'), parent);
+            let is_strict = named.iter().all(is_doubtful);
             // An old version may be nothing like the newest, so each is held against its neighbour.
-            let alike = trees.windows(2).map(|pair| are_alike(&pair[0], &pair[1], spool).map(usize::from));
+            let alike = trees.windows(2).map(|pair| are_alike(&pair[0], &pair[1], is_strict, spool).map(usize::from));
             if alike.sum::<Result<usize>>()? * 2 < trees.len() - 1 {
                 continue;
             }
             let mut is_own = vec![true; below_parent.len()];
             ranges.iter().for_each(|it| is_own[it.start - below_parent.start..it.end - below_parent.start].fill(false));
             let own = pages[below_parent].iter().zip(is_own).filter_map(|(page, is_own)| is_own.then_some(page));
-            if are_alike(&Tree { url: parent, pages: own.collect() }, &trees[0], spool)? {
+            if are_alike(&Tree { url: parent, pages: own.collect() }, &trees[0], is_strict, spool)? {
                 named.push((Version::Unnamed, parent));
                 named.sort();
             }
@@ -132,6 +136,10 @@ fn candidates(pages: &[Page]) -> BTreeMap<&str, Vec<(Version, &str)>> {
         let (folder, mut start) = (page.folder(), page.origin().len() + 1);
         for name in folder.get(start..).unwrap_or_default().split_inclusive('/') {
             let url = &folder[..start + name.len()];
+            // The numbers below a year are months and days.
+            if name.len() == 5 && name.starts_with(['1', '2']) && name.trim_end_matches('/').parse::<u32>().is_ok() {
+                break;
+            }
             // The pages of a folder stand together, so it is looked at once.
             if let Some(version) =
                 (!previous.starts_with(url)).then(|| name::parse(name.trim_end_matches('/'))).flatten()

@@ -10,13 +10,17 @@ use url::Url;
 
 impl<F: Frontier> Recorder<'_, F> {
     /// Makes a job of a link, or writes down why it is not fetched.
-    pub fn admit(&mut self, site: usize, link: Link) -> Result<Option<Job>> {
+    pub fn admit(&mut self, site: usize, mut link: Link) -> Result<Option<Job>> {
+        link.written = self.store.spelling(&link.url)?.or(link.written);
         let is_stored_as_private = self.store.is_private(&link.url)?;
         let is_stored = is_stored_as_private.is_some();
         if let Some(reason) = self.objection(&link, is_stored)? {
+            if reason.starts_with(traps::TRAP) {
+                self.traps.entry(site).or_insert((link.address().clone(), 0)).1 += 1;
+            }
             return self.pass_over(&link.url, Outcome::Skipped, &reason).map(|()| None);
         }
-        if !self.sites.all[site].visitor.robots.allows(&link.url) {
+        if !self.sites.all[site].visitor.robots.allows(link.address()) {
             let outcome = if link.kind == Kind::Guess { Outcome::Skipped } else { Outcome::Forbidden };
             let detail = if link.kind == Kind::Guess { Outcome::Forbidden.words() } else { "" };
             return self.pass_over(&link.url, outcome, detail).map(|()| None);
@@ -32,23 +36,36 @@ impl<F: Frontier> Recorder<'_, F> {
     fn objection(&self, link: &Link, is_stored: bool) -> Result<Option<String>> {
         let outside =
             if link.kind == Kind::Page { self.scope.objection(&link.url) } else { self.scope.exclusion(&link.url) };
+        let outside = outside
+            .or_else(|| self.scope.exclusion(link.written.as_ref().filter(|_| self.scope.seed(&link.url).is_none())?));
         if outside.is_some() || self.scope.seed(&link.url).is_some() {
             return Ok(outside);
         }
         if self.settings.max_depth().is_some_and(|limit| link.depth > limit) {
             return Ok(Some("deeper than --max-depth".into()));
         }
-        if link.is_suspect && !is_stored {
-            let (fresh, barren) = self.store.family(traps::family(&link.url))?;
-            if traps::is_endless(fresh, barren) {
-                return Ok(Some(traps::ENDLESS.into()));
-            }
+        if self.scope.is_followed(link.address()) {
+            return Ok(None);
+        }
+        if link.is_suspect && !is_stored && self.store.tally(traps::family(&link.url))?.is_endless() {
+            return Ok(Some(traps::ENDLESS.into()));
         }
         Ok(traps::objection(&link.url).map(String::from))
     }
 
+    /// A cut may be a mistake, so each run tells of it.
+    pub fn warn_of_traps(&mut self) {
+        let advice =
+            "If they are real pages, --follow PATTERN lets them in; if not, --exclude PATTERN ends this warning";
+        let warning = |(first, count)| {
+            format!("{first} looks like a trap, and its series was cut ({count} not fetched). {advice}")
+        };
+        self.summary.warnings.extend(std::mem::take(&mut self.traps).into_values().map(warning));
+    }
+
     pub(super) fn pass_over(&mut self, url: &Url, outcome: Outcome, detail: &str) -> Result<()> {
         self.remove_page(url)?;
+        self.store.forget_finding(url)?;
         self.store.put_visit(url, &Visit { outcome, detail: detail.into(), checked_at: now(), ..Visit::default() })?;
         self.frontier.finish(url, true)
     }

@@ -115,7 +115,7 @@ mod tests {
         tokio::spawn(axum::serve(listener, axum::Router::new()).into_future());
         let settings = Settings { delay: Some(0), ..Settings::default() };
         let dns = Dns::new(move |_| Ok(vec![address.ip()]));
-        let fetcher = Arc::new(Fetcher::new(dns, Credentials::default(), &settings).unwrap());
+        let fetcher = Arc::new(Fetcher::new(dns, Credentials::default(), &Default::default(), &settings).unwrap());
         let page = Url::parse("http://page.test/").unwrap();
         for (host, reach) in
             ["inside.test", "127.0.0.1"].into_iter().flat_map(|host| [(host, Reach::Public), (host, Reach::Private)])

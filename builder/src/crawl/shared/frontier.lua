@@ -60,6 +60,12 @@ local function finish(done)
   call('ZREM', 'queue:' .. done.origin, done.url)
   call('ZADD', 'due', done.due_at, done.url)
   call('HSET', 'keepers', done.url, me)
+  local known = done.page_hash ~= cjson.null and call('HGET', 'seen', done.url)
+  if known then
+    local entry = cjson.decode(known)
+    entry.page_hash = done.page_hash
+    call('HSET', 'seen', done.url, cjson.encode(entry))
+  end
   if done.is_passed_over then
     call('SADD', 'passed:' .. done.origin, done.url)
   end
@@ -136,6 +142,14 @@ end
 function steps.finish()
   for _, done in ipairs(input) do
     finish(done)
+  end
+end
+
+function steps.recheck()
+  for _, url in ipairs(input) do
+    if call('HEXISTS', 'seen', url) == 1 then
+      requeue({ url })
+    end
   end
 end
 

@@ -12,7 +12,7 @@ use super::frontier::{Frontier, Link, News};
 use super::normalise::{host, origin};
 use super::settings::Order;
 use super::sites::Sites;
-use super::store::{Queue, Store};
+use super::store::{Outcome, Queue, Store};
 use super::{Revisit, Settings};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
@@ -36,6 +36,8 @@ pub struct Shared<'a> {
     /// Handed to the crawl loop, which may drop them at a limit.
     unfinished: HashSet<Url>,
     unsaved: Vec<Done>,
+    /// These go to Redis after `unsaved`, which may hold the same URLs.
+    rechecks: Vec<Url>,
 }
 
 #[derive(Serialize)]
@@ -53,11 +55,13 @@ struct Done {
     origin: String,
     due_at: u64,
     is_passed_over: bool,
+    /// See [`Link::page_hash`]. `None` leaves it as it is.
+    page_hash: Option<u32>,
 }
 
 impl Done {
     fn new(url: &Url, due_at: u64, is_passed_over: bool) -> Self {
-        Self { url: url.clone(), origin: origin(url).into(), due_at, is_passed_over }
+        Self { url: url.clone(), origin: origin(url).into(), due_at, is_passed_over, page_hash: None }
     }
 }
 
@@ -83,8 +87,8 @@ impl<'a> Shared<'a> {
         }
         let copy = Queue::start(store, settings, revisit)?;
         redis.tell("join", json!({"is_all_due": revisit == Revisit::All, "is_new_store": is_new_store}))?;
-        let (hosts, taken, unfinished, unsaved) = Default::default();
-        let mut shared = Self { redis, store, copy, by_depth, hosts, taken, unfinished, unsaved };
+        let (hosts, taken, unfinished, unsaved, rechecks) = Default::default();
+        let mut shared = Self { redis, store, copy, by_depth, hosts, taken, unfinished, unsaved, rechecks };
         for seed in store.seeds()?.into_iter().filter(|seed| seed.url != seed.given) {
             shared.announce(News::moved(seed, store)?)?;
         }
@@ -116,14 +120,31 @@ impl Frontier for Shared<'_> {
         }
         let Some(link) = taken.pop() else { return Ok(None) };
         self.copy.add(std::slice::from_ref(&link), None)?;
+        if let Some(written) =
+            link.written.as_ref().filter(|_| self.store.spelling(&link.url).is_ok_and(|it| it.is_none()))
+        {
+            self.store.put_spelling(&link.url, written)?;
+        }
         self.unfinished.insert(link.url.clone());
         Ok(Some(link))
     }
 
     fn finish(&mut self, url: &Url, is_passed_over: bool) -> Result<()> {
         self.unfinished.remove(url);
-        self.unsaved.push(Done::new(url, self.store.visit(url)?.unwrap_or_default().due_at, is_passed_over));
+        let visit = self.store.visit(url)?.unwrap_or_default();
+        let page_hash = match visit.outcome {
+            Outcome::Page => Some(visit.version.short_hash()),
+            // The page may be in another worker's store, and its loss is not believed yet.
+            Outcome::Failed | Outcome::Skipped if !is_passed_over => None,
+            _ => Some(0),
+        };
+        self.unsaved.push(Done { page_hash, ..Done::new(url, visit.due_at, is_passed_over) });
         self.copy.finish(url, is_passed_over)
+    }
+
+    fn recheck(&mut self, urls: &[Url]) -> Result<()> {
+        self.rechecks.extend_from_slice(urls);
+        Ok(())
     }
 
     fn reconsider(&mut self, origin: &str) -> Result<()> {
@@ -135,7 +156,8 @@ impl Frontier for Shared<'_> {
     }
 
     fn saved(&mut self) -> Result<()> {
-        std::mem::take(&mut self.unsaved).chunks(BATCH).try_for_each(|done| self.redis.tell("finish", done))
+        std::mem::take(&mut self.unsaved).chunks(BATCH).try_for_each(|done| self.redis.tell("finish", done))?;
+        std::mem::take(&mut self.rechecks).chunks(BATCH).try_for_each(|urls| self.redis.tell("recheck", urls))
     }
 
     fn announce(&mut self, news: News) -> Result<()> {

@@ -7,6 +7,7 @@ use std::path::Path;
 use url::Url;
 
 const VERSION: i32 = 1;
+const ADDITIONS: &str = include_str!("additions.sql");
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Find");
 
 /// The application, its version and the number of tables and indexes.
@@ -26,21 +27,52 @@ pub fn connect(path: &Path, flags: OpenFlags) -> Result<(Connection, bool)> {
     }
 }
 
+/// The same for a reader, who may have no right to write in the store's folder.
+pub fn connect_to_read(path: &Path) -> Result<(Connection, bool)> {
+    let is_writable = tempfile::tempfile_in(path.parent().unwrap_or(path)).is_ok();
+    let has_log = path.with_extension("sqlite-wal").metadata().is_ok_and(|log| log.len() > 0);
+    if is_writable || (has_log && path.with_extension("sqlite-shm").exists()) {
+        return connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE);
+    }
+    // SQLite could not make its index of the log. Without a log it needs none, and with one it keeps the index in memory.
+    let db = open_read_only(path, if has_log { "vfs=unix-none" } else { "immutable=1" });
+    let marks = db.and_then(|db| {
+        db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+        Ok((marks(&db)?, db))
+    });
+    let (marks, db) = marks.map_err(|error| anyhow!("cannot open {}: {error}", path.display()))?;
+    Ok((db, is_new(path, marks)?))
+}
+
+fn open_read_only(path: &Path, parameter: &str) -> Result<Connection> {
+    let url = Url::from_file_path(path.canonicalize()?).map_err(|()| anyhow!("its path is no URL"))?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Ok(Connection::open_with_flags(format!("{url}?{parameter}"), flags)?)
+}
+
 /// SQLite tells a full disk as such only when it is the database that cannot grow.
 pub fn describe(error: &rusqlite::Error) -> String {
     let is_io = error.sqlite_error_code() == Some(ErrorCode::SystemIoFailure);
     format!("{error}{}", if is_io { " (is the disk full?)" } else { "" })
 }
 
-pub fn create_tables(db: &Connection) -> Result<()> {
-    let marks = format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}");
-    Ok(db.execute_batch(&format!("BEGIN; {} {marks}; COMMIT", include_str!("schema.sql")))?)
+pub fn create_tables(db: &Connection, is_new: bool) -> Result<()> {
+    let marks = format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};");
+    let first = if is_new { include_str!("schema.sql").to_owned() + &marks } else { String::new() };
+    Ok(db.execute_batch(&format!("BEGIN; {first} {ADDITIONS} COMMIT"))?)
+}
+
+/// A reader leaves a store as it is, so it gets empty tables of its own for those that no crawl has added yet.
+pub fn stand_in_for_added_tables(db: &Connection) -> Result<()> {
+    if !db.table_exists(None, "health")? {
+        db.execute_batch(&ADDITIONS.replace("CREATE TABLE", "CREATE TEMP TABLE"))?;
+    }
+    Ok(())
 }
 
 /// The marks in the main file, without what waits in the log.
 fn peek(path: &Path) -> Option<Marks> {
-    let uri = format!("{}?immutable=1", Url::from_file_path(path.canonicalize().ok()?).ok()?);
-    let db = Connection::open_with_flags(uri, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI).ok()?;
+    let db = open_read_only(path, "immutable=1").ok()?;
     let number = |name| db.pragma_query_value(None, name, |row| row.get(0)).ok();
     Some((number("application_id")?, number("user_version")?, 0))
 }

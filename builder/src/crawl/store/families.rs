@@ -1,19 +1,35 @@
-//! How much news each family of URLs has brought. `traps` tells what a family is.
+//! What each site's pages have said, and how much news each family of URLs has brought. `traps` explains both.
 
 use super::Store;
+use crate::crawl::traps::{Gists, Novelty, Tally};
 use anyhow::Result;
+use foldhash::HashSet;
+use xxhash_rust::xxh3::xxh3_64;
 
 impl Store {
-    /// Counts a page as barren if its family has had its gist before and it leads nowhere new.
-    pub fn count_in_family(&self, family: i64, gist: i64, leads_on: bool) -> Result<()> {
-        let is_fresh = self.run("INSERT OR IGNORE INTO gists VALUES (?, ?)", [family, gist])? > 0 || leads_on;
-        let sql = "INSERT INTO families VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET fresh = fresh + ?2, barren = barren + ?3";
-        self.run(sql, (family, is_fresh, !is_fresh)).map(drop)
+    /// Adds a page's gists to those of its site.
+    pub fn add_gists(&self, origin: &str, gists: &Gists) -> Result<Novelty> {
+        let site = xxh3_64(origin.as_bytes()) as i64;
+        let add = |gists: &HashSet<i64>| {
+            gists
+                .iter()
+                .map(|&gist| self.run("INSERT OR IGNORE INTO gists VALUES (?, ?)", [site, gist]))
+                .sum::<Result<usize>>()
+        };
+        Ok(match (add(&gists.of_words)?, add(&gists.of_figures)?) {
+            (0, 0) => Novelty::Barren,
+            (0, _) => Novelty::Figures,
+            _ => Novelty::Words,
+        })
     }
 
-    /// How many of its pages were fresh, and how many barren.
-    pub fn family(&self, family: i64) -> Result<(u64, u64)> {
-        let counts = self.one("SELECT fresh, barren FROM families WHERE family = ?", [family], |row| row.try_into())?;
-        Ok(counts.unwrap_or_default())
+    pub fn tally(&self, family: i64) -> Result<Tally> {
+        let read = |row: &rusqlite::Row| Ok(Tally { without_new_words: row.get(0)?, barren_in_a_row: row.get(1)? });
+        Ok(self.one("SELECT fresh, barren FROM families WHERE family = ?", [family], read)?.unwrap_or_default())
+    }
+
+    pub fn put_tally(&self, family: i64, tally: Tally) -> Result<()> {
+        self.run("REPLACE INTO families VALUES (?, ?, ?)", (family, tally.without_new_words, tally.barren_in_a_row))
+            .map(drop)
     }
 }

@@ -5,11 +5,13 @@
 
 mod database;
 mod families;
+mod findings;
 mod pages;
 mod plan;
 mod queue;
 mod visits;
 
+pub use findings::{Finding, Health};
 pub use pages::{Body, Page};
 pub use queue::Queue;
 pub use visits::{Outcome, Version, Visit};
@@ -40,8 +42,9 @@ impl Store {
     /// Opens a store for reading. It stays as it is now, also while a crawl goes on.
     pub fn open(folder: &Path) -> Result<Self> {
         ensure!(is_store(folder), "{} is not a crawl store: it has no {DATABASE}", folder.display());
-        let (db, is_new) = connect(&folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let (db, is_new) = database::connect_to_read(&folder.join(DATABASE))?;
         ensure!(!is_new, "{} holds no crawl yet", folder.display());
+        database::stand_in_for_added_tables(&db)?;
         db.execute_batch("PRAGMA query_only = 1; BEGIN")?;
         Ok(Self { db, folder: Some(folder.into()), _lock: None })
     }
@@ -79,7 +82,7 @@ impl Store {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;
              PRAGMA wal_autocheckpoint = 4000",
         )?;
-        if is_new { database::create_tables(&self.db) } else { Ok(()) }
+        database::create_tables(&self.db, is_new)
     }
 
     pub(super) fn begin(&self) -> Result<()> {

@@ -1,9 +1,10 @@
 //! The pages themselves, as they were served.
 
 use super::{ON_ORIGIN, Store};
+use crate::crawl::stand_ins::Text;
 use crate::source::read_within_limit;
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::{Row, params};
 use std::cell::RefCell;
 use std::io;
 use url::Url;
@@ -15,7 +16,7 @@ const BATCH_BYTES: usize = 64_000_000;
 pub struct Body {
     pub media_type: String,
     pub charset: Option<String>,
-    compressed: Vec<u8>,
+    pub(super) compressed: Vec<u8>,
 }
 
 pub struct Page {
@@ -42,6 +43,11 @@ impl Body {
         Ok(Self { media_type: media_type.into(), charset, compressed })
     }
 
+    /// From a row that starts with the media type, the charset and the body.
+    pub(super) fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self { media_type: row.get(0)?, charset: row.get(1)?, compressed: row.get(2)? })
+    }
+
     pub fn bytes(&self) -> io::Result<Vec<u8>> {
         read_within_limit(zstd::Decoder::with_buffer(&self.compressed[..])?)
     }
@@ -55,6 +61,19 @@ impl Store {
     /// Whether a page was fetched with credentials, if it is stored.
     pub fn is_private(&self, url: &Url) -> Result<Option<bool>> {
         self.one("SELECT is_private FROM pages WHERE url = ?", [url], |row| row.get(0))
+    }
+
+    pub fn body(&self, url: &Url) -> Result<Option<Body>> {
+        self.one("SELECT media_type, charset, body FROM pages WHERE url = ?", [url], Body::read)
+    }
+
+    pub(in crate::crawl) fn text(&self, url: &Url) -> Result<Option<Text>> {
+        Ok(self.body(url)?.map(|body| Text::of(url, &body)))
+    }
+
+    pub fn pages_at(&self, origin: &str) -> Result<u64> {
+        let count = self.one(&format!("SELECT count(*) FROM pages WHERE {ON_ORIGIN}"), [origin], |row| row.get(0))?;
+        Ok(count.unwrap_or_default())
     }
 
     pub fn put_page(&self, url: &Url, is_private: bool, body: &Body) -> Result<()> {
@@ -73,11 +92,9 @@ impl Store {
 
     /// Gives all pages in the order of their URLs, a few at a time.
     pub fn for_each_batch(&self, mut take: impl FnMut(Vec<Page>) -> Result<()>) -> Result<()> {
-        let mut query = self.db.prepare("SELECT url, is_private, media_type, charset, body FROM pages ORDER BY url")?;
-        let pages = query.query_map([], |row| {
-            let body = Body { media_type: row.get(2)?, charset: row.get(3)?, compressed: row.get(4)? };
-            Ok(Page { url: row.get(0)?, is_private: row.get(1)?, body })
-        })?;
+        let mut query = self.db.prepare("SELECT media_type, charset, body, url, is_private FROM pages ORDER BY url")?;
+        let pages = query
+            .query_map([], |row| Ok(Page { body: Body::read(row)?, url: row.get(3)?, is_private: row.get(4)? }))?;
         let (mut batch, mut bytes) = (Vec::new(), 0);
         for page in pages {
             let page = page?;

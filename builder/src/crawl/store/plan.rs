@@ -37,13 +37,14 @@ impl Store {
 
     pub fn seeds(&self) -> Result<Vec<Seed>> {
         self.all("SELECT url, folder, category, given FROM seeds ORDER BY rowid", [], |row| {
-            Ok(Seed { url: row.get(0)?, folder: row.get(1)?, category: row.get(2)?, given: row.get(3)? })
+            Ok(Seed { url: row.get(0)?, folder: row.get(1)?, category: row.get(2)?, given: row.get(3)?, written: None })
         })
     }
 
     /// A seed that is known keeps its category unless it is given a new one.
     pub fn add_seeds(&self, seeds: &[Seed]) -> Result<()> {
-        for Seed { url, folder, category, given } in seeds {
+        for Seed { url, folder, category, given, written } in seeds {
+            written.iter().try_for_each(|written| self.put_spelling(url, written))?;
             let sql = "INSERT INTO seeds VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET given = url WHERE ?1 = ?4";
             self.run(sql, params![url, folder, category, given])?;
             self.run("UPDATE seeds SET category = coalesce(?, category) WHERE given = ?", params![category, given])?;
@@ -63,7 +64,8 @@ impl Store {
         for origin in dropped.iter().map(Seed::origin).filter(|&origin| kept.iter().all(|seed| seed.origin() != origin))
         {
             self.run("DELETE FROM sites WHERE origin = ?", [origin])?;
-            for table in ["frontier", "visits", "pages"] {
+            self.run("DELETE FROM health WHERE origin = ?", [origin])?;
+            for table in ["frontier", "visits", "pages", "findings", "departures", "spellings"] {
                 self.run(&format!("DELETE FROM {table} WHERE {ON_ORIGIN}"), [origin])?;
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{ON_ORIGIN, Store};
 use crate::crawl::frontier::{Frontier, Kind, Link};
-use crate::crawl::normalise::origin;
+use crate::crawl::normalise::{has_several_parameters, origin};
 use crate::crawl::settings::Order;
 use crate::crawl::sites::Sites;
 use crate::crawl::{Revisit, Settings, now};
@@ -39,7 +39,8 @@ fn key(url: &str) -> u128 {
 
 fn read_link(row: &Row) -> rusqlite::Result<Link> {
     let (url, kind, depth, hops, score, is_suspect): (_, usize, _, _, _, _) = row.try_into()?;
-    Ok(Link { url, kind: KINDS.get(kind).copied().unwrap_or(Kind::Page), depth, hops, score, is_suspect })
+    let kind = KINDS.get(kind).copied().unwrap_or(Kind::Page);
+    Ok(Link { url, written: None, kind, depth, hops, score, is_suspect, page_hash: None })
 }
 
 impl<'a> Queue<'a> {
@@ -115,7 +116,7 @@ impl Frontier for Queue<'_> {
             if self.done.contains(&key) || (self.seen.insert_hash(key as u64) && self.merge(link, key)?) {
                 continue;
             }
-            let Link { url, kind, depth, hops, score, is_suspect } = link;
+            let Link { url, kind, depth, hops, score, is_suspect, .. } = link;
             let values = params![url, origin(url), WAITING, *kind as u8, depth, hops, score, is_suspect, referrer];
             self.store.run("INSERT INTO frontier VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
             new.push(link);
@@ -131,6 +132,11 @@ impl Frontier for Queue<'_> {
 
     fn finish(&mut self, url: &Url, is_passed_over: bool) -> Result<()> {
         self.set_state(url, if is_passed_over { PASSED_OVER } else { DONE })
+    }
+
+    fn recheck(&mut self, urls: &[Url]) -> Result<()> {
+        let sql = "UPDATE frontier SET state = 0 WHERE url = ? AND state = 2";
+        urls.iter().try_for_each(|url| self.store.run(sql, [url]).map(drop))
     }
 
     fn reconsider(&mut self, origin: &str) -> Result<()> {
@@ -149,6 +155,31 @@ impl Store {
             "SELECT url, kind, depth, hops, score, is_suspect, id, due_at FROM frontier LEFT JOIN visits USING (url)
                    WHERE id > ? ORDER BY id LIMIT ?";
         self.all(sql, (id, count), |row| Ok((row.get(6)?, read_link(row)?, row.get(7)?)))
+    }
+
+    /// How a URL was written, if that is known.
+    pub fn spelling(&self, url: &Url) -> Result<Option<Url>> {
+        if !has_several_parameters(url) {
+            return Ok(None);
+        }
+        self.one("SELECT written FROM spellings WHERE url = ?", [url], |row| row.get(0))
+    }
+
+    pub fn put_spelling(&self, url: &Url, written: &Url) -> Result<()> {
+        self.run("REPLACE INTO spellings VALUES (?, ?)", [url, written]).map(drop)
+    }
+
+    /// Whether a redirect, and not a link or the user, first led to a URL.
+    pub fn is_only_a_redirects_target(&self, url: &Url) -> Result<bool> {
+        let sql =
+            "SELECT 1 FROM frontier WHERE url = ?1 AND kind = 0 AND hops > 0 AND ?1 NOT IN (SELECT given FROM seeds)";
+        Ok(self.one(sql, [url], |_| Ok(()))?.is_some())
+    }
+
+    /// It is unknown again, even if a seed has moved there.
+    pub fn forget_url(&self, url: &Url) -> Result<()> {
+        let forget = |table| self.run(&format!("DELETE FROM {table} WHERE url = ?"), [url]).map(drop);
+        ["frontier", "visits", "seeds"].into_iter().try_for_each(forget)
     }
 
     /// After a run that was not cut short, the next `--revisit all` starts from the top.

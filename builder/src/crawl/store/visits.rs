@@ -5,9 +5,10 @@ use crate::crawl::visit::MAX_REDIRECTS;
 use anyhow::Result;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Row, params};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     Page,
     List,
@@ -52,14 +53,21 @@ impl FromSql for Outcome {
 }
 
 /// What tells one state of a document from the next.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Version {
     pub etag: Option<String>,
     pub last_modified: Option<String>,
     pub hash: Option<i64>,
 }
 
-#[derive(Clone, Default)]
+impl Version {
+    /// Never 0, and small enough for Lua's numbers.
+    pub fn short_hash(&self) -> u32 {
+        self.hash.unwrap_or_default() as u32 | 1
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Visit {
     pub outcome: Outcome,
     /// The reason, or where a redirect leads.

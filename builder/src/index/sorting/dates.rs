@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 const MAX_DATE_BYTES: usize = 100;
 /// As they stand in a date. Alone they end in another letter, or lack the last.
 const RUSSIAN_MONTHS: &str = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря";
-const FILLERS: &str = "st nd rd th of at on the t г го год года в по 年 月 日 号 號 \
+const FILLERS: &str = "st nd rd th of at on the t г го е ое ье год года в по 年 月 日 号 號 \
     пн вт ср чт пт сб вс понедельник вторник среда четверг пятница суббота воскресенье";
 /// A year of two digits below this is in the 2000s, as in POSIX.
 const CENTURY_TURN: u32 = 69;
@@ -68,9 +68,15 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| regex(r"[0-9]+|[^0-9\s,./()«»
 /// `04/03/21`, but not the version `1.2.10`.
 static SHORT_YEAR: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:\d\d?/\d\d?/|\d\d[.-]\d\d[.-])\d\d(?:$|[\s,])"));
 
-/// A bare year is a date only among other dates.
-pub fn read_year(text: &str) -> Option<Date> {
-    (text.len() == 4 && text.starts_with(['1', '2'])).then(|| read(&format!("{text}-01-01"), ""))?
+/// `2023`, `20231225` and `5.1.23` are dates only among other dates.
+pub fn read_bare(text: &str) -> Option<Date> {
+    let is_digits = text.starts_with(['1', '2']) && text.bytes().all(|byte| byte.is_ascii_digit());
+    match (text.len(), text.rsplit_once('.')) {
+        (4, _) if is_digits => read(&format!("{text}-01-01"), ""),
+        (8, _) if is_digits => read(&format!("{}-{}-{}", &text[..4], &text[4..6], &text[6..]), ""),
+        (..=7, Some((start, year))) if year.len() == 2 && start.contains('.') => read(&format!("{start}.20{year}"), ""),
+        _ => None,
+    }
 }
 
 /// `text` and `lang` are in small letters.
@@ -127,7 +133,9 @@ fn readings(text: &str, numbers: &[u32], named: Option<u32>, lang: &str) -> Opti
         (Some(month), &[year @ 1000..=9999]) => return Some([(year, month, 1); 2]),
         (Some(month), &[day, year @ 1000..=9999] | &[year @ 1000..=9999, day]) => return Some([(year, month, day); 2]),
         (Some(month), &[day, year @ ..100]) => return Some([(whole(year), month, day); 2]),
-        (None, &[year @ 1000..=9999]) if text.contains(['年', 'г']) => return Some([(year, 1, 1); 2]),
+        (None, &[year @ 1000..=9999]) if text.contains('年') || text.contains("год") => {
+            return Some([(year, 1, 1); 2]);
+        }
         // Prices and ranges have two numbers as well.
         (None, &[year @ 1000..=2999, month] | &[month, year @ 1000..=2999])
             if text.contains('月') || text.len() <= 7 =>
@@ -167,6 +175,7 @@ fn seconds_of_day(clock: &Captures) -> f64 {
     let hour = match ["half", "bare_half", "part"].map(|name| part(clock, name)).concat().as_str() {
         "a" | "凌晨" | "上午" => hour % 12.0,
         "p" | "下午" | "晚上" => hour % 12.0 + 12.0,
+        "中午" if hour < 10.0 => hour + 12.0,
         _ => hour,
     };
     (hour * 60.0 + number(clock, "m")) * 60.0 + number(clock, "s")

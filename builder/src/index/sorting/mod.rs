@@ -6,7 +6,7 @@ mod numbers;
 mod zones;
 
 use crate::corpus::{Corpus, Page};
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use findling_core::bundle::keys;
 use findling_core::bundle::table::Row;
 use foldhash::HashSet;
@@ -19,6 +19,7 @@ pub use numbers::DecimalMark;
 
 /// The head names no more fields than this.
 const MAX_LISTED_FIELDS: usize = 100;
+const MAX_WARNINGS: usize = 10;
 
 /// How to read what the values themselves leave open. What is `None` goes by each page's language.
 #[derive(Clone, Copy, Default)]
@@ -72,7 +73,11 @@ pub fn sort(corpus: &Corpus, notation: Notation) -> Result<Sorts> {
     };
     let done: Vec<Result<_>> = fields.into_par_iter().map(row).collect();
     let (rows, warnings): (_, Vec<_>) = done.into_iter().collect::<Result<_>>()?;
-    Ok(Sorts { rows, names, warnings: warnings.concat() })
+    let mut warnings = warnings.concat();
+    if let Some(more) = warnings.len().checked_sub(MAX_WARNINGS).filter(|&more| more > 0) {
+        warnings.splice(MAX_WARNINGS.., [("sort fields".into(), format!("{more} more warnings like these"))]);
+    }
+    Ok(Sorts { rows, names, warnings })
 }
 
 /// Each value's rank from 1, or 0 for one that comes last in either direction.
@@ -86,12 +91,14 @@ fn rank(values: &[Value], notation: Notation, warnings: &mut Vec<(String, String
     let number_count = (0..values.len()).filter(|&at| numbers[at].is_some() && dates[at].is_none()).count();
     // "On request" may stand on most products, and the field still holds prices.
     let words = (0..values.len()).filter(|&at| numbers[at].is_none() && dates[at].is_none()).map(|at| &plain[at]);
-    if date_count.max(number_count) < words.collect::<HashSet<_>>().len().max(1) {
+    let (typed, words) = (date_count.max(number_count), words.collect::<HashSet<_>>().len());
+    // But a few titles such as "1984" do not make a field of numbers.
+    if typed == 0 || words > typed * typed.min(3) {
         return Ok(ranks(&Vec::from_iter(plain.iter().map(Some)), Ord::cmp));
     }
-    let years = plain.iter().filter(|text| dates::read_year(text).is_some()).count();
+    let years = plain.iter().filter(|text| dates::read_bare(text).is_some()).count();
     let (keys, kind) = if date_count > 0 && date_count + years >= number_count - years.min(number_count) {
-        let dates = dates.into_iter().zip(&plain).map(|(date, text)| date.or_else(|| dates::read_year(text)));
+        let dates = dates.into_iter().zip(&plain).map(|(date, text)| date.or_else(|| dates::read_bare(text)));
         (times(values, &Vec::from_iter(dates), notation.date_order, warnings)?, "date")
     } else {
         let shown = notation.decimal_mark.or_else(|| numbers::shown_mark(numbers.iter().flatten()));
@@ -141,8 +148,10 @@ fn times(
     let advice = "set date_order = \"day-first\" or \"month-first\" in findling.toml";
     let mut open = read().filter(|(_, date)| date.is_ambiguous()).map(|(value, _)| value);
     if let Some(value) = open.clone().find(|value| DateOrder::of_language(&value.page.lang).is_none()) {
-        let (page, fault) = value.warning("which may have the day or the month first");
-        bail!("{page}: {fault}: {advice}");
+        let (page, fault) = value.warning(&format!("which may have the day or the month first: {advice}"));
+        // `10-11-12` may as well be an article's number, which nobody sorts by.
+        ensure!(value.text.len() <= "10-11-12".len() && !value.text.contains('/'), "{page}: {fault}");
+        warnings.push((page, fault));
     }
     // Many British sites say no more than `en`.
     let guessed = open.find(|value| &*value.page.lang == "en");

@@ -24,21 +24,25 @@ const MULTIPLIERS: [(&str, f64); 5] = [
 ];
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    let hedge = r"(?:(?:from|only|about|price|от|до|около|цена|约|約|售价|价格|[~≈<>≤≥]):? ?)*";
-    let codes = "usd|eur|gbp|rub|cny|rmb|jpy|chf|cad|aud|inr|hkd|uah|pln|sek|rs|kr|zł|руб|人民币";
+    let hedge = r"(?:(?:from|only|about|price|starting|starts|at|up to|as low as|от|до|около|цена|约|約|售价|价格|[~≈<>≤≥]):? ?)*";
+    let codes = "aed|aud|brl|byn|cad|chf|cny|czk|dkk|eur|gbp|hkd|huf|idr|ils|inr|jpy|krw|kzt|mxn|myr|nok|nzd|php|pln|rmb|ron|\
+        rub|sek|sgd|thb|try|twd|uah|usd|vnd|zar|rp|rs|kr|zł|руб|人民币";
     let currency = format!(r"(?:(?:[a-z]{{0,3}} ?\p{{Sc}}|(?:{codes})\.?) ?)?");
     let digits = r"(?:[0-9]+(?:[.,'’][0-9]+| [0-9]{3}(?-u:\b))*|[.,][0-9]+)";
     // A range counts from its start.
     let rest = r"(?: ?(?:-|~|—|to|до|至|到) ?[^0-9]{0,4}[0-9][0-9.,'’ ]*)?(?<unit>[^0-9]{0,20}|[^0-9]{1,12}(?:/|per |за )[0-9]+[^0-9]{1,6})";
-    regex(&format!(r"^{hedge}(?<sign>[-+]?){currency}(?<minus>-?)(?<digits>{digits})(?<early>[^0-9-~]{{0,4}}?){rest}$"))
+    regex(&format!(
+        r"^{hedge}(?<sign>[-+]?)(?<currency>{currency})(?<minus>-?)(?<digits>{digits})(?<early>[^0-9-~]{{0,4}}?){rest}$"
+    ))
 });
 
 /// What a value comes to with each decimal mark, if it can be read so.
 pub struct Number {
     with_point: Option<f64>,
     with_comma: Option<f64>,
-    /// Its one separator, which has three digits after it.
     has_comma: bool,
+    /// A price has no three decimals.
+    is_money: bool,
 }
 
 /// `text` is in small letters.
@@ -46,14 +50,28 @@ pub fn read(text: &str) -> Option<Number> {
     if text.contains('e')
         && let Some(number) = text.parse().ok().filter(|number: &f64| number.is_finite())
     {
-        return Some(Number { with_point: Some(number), with_comma: Some(number), has_comma: false });
+        return Some(Number { with_point: Some(number), with_comma: Some(number), has_comma: false, is_money: false });
     }
     let text = chinese::with_digits(text);
     let found = NUMBER.captures(&text)?;
     let unit = [&found["early"], &found["unit"]].concat();
-    let factor = multiplier(unit.trim()) * if &found["sign"] == "-" || &found["minus"] == "-" { -1.0 } else { 1.0 };
+    let is_money =
+        !found["currency"].is_empty() || unit.contains(['$', '€', '£', '¥', '₽', '元']) || unit.contains("руб");
+    // Elsewhere `m` is metres.
+    let scale = match unit.trim() {
+        "m" if is_money => 1e6,
+        "b" if is_money => 1e9,
+        unit => multiplier(unit),
+    };
+    let is_money = is_money && scale == 1.0;
+    let factor = if &found["sign"] == "-" || &found["minus"] == "-" { -scale } else { scale };
     let [with_point, with_comma] = ['.', ','].map(|mark| Some(parse(&found["digits"], mark)? * factor));
-    with_point.or(with_comma).map(|_| Number { with_point, with_comma, has_comma: found["digits"].contains(',') })
+    with_point.or(with_comma).map(|_| Number {
+        with_point,
+        with_comma,
+        has_comma: found["digits"].contains(','),
+        is_money,
+    })
 }
 
 fn multiplier(unit: &str) -> f64 {
@@ -89,7 +107,7 @@ impl Number {
     /// Where `mark` does not tell what `1,200` or `1.200` means, the page's language does.
     pub fn size(&self, mark: Option<DecimalMark>, lang: &str) -> f64 {
         let is_in = |languages: &str| languages.split(' ').any(|language| language == primary_subtag(lang));
-        let has_decimal_comma = is_in(GROUP_BY_POINT) || (is_in(GROUP_BY_SPACE) && self.has_comma);
+        let has_decimal_comma = is_in(GROUP_BY_POINT) || (is_in(GROUP_BY_SPACE) && self.has_comma != self.is_money);
         let preferred = match mark.map_or(has_decimal_comma, |mark| mark == DecimalMark::Comma) {
             true => self.with_comma.or(self.with_point),
             false => self.with_point.or(self.with_comma),
@@ -118,6 +136,8 @@ mod tests {
             ("1,200", "ru", 1.2),
             ("1.200", "ru", 1.2),
             ("1,5 тыс. руб.", "ru", 1500.0),
+            ("1.200 ₽", "ru", 1200.0),
+            ("$1.2m", "en", 1_200_000.0),
             ("1.200 €", "de", 1200.0),
             ("1.200e0", "de", 1.2),
             ("0,125", "en", 0.125),

@@ -3,7 +3,8 @@
 mod headers;
 mod htaccess;
 
-use super::folder::{File, url_path};
+use super::Format;
+use super::folder::url_path;
 use crate::crawl::Robots;
 use crate::report::Skip;
 use anyhow::{Context, Result};
@@ -33,18 +34,25 @@ pub struct Access<'a> {
 
 impl<'a> Access<'a> {
     /// `published` is the path of the folder's URL.
-    pub fn read(folder: &'a Path, published: &'a str, files: &[File], publishes_private: bool) -> Result<Self> {
+    pub fn read(folder: &'a Path, published: &'a str, files: &[PathBuf], publishes_private: bool) -> Result<Self> {
         let roots = if published == "/" { vec!["/"] } else { vec!["/", published] };
         let mut robots = read_text(&folder.join("robots.txt"))?.map(|text| Robots::parse(text.as_bytes()));
         // A preview shuts robots out of everything, the bundle too. That says nothing of any one page.
         if let Some(robots) = robots.as_mut().filter(|robots| !robots.is_for_findling) {
-            let pages = || files.iter().filter(|file| file.path != Path::new("robots.txt"));
-            if !pages().any(|file| robots.allows_page(&paths(&roots, &file.path))) {
+            let pages =
+                || files.iter().filter(|file| Format::of_name(&file.to_string_lossy()).is_some_and(Format::is_page));
+            if !pages().any(|file| robots.allows_page(&paths(&roots, file))) {
                 roots.iter().for_each(|root| robots.drop_blanket_rules(root));
             }
         }
         let headers = read_text(&folder.join(headers::FILE_NAME))?.map(|text| Headers::parse(&text));
         Ok(Self { folder, roots, robots, headers, htaccess: HashMap::default(), publishes_private })
+    }
+
+    pub fn warnings(&self) -> Vec<(String, String)> {
+        let mut warnings: Vec<_> = self.htaccess.values().flatten().flat_map(Htaccess::warnings).collect();
+        warnings.sort_unstable();
+        warnings
     }
 
     /// Why the file at this path in the folder must stay out, if it must.
@@ -78,7 +86,12 @@ impl<'a> Access<'a> {
 /// Each path at which a host may serve a file: `/guide/index.html`, `/guide/` and `/guide`, or `/faq.html` and `/faq`.
 fn paths(roots: &[&str], file: &Path) -> Vec<String> {
     let mut paths = Vec::new();
-    for path in roots.iter().map(|root| [root, url_path(file).as_str()].concat()) {
+    // Links and rules mostly have signs such as `+` and `(` as they are.
+    let escaped = url_path(file);
+    let unescape = |path: String, c: char| path.replace(&format!("%{:X}", c as u32), c.encode_utf8(&mut [0; 4]));
+    let plain = "!&'()+:;=".chars().filter(|_| escaped.contains('%')).fold(escaped.clone(), unescape);
+    let spellings = if plain == escaped { vec![plain] } else { vec![plain, escaped] };
+    for path in roots.iter().flat_map(|root| spellings.iter().map(move |path| [root, path.as_str()].concat())) {
         if let Some(bare) = path.strip_suffix(".html").or(path.strip_suffix(".htm")) {
             paths.push(bare.strip_suffix("/index").map_or(bare.into(), |folder| format!("{folder}/")));
             paths.extend(bare.strip_suffix("/index").filter(|folder| !folder.is_empty()).map(String::from));
@@ -92,7 +105,11 @@ fn paths(roots: &[&str], file: &Path) -> Vec<String> {
 fn read_text(path: &Path) -> Result<Option<String>> {
     match std::fs::read(path) {
         Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))),
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::IsADirectory) => Ok(None),
+        Err(error)
+            if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::IsADirectory | ErrorKind::NotADirectory) =>
+        {
+            Ok(None)
+        }
         Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
     }
 }

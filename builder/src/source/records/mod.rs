@@ -5,7 +5,7 @@ mod lines;
 mod record;
 
 use super::{FOLDER_ROOT, Format, Notes, RawPage, Visitor};
-use crate::extract::{Field, FieldRule, Filter, links};
+use crate::extract::{Field, FieldRule, Filter, has_word, links};
 use crate::progress::Progress;
 use crate::report::Skip;
 use anyhow::{Context, Result, ensure};
@@ -52,7 +52,7 @@ impl Usage {
 
 pub fn read(path: &Path, rules: &[FieldRule], progress: Progress, visit: &Visitor) -> Result<Notes> {
     let cannot_read = || format!("cannot read {}", path.display());
-    let (mut count, mut held_back) = (0, BTreeSet::new());
+    let (mut count, mut held_back, mut withheld) = (0, BTreeSet::new(), BTreeSet::new());
     let mut usages: HashMap<String, Usage> = HashMap::default();
     for line in lines(path).with_context(cannot_read)? {
         let (number, line) = line.with_context(cannot_read)?;
@@ -65,6 +65,7 @@ pub fn read(path: &Path, rules: &[FieldRule], progress: Progress, visit: &Visito
             continue;
         }
         held_back.extend(record.held_back);
+        withheld.extend(record.withheld);
         for (name, values) in record.fields {
             let usage = usages.entry(name).or_default();
             usage.has_numbers |= values.is_number;
@@ -100,12 +101,25 @@ pub fn read(path: &Path, rules: &[FieldRule], progress: Progress, visit: &Visito
         (path.display().to_string(), format!("held back the fields {names}: name one under [fields] to publish it"))
     });
     let fields = usages.iter().map(|(name, _)| name.clone()).collect();
-    Ok(Notes { fields, warnings: Vec::from_iter(held_back), ..Notes::default() })
+    Ok(Notes {
+        fields,
+        withheld_fields: Vec::from_iter(withheld),
+        warnings: Vec::from_iter(held_back),
+        ..Notes::default()
+    })
 }
 
-/// `/img/a` and `img/a.png` are, but not `TCP/IP` or `2021/03/04`.
+/// The `url` of the record on one line of a file.
+pub fn url_on_line(path: &Path, number: usize) -> Option<String> {
+    let (_, line) = lines(path).ok()?.map_while(Result::ok).find(|line| line.0 == number)?;
+    Some(Record::new(&parse(&line).ok()?, &[]).own("url", " "))
+}
+
+/// `/img/a` and `img/a.png` are, but not `TCP/IP`, `React/Node.js` or `2021/03/04`.
 fn is_address(text: &str) -> bool {
-    let has_ending = text.rsplit_once('/').is_some_and(|(_, name)| name.contains('.'));
+    const ENDINGS: [&str; 10] = ["avif", "gif", "html", "jpeg", "jpg", "mp4", "pdf", "png", "svg", "webp"];
+    let has_ending =
+        text.rsplit_once('.').is_some_and(|(name, ending)| name.contains('/') && has_word(ending, &ENDINGS));
     !text.contains(' ') && (has_ending || text.starts_with('/') || text.contains("://") || text.starts_with("data:"))
 }
 

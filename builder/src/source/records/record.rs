@@ -20,8 +20,12 @@ const PRIVATE_WORDS: [&str; 11] = [
     "secrets",
     "token",
 ];
+/// Objects that hold the record's own marks, as in `{"frontmatter": {"draft": true}}`.
+const WRAPPERS: [&str; 7] = ["attributes", "data", "fields", "frontmatter", "meta", "metadata", "params"];
+const MAX_NAME_BYTES: usize = 200;
 /// Values of `status` or `visibility`.
-const UNPUBLISHED: [&str; 8] = ["auto-draft", "draft", "future", "private", "trash", "unpublished", "черновик", "草稿"];
+const UNPUBLISHED: [&str; 9] =
+    ["auto-draft", "draft", "future", "internal", "private", "trash", "unpublished", "черновик", "草稿"];
 
 #[derive(Default)]
 pub struct Record {
@@ -30,6 +34,8 @@ pub struct Record {
     own: BTreeMap<&'static str, Vec<String>>,
     /// The names of the fields that are held back, though the settings do not say so.
     pub held_back: Vec<String>,
+    /// The names of those that the settings hold back.
+    pub withheld: Vec<String>,
     pub is_draft: bool,
 }
 
@@ -54,7 +60,9 @@ struct Place<'a> {
 
 impl Record {
     pub fn new(object: &Map<String, Value>, rules: &[FieldRule]) -> Self {
-        let mut record = Self { is_draft: is_draft(object), ..Self::default() };
+        let wrapped = object.iter().filter(|(key, _)| WRAPPERS.contains(&letters(key).as_str()));
+        let is_draft = wrapped.filter_map(|(_, value)| value.as_object()).chain([object]).any(is_draft);
+        let mut record = Self { is_draft, ..Self::default() };
         record.add_object(object, Place { name: "", own: None, is_list: false, private: None }, rules);
         record
     }
@@ -66,9 +74,13 @@ impl Record {
 
     fn add_object(&mut self, object: &Map<String, Value>, outer: Place, rules: &[FieldRule]) {
         for (key, value) in object {
-            let name = &if outer.name.is_empty() { key.clone() } else { format!("{}.{key}", outer.name) };
+            let name = if outer.name.is_empty() { key.clone() } else { format!("{}.{key}", outer.name) };
+            let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
             let private = match rule_for(name, rules) {
-                Some(rule) if !rule.is_published => continue,
+                Some(rule) if !rule.is_published => {
+                    self.withheld.push(rule.name.clone());
+                    continue;
+                }
                 Some(_) => None,
                 None => outer.private.or(is_private(key).then_some(name)),
             };
@@ -81,8 +93,12 @@ impl Record {
     fn add(&mut self, value: &Value, place: Place, rules: &[FieldRule]) {
         let text = match value {
             Value::Null => return,
-            // A product's variant may be a draft too.
-            Value::Object(object) if is_draft(object) => return,
+            // A product's variant may be a draft too, and some shops list fields as `{"key": …, "value": …}`.
+            Value::Object(object)
+                if is_draft(object) || object.get("key").and_then(Value::as_str).is_some_and(is_private) =>
+            {
+                return self.held_back.push(format!("a part of {}", place.name));
+            }
             Value::Object(object) => return self.add_object(object, place, rules),
             Value::Array(items) => {
                 return items.iter().for_each(|item| self.add(item, Place { is_list: true, ..place }, rules));
@@ -109,7 +125,12 @@ pub fn rule_for<'a>(name: &str, rules: &'a [FieldRule]) -> Option<&'a FieldRule>
 }
 
 fn is_private(key: &str) -> bool {
-    key.trim_start().starts_with('_') || has_word(key, &PRIVATE_WORDS) || letters(key).ends_with("apikey")
+    // Words may be run together, as in `accesstoken` and `internalnotes`.
+    let letters = letters(key);
+    key.split('.').any(|part| part.trim_start().starts_with('_'))
+        || has_word(key, &PRIVATE_WORDS)
+        || ["internal", "password", "private"].iter().any(|word| letters.starts_with(word))
+        || ["apikey", "password", "secret", "token"].iter().any(|word| letters.ends_with(word))
 }
 
 fn letters(key: &str) -> String {

@@ -16,6 +16,8 @@ pub struct Htaccess {
     name: String,
     /// The first is for the whole folder.
     sections: Vec<Section>,
+    /// The lines that may bear on access, and could not be read.
+    unread: Vec<String>,
 }
 
 /// The directives that hold for some files. What is `None` is inherited.
@@ -40,19 +42,29 @@ enum Condition {
     Url(Pattern),
     /// As `RewriteRule` sees it: the path from the folder of the `.htaccess`.
     Below(Pattern),
+    /// Met if all of any one list are.
+    AnyOf(Vec<Vec<Condition>>),
 }
 
 impl Htaccess {
     /// `folder` is where it lies, from the site's root.
     pub fn parse(folder: &Path, text: &str) -> Self {
         let name = folder.join(FILE_NAME).to_string_lossy().replace('\\', "/");
-        Self { folder: folder.into(), name, sections: parse::sections(text) }
+        let (sections, unread) = parse::sections(text);
+        Self { folder: folder.into(), name, sections, unread }
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = (String, String)> {
+        self.unread.iter().map(|line| {
+            (self.name.clone(), format!("cannot tell which pages this line is for, so it keeps none out: {line}"))
+        })
     }
 
     fn meets(&self, condition: &Condition, file: &Path, urls: &[String]) -> bool {
         match condition {
             Condition::FileName(pattern) => pattern.matches([file.file_name().unwrap_or_default().to_string_lossy()]),
             Condition::Url(pattern) => pattern.matches(urls.iter().map(|url| decoded(url))),
+            Condition::AnyOf(lists) => lists.iter().any(|all| all.iter().all(|it| self.meets(it, file, urls))),
             Condition::Below(pattern) => {
                 let below = file.strip_prefix(&self.folder).unwrap_or(file).to_string_lossy().replace('\\', "/");
                 pattern.matches([below.as_str(), below.strip_suffix("index.html").unwrap_or(&below)])
