@@ -27,6 +27,7 @@ mod sites;
 mod stand_ins;
 pub mod status;
 pub mod store;
+mod tokens;
 mod traps;
 mod visit;
 

@@ -2,17 +2,14 @@
 
 use super::frontier::Kind;
 use super::normalise::tidy;
+use super::tokens::{self, Tag, Token};
 use crate::extract::{encoding, links};
 use encoding_rs::{Encoding, UTF_8};
 use foldhash::{HashMap, HashSet};
-use lol_html::html_content::{Element, TextType};
-use lol_html::{HtmlRewriter, MemorySettings, Settings, doc_text, element};
 use url::Url;
 
 /// Links that lead to no web page, or are another spelling of an earlier one.
 const MAX_USELESS_LINKS: usize = 100_000;
-/// For the elements that are open. A page that fills it is nested far too deeply to be indexed.
-const MAX_PARSER_BYTES: usize = 64 << 20;
 
 pub struct Scan {
     /// In the page's order, once each.
@@ -56,72 +53,55 @@ pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_lin
     let links = hrefs.iter().filter_map(|(href, (_, kind))| Some((resolve(href)?, *kind)));
     let links = links.filter(|(link, _)| link != url && found.insert(link.clone())).take(max_links).collect();
     let refresh = tags.refresh.as_deref().and_then(links::refresh_target).and_then(resolve);
-    let title = htmlize::unescape(title).trim().into();
     Scan { links, refresh: refresh.filter(|target| target != url), text, title, is_noindex: tags.is_noindex, encoding }
 }
 
 /// The tags, the text and the title.
 fn read(bytes: &[u8], encoding: &'static Encoding, wants_text: bool) -> (Tags, String, String) {
     let (mut tags, mut text, mut title) = (Tags::default(), String::new(), String::new());
-    let memory = MemorySettings::new().with_max_allowed_memory_usage(MAX_PARSER_BYTES);
-    let mut settings = Settings::new().with_memory_settings(memory).with_strict(false).append_element_content_handler(
-        element!("a, area, frame, iframe, link, base, meta", |element| {
-            tags.add(element);
-            Ok(())
-        }),
-    );
-    if wants_text {
-        settings = settings.append_document_content_handler(doc_text!(|chunk| {
-            if matches!(chunk.text_type(), TextType::Data | TextType::RCData) {
-                text.extend([chunk.as_str(), if chunk.last_in_text_node() { "\n" } else { "" }]);
+    tokens::for_each(&encoding.decode_with_bom_removal(bytes).0, wants_text, |token| match token {
+        Token::Tag(tag) => tags.add(tag),
+        Token::Text { text: run, is_title } => {
+            let run = String::from_utf8_lossy(run);
+            text.extend([&run, "\n"]);
+            if is_title && title.is_empty() {
+                title = run.trim().into();
             }
-            if chunk.text_type() == TextType::RCData && !title.ends_with('\n') {
-                title.extend([chunk.as_str(), if chunk.last_in_text_node() { "\n" } else { "" }]);
-            }
-            Ok(())
-        }));
-    }
-    let mut rewriter = HtmlRewriter::new(settings, |_: &[u8]| {});
-    // Only the limit on memory can stop it, and the links up to there still count.
-    let _ = rewriter.write(encoding.decode_with_bom_removal(bytes).0.as_bytes()).and_then(|()| rewriter.end());
+        }
+    });
     (tags, text, title)
 }
 
 impl Tags {
-    fn add(&mut self, element: &Element) {
-        let attribute = |name| {
-            let value = element.get_attribute(name)?;
-            Some(if value.contains('&') { htmlize::unescape_attribute(value).into_owned() } else { value })
-        };
-        let get = |name| attribute(name).unwrap_or_default();
-        let has_rel = |word| links::lists(&get("rel"), word);
-        let (source, kind) = match element.tag_name().as_str() {
+    fn add(&mut self, tag: &Tag) {
+        let get = |name| tag.attribute(name).unwrap_or_default();
+        let has_rel = |word| tag.attribute("rel").is_some_and(|rel| links::lists(rel, word));
+        let (source, kind) = match tag.name {
             "a" | "area" => ("href", Kind::Page),
             "frame" | "iframe" => ("src", Kind::Page),
-            "link" if has_rel("sitemap") || (has_rel("alternate") && is_feed(&get("type"))) => ("href", Kind::List),
+            "link" if has_rel("sitemap") || (has_rel("alternate") && is_feed(get("type"))) => ("href", Kind::List),
             "link" if ["next", "prev", "canonical"].into_iter().any(has_rel) => ("href", Kind::Page),
-            "link" if has_rel("alternate") && element.has_attribute("hreflang") => ("href", Kind::Page),
-            "base" => return self.base = self.base.take().or(attribute("href")),
+            "link" if has_rel("alternate") && tag.attribute("hreflang").is_some() => ("href", Kind::Page),
+            "base" => return self.base = self.base.take().or(tag.attribute("href").map(String::from)),
             "meta" => {
-                self.is_nofollow |= links::meta_forbids(get, "nofollow");
-                self.is_noindex |= links::meta_forbids(get, "noindex");
-                return self.add_meta(&get("http-equiv"), get("content"), &get("charset"));
+                self.is_nofollow |= links::meta_forbids(|name| get(name).into(), "nofollow");
+                self.is_noindex |= links::meta_forbids(|name| get(name).into(), "noindex");
+                return self.add_meta(get("http-equiv"), get("content"), get("charset"));
             }
             _ => return,
         };
-        if let Some(mut href) = attribute(source).filter(|_| !has_rel("nofollow")) {
-            href.truncate(href.find('#').unwrap_or(href.len()));
-            let place = self.hrefs.len();
-            self.hrefs.entry(href).or_insert((place, kind));
+        let href = tag.attribute(source).filter(|_| !has_rel("nofollow")).and_then(|href| href.split('#').next());
+        if let Some(href) = href.filter(|&href| !self.hrefs.contains_key(href)) {
+            self.hrefs.insert(href.into(), (self.hrefs.len(), kind));
         }
     }
 
-    fn add_meta(&mut self, header: &str, content: String, charset: &str) {
-        let in_content = || encoding::content_type(&content).1.filter(|_| header.eq_ignore_ascii_case("content-type"));
+    fn add_meta(&mut self, header: &str, content: &str, charset: &str) {
+        let in_content = || encoding::content_type(content).1.filter(|_| header.eq_ignore_ascii_case("content-type"));
         self.encoding =
             self.encoding.or_else(|| encoding::named(charset).or_else(in_content).map(Encoding::output_encoding));
         if header.eq_ignore_ascii_case("refresh") {
-            self.refresh.get_or_insert(content);
+            self.refresh.get_or_insert(content.into());
         }
     }
 }

@@ -131,3 +131,14 @@ fn a_crawl_fails_only_when_all_its_seeds_do() {
     assert_eq!(said, format!("error: cannot crawl {}: timed out (all 2 seeds failed)\n", site.url("/slow")));
     has(&work.crawl(&[&site.url("/")]), "/lost: HTTP 404");
 }
+
+#[test]
+fn links_are_read_as_a_browser_reads_them() {
+    let (site, work) = (Server::linking(""), Work::new());
+    let html = "<title><a href=/title></title><!-- <a href=/comment> --><script>'</p><a href=/script>'</script>\
+        <p title='<a href=/value>'><svg><title/></svg><A class=x HREF='/a?b&amp;c&copy=1' href=/second></a href=/end>\
+        <textarea><a href=/text></textarea><a\nhref = /d#e>";
+    site.set("/", reply("text/html", html));
+    work.crawl(&[&site.url("/")]);
+    assert_eq!(work.pages(), ["/", "/a?b&c&copy=1", "/d"]);
+}
