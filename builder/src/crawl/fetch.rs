@@ -216,7 +216,8 @@ impl Response<'_> {
 
     /// Reading stops as soon as it is longer than `limit`.
     pub async fn start_of_body(mut self, limit: usize) -> Result<Vec<u8>, Failure> {
-        let (mut body, mut room) = (Vec::new(), None);
+        let expected = self.inner.content_length().map_or(0, |length| length.min(LARGE_BODY_BYTES as u64) as usize);
+        let (mut body, mut room) = (Vec::with_capacity(expected), None);
         while body.len() <= limit
             && let Some(chunk) = timeout_at(self.deadline, self.inner.chunk()).await??
         {

@@ -63,7 +63,7 @@ impl Link {
 #[derive(Serialize, Deserialize)]
 pub enum News {
     Moved {
-        seed: Seed,
+        seed: Box<Seed>,
         is_public: bool,
     },
     Public {
@@ -84,7 +84,7 @@ pub enum News {
 impl News {
     /// The guard must hold for a seed's new site on whichever worker visits it first.
     pub fn moved(seed: Seed, store: &Store) -> Result<Self> {
-        Ok(Self::Moved { is_public: store.site(seed.origin())?.reach == Some(Reach::Public), seed })
+        Ok(Self::Moved { is_public: store.site(seed.origin())?.reach == Some(Reach::Public), seed: Box::new(seed) })
     }
 }
 

@@ -35,8 +35,8 @@ impl<F: Frontier> Recorder<'_, F> {
                 if is_public {
                     self.hear(News::Public { origin: seed.origin().into() })?;
                 }
-                self.store.add_seeds(std::slice::from_ref(&seed))?;
-                self.plant(&[seed])
+                self.store.add_seeds(std::slice::from_ref(&*seed))?;
+                self.plant(&[*seed])
             }
             News::Moved { .. } => Ok(()),
             News::Public { origin } => {

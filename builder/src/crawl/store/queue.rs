@@ -8,7 +8,7 @@ use crate::crawl::sites::Sites;
 use crate::crawl::{Revisit, Settings, now};
 use anyhow::Result;
 use fastbloom::BloomFilter;
-use foldhash::HashMap;
+use foldhash::HashSet;
 use rusqlite::{Row, params};
 use url::Url;
 use xxhash_rust::xxh3::xxh3_128;
@@ -20,9 +20,7 @@ const DONE: u8 = 2;
 const PASSED_OVER: u8 = 3;
 
 const KINDS: [Kind; 3] = [Kind::Page, Kind::List, Kind::Guess];
-const MAX_FAMILIAR: usize = 200_000;
-/// A score is stored anew once it has grown by this share. Each such write moves a row in the queue's index.
-const SCORE_STEP: f64 = 0.5;
+const MAX_REMEMBERED: usize = 200_000;
 /// Set while a `--revisit all` is under way, so that the same command goes on and does not start over.
 const CHECKING_ALL: &str = "checking_all";
 
@@ -31,19 +29,8 @@ pub struct Queue<'a> {
     take_sql: String,
     /// Knows most new URLs to be new. Where it is unsure, the table decides.
     seen: BloomFilter,
-    /// Most links lead to a few pages, and change next to nothing about them. Those cost no query.
-    familiar: HashMap<u128, Familiar>,
-}
-
-#[derive(Clone, Copy)]
-enum Familiar {
-    Done,
-    /// `unwritten` is the score that links have added since `score` was stored.
-    Waiting {
-        depth: u32,
-        score: f64,
-        unwritten: f64,
-    },
+    /// Most links lead to a few pages that are done. Those cost no query.
+    done: HashSet<u128>,
 }
 
 fn key(url: &str) -> u128 {
@@ -84,14 +71,14 @@ impl<'a> Queue<'a> {
             seen.insert_hash(key(row.get_ref(0)?.as_str()?) as u64);
             Ok(())
         })?;
-        Ok(Self { store, take_sql, seen, familiar: HashMap::default() })
+        Ok(Self { store, take_sql, seen, done: HashSet::default() })
     }
 
-    fn remember(&mut self, key: u128, familiar: Familiar) {
-        if self.familiar.len() >= MAX_FAMILIAR {
-            self.familiar.clear();
+    fn remember_done(&mut self, key: u128) {
+        if self.done.len() >= MAX_REMEMBERED {
+            self.done.clear();
         }
-        self.familiar.insert(key, familiar);
+        self.done.insert(key);
     }
 
     fn set_state(&self, url: &Url, state: u8) -> Result<()> {
@@ -100,21 +87,9 @@ impl<'a> Queue<'a> {
 
     /// Adds a link to what is known of its URL. Returns whether anything was.
     fn merge(&mut self, link: &Link, key: u128) -> Result<bool> {
-        let gain = match self.familiar.get_mut(&key) {
-            Some(Familiar::Done) => return Ok(true),
-            Some(Familiar::Waiting { depth, score, unwritten }) => {
-                *unwritten += link.score;
-                if *unwritten < *score * SCORE_STEP && link.depth >= *depth && link.kind == Kind::Page {
-                    return Ok(true);
-                }
-                std::mem::take(unwritten)
-            }
-            None if self.seen.insert_hash(key as u64) => link.score,
-            None => return Ok(false),
-        };
-        let sql = "SELECT id, state, kind, depth, score, is_suspect FROM frontier WHERE url = ?";
-        let known: Option<(i64, u8, usize, u32, f64, bool)> = self.store.one(sql, [&link.url], |row| row.try_into())?;
-        let Some((id, state, kind, depth, score, is_suspect)) = known else { return Ok(false) };
+        let sql = "SELECT id, state, kind, depth, is_suspect FROM frontier WHERE url = ?";
+        let known: Option<(i64, u8, usize, u32, bool)> = self.store.one(sql, [&link.url], |row| row.try_into())?;
+        let Some((id, state, kind, depth, is_suspect)) = known else { return Ok(false) };
         let is_named_list = link.kind == Kind::List && kind != Kind::List as usize;
         if is_named_list || link.depth < depth || (is_suspect && !link.is_suspect) {
             let kind = if is_named_list { Kind::List as usize } else { kind };
@@ -123,17 +98,8 @@ impl<'a> Queue<'a> {
             self.store.run(sql, (state, kind, depth.min(link.depth), is_suspect && link.is_suspect, id))?;
         }
         match state {
-            WAITING => {
-                self.store.run("UPDATE frontier SET score = ? WHERE id = ?", (score + gain, id))?;
-                // The next link to a suspect may clear it.
-                if !(is_suspect && link.is_suspect) {
-                    self.remember(
-                        key,
-                        Familiar::Waiting { depth: depth.min(link.depth), score: score + gain, unwritten: 0.0 },
-                    );
-                }
-            }
-            DONE => self.remember(key, Familiar::Done),
+            WAITING => drop(self.store.run("UPDATE frontier SET score = score + ? WHERE id = ?", (link.score, id))?),
+            DONE => self.remember_done(key),
             _ => {}
         }
         Ok(true)
@@ -146,7 +112,8 @@ impl Frontier for Queue<'_> {
             self.store.one("SELECT id FROM frontier WHERE url = ?", [referrer], |row| row.get(0))?;
         let mut new = Vec::new();
         for link in links {
-            if self.merge(link, key(link.url.as_str()))? {
+            let key = key(link.url.as_str());
+            if self.done.contains(&key) || (self.seen.insert_hash(key as u64) && self.merge(link, key)?) {
                 continue;
             }
             let Link { url, kind, depth, hops, score, is_suspect, .. } = link;
@@ -164,7 +131,6 @@ impl Frontier for Queue<'_> {
     }
 
     fn finish(&mut self, url: &Url, is_passed_over: bool) -> Result<()> {
-        self.familiar.remove(&key(url.as_str()));
         self.set_state(url, if is_passed_over { PASSED_OVER } else { DONE })
     }
 
