@@ -31,7 +31,11 @@ async function type(page, host, query) {
     await sleep(KEY_MS);
     await page.keyboard.insertText(key);
   }
-  for (let seen, now; (now = `${host.requests} ${await page.evaluate(() => window.changedAt)}`) !== seen || host.isBusy(); seen = now) await sleep(QUIET_MS);
+  for (let seen; ; await sleep(QUIET_MS)) {
+    const now = `${host.requests} ${await page.evaluate(() => window.changedAt)}`;
+    if (now === seen && !host.isBusy()) break;
+    seen = now;
+  }
   const ms = await page.evaluate(() => Math.max(0, window.changedAt - window.typedAt));
   const kb = host.bytes / 1e3;
   host.bytes = 0;
