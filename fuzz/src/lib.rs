@@ -1,6 +1,6 @@
 //! What the targets in `bin/` share. `scripts/fuzz` runs them.
 
-use findling::{BuildOptions, Folder, Source};
+use findling::{BuildOptions, Folder, IndexOptions, Source};
 use findling_core::Results;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,8 @@ pub fn example_bundle(name: &str) -> PathBuf {
         Source::Records(here.join("records.jsonl")),
     ];
     let glossary = vec![vec!["green tea".into(), "绿茶".into(), "зелёный чай".into()]];
-    findling::build(&sources, &out, &BuildOptions { max_files: Some(1), glossary, ..BuildOptions::default() }).unwrap();
+    let index = IndexOptions { max_files: Some(1), glossary, ..IndexOptions::default() };
+    findling::build(&sources, &out, &BuildOptions { index, ..BuildOptions::default() }).unwrap();
     out
 }
 

@@ -1,12 +1,15 @@
 //! `findling build`
 
 use super::summary;
-use crate::output::standalone;
-use crate::scratch::Scratch;
+use crate::build::BuildOptions;
+use crate::build::scratch::Scratch;
+use crate::search::Bundle;
 use crate::settings::{parse_base_url, parse_ranking};
-use crate::{BuildOptions, Report, Source};
+use crate::source::Source;
 use anyhow::Result;
 use findling_core::search::Ranking;
+use findling_index::corpus::CorpusOptions;
+use findling_index::{IndexOptions, Report, standalone};
 use indicatif::{DecimalBytes, HumanCount};
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -48,33 +51,33 @@ pub struct Arguments {
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
-    source_options: crate::SourceOptions,
+    source_options: super::source_options::SourceArguments,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let sources = Source::parse_all(&self.sources, &self.source_options)?;
+        let sources = Source::parse_all(&self.sources, &self.source_options.into())?;
         let site_folder = sources[0].site_root();
         let settings = self.settings.load(sources.iter().filter_map(Source::folder))?;
         self.standalone.as_deref().map(standalone::check).transpose()?;
         let scratch = (self.standalone.is_some() && self.out.is_none()).then(Scratch::new).transpose()?;
         let out = self.out.or(scratch.as_ref().map(|folder| folder.path().into())).or(settings.out.clone());
         let out = out.unwrap_or_else(|| site_folder.unwrap_or(Path::new("")).join("findling"));
+        let max_files = if scratch.is_some() { Some(1) } else { self.max_files.map(NonZeroUsize::get) };
         let options = BuildOptions {
-            base_url: self.base_url.or(settings.base_url),
-            ranking: self.ranking.unwrap_or(settings.ranking),
-            max_files: if scratch.is_some() {
-                Some(1)
-            } else {
-                self.max_files.map(NonZeroUsize::get).or(settings.max_files)
-            },
+            out: settings.out,
             cache: self.cache.or(settings.cache),
             show_progress: !self.quiet,
-            ..settings
+            corpus: CorpusOptions { base_url: self.base_url.or(settings.corpus.base_url), ..settings.corpus },
+            index: IndexOptions {
+                ranking: self.ranking.unwrap_or(settings.index.ranking),
+                max_files: max_files.or(settings.index.max_files),
+                ..settings.index
+            },
         };
         let report = build_and_tell(&sources, &out, &options)?;
         if let Some(file) = &self.standalone {
-            let bytes = standalone::write(&out, file, site_folder)?;
+            let bytes = standalone::write(&out, &Bundle::open(&out)?.data_files()?, file, site_folder)?;
             if !self.quiet {
                 writeln!(io::stdout(), "Wrote {} to {}", DecimalBytes(bytes), file.display())?;
             }
@@ -117,5 +120,5 @@ fn bundle_url(site_folder: Option<&Path>, out: &Path, options: &BuildOptions) ->
     let out = out.canonicalize().unwrap_or_else(|_| out.into());
     let inside = site_folder.and_then(|site| out.strip_prefix(site.canonicalize().ok()?).ok());
     let path = crate::source::url_path(inside.or(out.file_name().map(Path::new)).unwrap_or(Path::new("")));
-    format!("{}{path}{}", options.base_url.as_deref().unwrap_or("/"), if path.is_empty() { "" } else { "/" })
+    format!("{}{path}{}", options.corpus.base_url.as_deref().unwrap_or("/"), if path.is_empty() { "" } else { "/" })
 }

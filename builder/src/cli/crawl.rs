@@ -1,9 +1,10 @@
 //! `findling crawl`
 
 use super::printable;
-use crate::crawl::{Crawl, CrawlOptions, Revisit};
-use crate::progress::Progress;
+use super::source_options::CrawlArguments;
 use anyhow::Result;
+use findling_common::Progress;
+use findling_crawl::{Crawl, Limit};
 use indicatif::HumanCount;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -42,14 +43,34 @@ pub struct Arguments {
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
-    options: CrawlOptions,
+    options: CrawlArguments,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Revisit {
+    /// Pages whose own rate of change says that it is time
+    Due,
+    /// Every page
+    All,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let Self { urls, store, seeds, category, drop_seed, revisit, redis, quiet, options } = self;
         let start = Instant::now();
-        let crawl = Crawl { urls, category, seed_files: seeds, dropped_seeds: drop_seed, revisit, redis, options };
+        let revisit = match revisit {
+            Revisit::Due => findling_crawl::Revisit::Due,
+            Revisit::All => findling_crawl::Revisit::All,
+        };
+        let crawl = Crawl {
+            urls,
+            category,
+            seed_files: seeds,
+            dropped_seeds: drop_seed,
+            revisit,
+            redis,
+            options: options.into(),
+        };
         let summary = crawl.run(&store, Progress { is_shown: !quiet })?;
         summary.iter().flat_map(|summary| &summary.warnings).for_each(|line| eprintln!("warning: {}", printable(line)));
         if quiet {
@@ -73,7 +94,7 @@ impl Arguments {
         )?;
         writeln!(stdout, "Pages in {}: {stored}. URLs waiting: {waiting}", store.display())?;
         if let Some(limit) = summary.limit {
-            let advice = if limit == "--max-disk" { "--max-disk 0 lifts it" } else { "A run without it goes on" };
+            let advice = if limit == Limit::Disk { "--max-disk 0 lifts it" } else { "A run without it goes on" };
             writeln!(stdout, "Stopped at the limit of {limit}. {advice}")?;
         }
         if summary.failed > 0 {

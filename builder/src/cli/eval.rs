@@ -1,10 +1,11 @@
 //! `findling eval`
 
 use super::printable;
-use crate::build::ReadSite;
-use crate::evaluate::{self, Judgment, Outcome};
+use crate::build::{BuildOptions, ReadSite};
+use crate::evaluate::{self, Judgment, Outcome, tune};
+use crate::search::Bundle;
 use crate::settings::named_weights;
-use crate::{BuildOptions, Bundle, Source, tune};
+use crate::source::Source;
 use anyhow::{Result, ensure};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -33,10 +34,11 @@ impl Arguments {
             return report(&mut bundle, &judgments);
         }
         let source = Source::parse(self.source.as_os_str(), &Default::default())?;
-        let options = BuildOptions { show_progress: true, max_files: Some(1), ..self.settings.load(source.folder())? };
+        let mut options = BuildOptions { show_progress: true, ..self.settings.load(source.folder())? };
+        options.index.max_files = Some(1);
         let site = ReadSite::read(&[source], &options)?;
         let folder = tempfile::tempdir()?;
-        let built = site.write(folder.path(), &options)?;
+        let built = site.write(folder.path(), &options.index, options.progress())?;
         let mut bundle = Bundle::open(folder.path())?;
         let judgments = evaluate::read_judgments(&self.judgments, &mut bundle, &built.skipped)?;
         report(&mut bundle, &judgments)?;
@@ -67,9 +69,15 @@ fn report(bundle: &mut Bundle, judgments: &[Judgment]) -> Result<()> {
 
 fn print_tuned(mut tuned: tune::Tuned) -> Result<()> {
     let mut out = io::stdout().lock();
-    let ([fitted_before, fitted_after], [before, after]) = (tuned.fitted_scores, tuned.held_out_scores);
+    let (fitted_before, fitted_after) = (tuned.before.fitted, tuned.after.fitted);
+    let (before, after) = (tuned.before.held_out, tuned.after.held_out);
     writeln!(out, "\nFitted queries:  nDCG@10 {fitted_before:.3} → {fitted_after:.3}")?;
-    writeln!(out, "Held out ({} queries): nDCG@10 {before:.3} → {after:.3} ({:+.3})", tuned.held_out, after - before)?;
+    writeln!(
+        out,
+        "Held out ({} queries): nDCG@10 {before:.3} → {after:.3} ({:+.3})",
+        tuned.held_out_queries,
+        after - before
+    )?;
     let advice = if after > before {
         "Put this in findling.toml:"
     } else {

@@ -1,8 +1,8 @@
 //! `findling export`
 
-use crate::crawl::store::Store;
-use crate::source::warc::export::export;
 use anyhow::Result;
+use findling_crawl::Store;
+use findling_crawl::warc::export;
 use indicatif::HumanCount;
 use std::io::{self, Write};
 use std::path::PathBuf;

@@ -1,8 +1,10 @@
 //! `findling inspect`
 
 use super::printable;
-use crate::explain::{Finding, Indexed, explain};
-use crate::{Bundle, Source, inspect};
+use crate::inspect::bundle::{self, Overview};
+use crate::inspect::explain::{Finding, Indexed, explain};
+use crate::search::Bundle;
+use crate::source::Source;
 use anyhow::{Result, bail};
 use findling_core::bundle::passages::{Passage, split_url};
 use indicatif::{DecimalBytes, HumanCount};
@@ -26,7 +28,7 @@ pub struct Arguments {
     #[command(flatten)]
     settings: super::SettingsArguments,
     #[command(flatten)]
-    source_options: crate::SourceOptions,
+    source_options: super::source_options::SourceArguments,
 }
 
 impl Arguments {
@@ -34,12 +36,12 @@ impl Arguments {
         let out = &mut io::stdout().lock();
         let [sources @ .., page] = &self.names[..] else { unreachable!("clap requires one") };
         if sources.is_empty() {
-            return Ok(print_overview(&inspect::overview(&mut Bundle::open(page.as_ref())?)?, out)?);
+            return Ok(print_overview(&bundle::overview(&mut Bundle::open(page.as_ref())?)?, out)?);
         }
         let (mut sources, page) = (sources.to_vec(), page.to_string_lossy());
         let bundle = Path::new(&sources[0]);
         if sources.len() == 1 && Bundle::is_at(bundle) {
-            if let Some(passages) = inspect::page(&mut Bundle::open(bundle)?, &page)? {
+            if let Some(passages) = bundle::page(&mut Bundle::open(bundle)?, &page)? {
                 return Ok(print_passages(&passages, out)?);
             }
             // Only the site knows why, and by default that is the folder above the bundle.
@@ -48,7 +50,7 @@ impl Arguments {
                 _ => bail!("the bundle has no page \"{page}\": `findling inspect SOURCE PAGE` tells why"),
             }
         }
-        let sources = Source::parse_all(&sources, &self.source_options)?;
+        let sources = Source::parse_all(&sources, &self.source_options.into())?;
         let options = self.settings.load(sources.iter().filter_map(Source::folder))?;
         for (number, finding) in explain(&sources, &options, &page)?.iter().enumerate() {
             let lines = match finding {
@@ -99,7 +101,7 @@ fn place(anchor: &str) -> String {
     if anchor.is_empty() { "top of the page".into() } else { format!("#{anchor}") }
 }
 
-fn print_overview(overview: &inspect::Overview, out: &mut impl Write) -> io::Result<()> {
+fn print_overview(overview: &Overview, out: &mut impl Write) -> io::Result<()> {
     let languages: Vec<_> =
         overview.languages.iter().map(|(code, pages)| format!("{code} ({})", HumanCount((*pages).into()))).collect();
     writeln!(out, "Pages:     {}", HumanCount(overview.pages.into()))?;

@@ -9,10 +9,12 @@ mod inspect;
 mod licenses;
 mod search;
 mod serve;
+mod source_options;
 mod status;
 mod summary;
 
-use crate::{BuildOptions, settings};
+use crate::build::BuildOptions;
+use crate::settings;
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};

@@ -1,8 +1,8 @@
 //! `findling search`
 
 use super::printable;
-use crate::Bundle;
-use crate::options::{parse_filter, parse_sort};
+use crate::search::Bundle;
+use crate::search::options::{parse_filter, parse_sort};
 use anyhow::Result;
 use findling_core::search::Sort;
 use findling_core::{Request, Results};

@@ -1,8 +1,11 @@
 //! `findling serve`
 
 use super::build::build_and_tell;
-use crate::scratch::Scratch;
-use crate::{BuildOptions, Bundle, Source, serve, watch};
+use crate::build::BuildOptions;
+use crate::build::scratch::Scratch;
+use crate::search::Bundle;
+use crate::serve::{self, watch};
+use crate::source::Source;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -24,12 +27,12 @@ pub struct Arguments {
     #[command(flatten)]
     settings: super::SettingsArguments,
     #[command(flatten)]
-    source_options: crate::SourceOptions,
+    source_options: super::source_options::SourceArguments,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let source = Source::parse(&self.source, &self.source_options)?;
+        let source = Source::parse(&self.source, &self.source_options.into())?;
         let listener = match self.port {
             Some(port) => serve::listen(port)?,
             None => serve::listen(USUAL_PORT).or_else(|_| serve::listen(0))?,
@@ -40,7 +43,8 @@ impl Arguments {
         let (built, out) = (source.clone(), bundle.path().to_owned());
         let build = move || {
             let settings = self.settings.load(built.folder())?;
-            let options = BuildOptions { show_progress: true, base_url: None, cache: cache.clone(), ..settings };
+            let mut options = BuildOptions { show_progress: true, cache: cache.clone(), ..settings };
+            options.corpus.base_url = None;
             build_and_tell(std::slice::from_ref(&built), &out, &options)?;
             Bundle::open(&out)
         };

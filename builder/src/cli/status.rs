@@ -1,9 +1,8 @@
 //! `findling status`
 
 use super::printable;
-use crate::crawl::status;
-use crate::crawl::store::Store;
 use anyhow::Result;
+use findling_crawl::{Store, status};
 use std::io::{self, Write};
 use std::path::PathBuf;
 

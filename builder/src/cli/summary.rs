@@ -1,8 +1,9 @@
 //! What a build tells its owner.
 
 use super::printable;
-use crate::report::some_of;
-use crate::{Report, Skip};
+use findling_common::some_of;
+use findling_document::Skip;
+use findling_index::{Report, Warning};
 use indicatif::HumanCount;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -20,7 +21,7 @@ pub fn warn(report: &Report) {
     for (reason, names) in by_reason(report, is_surprising) {
         warn(format!("skipped {}", counted(&reason, &names)));
     }
-    report.warnings.iter().for_each(|(name, fault)| warn(format!("{name}: {fault}")));
+    report.warnings.iter().for_each(|Warning { subject, message }| warn(format!("{subject}: {message}")));
 }
 
 /// These come from files and tools that the owner may not think of as bearing on search.

@@ -1,8 +1,8 @@
 //! Reads judgments: a table of queries, pages and grades, or JSON Lines.
 
-use crate::settings::columns::{self, Column};
-use crate::settings::sheet::{self, Row};
 use anyhow::{Context, Result, bail, ensure};
+use findling_common::sheet::columns::{self, Column};
+use findling_common::sheet::{self, Row};
 use findling_core::text::platform;
 use foldhash::HashMap;
 use serde::Deserialize;

@@ -1,14 +1,15 @@
 //! Measures a bundle against judgments: queries, each with the pages that are right for it.
 
 mod judgments;
+pub mod tune;
 
 pub use judgments::Judgment;
 
-use crate::reader::Bundle;
-use crate::report::Skip;
+use crate::search::Bundle;
 use anyhow::{Context, Result};
 use findling_core::Request;
 use findling_core::text::platform;
+use findling_document::Skip;
 use percent_encoding::percent_decode_str;
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! The entries of a TOML file. Each error names the file, the line and the setting, in plain words.
 
-use super::sheet;
 use anyhow::{Result, anyhow};
+use findling_common::sheet;
 use serde::Deserialize;
 use std::fmt::Display;
 use std::num::NonZeroUsize;

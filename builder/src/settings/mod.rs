@@ -1,18 +1,17 @@
 //! `findling.toml`: the settings that last from one build to the next, and the files that it names.
 
-pub mod columns;
 mod entry;
-pub mod sheet;
+
 mod word_lists;
 
 use crate::build::BuildOptions;
-use crate::extract::FieldRule;
-use crate::index::{DateOrder, DecimalMark};
-use crate::source::FOLDER_ROOT;
 use anyhow::{Context, Result, anyhow, bail};
 use entry::{Entry, SettingsFile};
+use findling_common::sheet;
 use findling_core::search::{Ranking, Weights};
-use scraper::Selector;
+use findling_document::web::links::{self, FOLDER_ROOT};
+use findling_document::{FieldRule, Selector};
+use findling_index::{DateOrder, DecimalMark};
 use std::fs;
 use std::path::{Path, PathBuf};
 use url::Url;
@@ -59,19 +58,19 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
         match entry.known_as(&SETTINGS)? {
             "out" => options.out = Some(entry.path()?),
             "cache" => options.cache = Some(entry.path()?),
-            "base_url" => options.base_url = Some(entry.parsed(parse_base_url)?),
-            "ranking" => options.ranking = entry.parsed(parse_ranking)?,
-            "max_files" => options.max_files = Some(entry.count()?),
-            "content" => options.rules.content = selectors(&entry)?,
-            "exclude" => options.rules.exclude = selectors(&entry)?,
-            "keep" => options.rules.keep = selectors(&entry)?,
-            "versions" => options.versions = Some(versions(&entry)?),
-            "date_order" => options.notation.date_order = Some(entry.parsed(parse_date_order)?),
-            "decimal_mark" => options.notation.decimal_mark = Some(entry.parsed(parse_decimal_mark)?),
-            "glossary" => options.glossary = word_lists::read_glossary(&entry.existing_file()?)?,
-            "dictionary" => options.dictionary = word_lists::read_dictionary(&entry.existing_file()?)?,
-            "fields" => options.rules.fields = entry.table()?.iter().map(field).collect::<Result<_>>()?,
-            _ => options.weights = weights(&entry)?,
+            "base_url" => options.corpus.base_url = Some(entry.parsed(parse_base_url)?),
+            "ranking" => options.index.ranking = entry.parsed(parse_ranking)?,
+            "max_files" => options.index.max_files = Some(entry.count()?),
+            "content" => options.corpus.rules.content = selectors(&entry)?,
+            "exclude" => options.corpus.rules.exclude = selectors(&entry)?,
+            "keep" => options.corpus.rules.keep = selectors(&entry)?,
+            "versions" => options.corpus.versions = Some(versions(&entry)?),
+            "date_order" => options.index.notation.date_order = Some(entry.parsed(parse_date_order)?),
+            "decimal_mark" => options.index.notation.decimal_mark = Some(entry.parsed(parse_decimal_mark)?),
+            "glossary" => options.index.glossary = word_lists::read_glossary(&entry.existing_file()?)?,
+            "dictionary" => options.index.dictionary = word_lists::read_dictionary(&entry.existing_file()?)?,
+            "fields" => options.corpus.rules.fields = entry.table()?.iter().map(field).collect::<Result<_>>()?,
+            _ => options.index.weights = weights(&entry)?,
         }
     }
     Ok(options)
@@ -197,12 +196,12 @@ fn parse_decimal_mark(mark: &str) -> Result<DecimalMark> {
 pub fn parse_base_url(text: &str) -> Result<String> {
     let root = Url::parse(FOLDER_ROOT)?;
     let is_path = text.starts_with('/');
-    let url = crate::extract::links::resolve(&root, text)
-        .filter(|url| is_path == (url.origin() == root.origin()) && url.query().is_none());
+    let url =
+        links::resolve(&root, text).filter(|url| is_path == (url.origin() == root.origin()) && url.query().is_none());
     let Some(url) = url else { bail!("give an address such as https://example.org/docs/ or a path such as /docs/") };
     Ok(format!("{}/", if is_path { url.path() } else { url.as_str() }.trim_end_matches('/')))
 }
 
 fn parse_selector(text: &str) -> Result<Selector> {
-    Selector::parse(text).map_err(|_| anyhow!("\"{text}\" is not a CSS selector that Findling can use"))
+    Selector::parse(text).ok_or_else(|| anyhow!("\"{text}\" is not a CSS selector that Findling can use"))
 }

@@ -1,8 +1,8 @@
 //! The owner's glossary and Chinese dictionary.
 
-use super::columns::{self, Column};
-use super::sheet::{self, Row};
 use anyhow::{Context, Result, bail};
+use findling_common::sheet::columns::{self, Column};
+use findling_common::sheet::{self, Row};
 use findling_core::text::{platform, tokenize};
 use std::path::Path;
 

@@ -1,11 +1,11 @@
 //! Reads the files of a folder.
 
 use super::access::Access;
-use super::{FOLDER_ROOT, Format, MAX_PAGE_BYTES, Notes, RawPage, Visitor, too_large};
-use crate::extract::links;
-use crate::progress::Progress;
-use crate::report::Skip;
 use anyhow::{Context, Result, ensure};
+use findling_common::Progress;
+use findling_document::web::links::{self, FOLDER_ROOT};
+use findling_document::{Format, MAX_PAGE_BYTES, PageSink, RawPage, Skip, too_large};
+use findling_index::corpus::{SourceNotes, UnreadDocument};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use rayon::prelude::*;
 use std::ffi::OsStr;
@@ -87,7 +87,7 @@ impl Folder {
         percent_decode_str(url.strip_prefix(FOLDER_ROOT).unwrap_or(&url)).decode_utf8_lossy().into_owned()
     }
 
-    pub(super) fn read(&self, base_url: Option<&str>, progress: Progress, visit: &Visitor) -> Result<Notes> {
+    pub(super) fn read(&self, base_url: Option<&str>, progress: Progress, visit: &PageSink) -> Result<SourceNotes<'_>> {
         let root = self.path.canonicalize().with_context(|| format!("cannot read {}", self.path.display()))?;
         let mut files = self.list(&root, visit)?;
         files.retain(|file| file.path != Path::new("robots.txt"));
@@ -98,7 +98,7 @@ impl Folder {
         let mut keepers = vec![(&self.path, published.path(), PathBuf::new())];
         let way = prefix.map(|prefix| PathBuf::from(&*percent_decode_str(prefix).decode_utf8_lossy()));
         keepers.extend(self.site_root.as_ref().zip(way).map(|(root, way)| (root, base.path(), way)));
-        let mut notes = Notes::default();
+        let mut notes = SourceNotes::default();
         for (folder, published, way) in keepers {
             let paths: Vec<PathBuf> = files.iter().map(|file| way.join(&file.path)).collect();
             let mut access = Access::read(folder, published, &paths, self.publishes_private)?;
@@ -114,8 +114,12 @@ impl Folder {
         }
 
         let is_page = |path: &PathBuf| format(path).is_some_and(Format::is_page);
-        let pages: Vec<PathBuf>;
-        (pages, notes.documents) = files.into_iter().map(|file| file.path).partition(is_page);
+        let (pages, documents): (Vec<_>, Vec<_>) = files.into_iter().map(|file| file.path).partition(is_page);
+        notes.documents.extend(documents.into_iter().map(|file| UnreadDocument {
+            url: self.url_of(&file),
+            name: self.name_of(&file),
+            read: Box::new(move || self.read_page(&file)),
+        }));
         let bar = progress.bar("Reading", pages.len());
         pages.par_iter().with_max_len(16).try_for_each(|file| {
             bar.inc(1);
@@ -125,7 +129,7 @@ impl Folder {
     }
 
     /// The files in a format that can be read. `root` is the folder's canonical path.
-    fn list(&self, root: &Path, visit: &Visitor) -> Result<Vec<File>> {
+    fn list(&self, root: &Path, visit: &PageSink) -> Result<Vec<File>> {
         let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
         let skip = |path: &Path, reason| visit(self.name_of(&relative(path)), Err(reason));
         let mut files = Vec::new();
@@ -158,7 +162,7 @@ impl Folder {
         Ok(files)
     }
 
-    pub fn read_page(&self, relative: &Path) -> Result<RawPage, Skip> {
+    fn read_page(&self, relative: &Path) -> Result<RawPage, Skip> {
         let read = || {
             let mut file = fs::File::open(self.path.join(relative))?;
             if file.metadata()?.len() > MAX_PAGE_BYTES {
@@ -180,7 +184,7 @@ impl Folder {
             Err(_) => Skip::LeavesFolder.to_string(),
             Ok(_) if real.is_dir() => "it is a folder with no index page".into(),
             Ok(_) if relative == Path::new("robots.txt") => "it holds rules for robots".into(),
-            Ok(_) if format(relative).is_none() => "it is not HTML, PDF or plain text".into(),
+            Ok(_) if format(relative).is_none() => format!("it is not {}", Format::NAMES),
             Ok(inside) if inside != relative => format!("it is {} behind a symbolic link", self.name_of(inside)),
             Ok(_) => Skip::OwnOutput.to_string(),
         })

@@ -1,32 +1,19 @@
-//! Where pages come from. Every kind of source yields the same [`RawPage`].
+//! Where pages come from. Every kind of source yields the same [`RawPage`](findling_document::RawPage).
 
 mod access;
-mod document;
 mod folder;
-mod pdf;
-mod records;
-mod size;
-mod store;
-pub mod warc;
+mod read;
 
-pub use document::{Format, is_page_source};
 pub use folder::{Folder, is_hidden, is_public, url_path};
-pub use records::url_on_line;
-pub use size::{MAX_PAGE_BYTES, read_within_limit, too_large};
+pub use read::ReadOptions;
 
-use crate::build::BuildOptions;
-use crate::crawl::store::{Store, is_store};
-use crate::crawl::{Crawl, CrawlOptions, is_url};
-use crate::report::Skip;
 use anyhow::{Context, Result, bail};
+use findling_crawl::{Crawl, CrawlOptions, is_store, is_url, warc};
+use findling_document::records;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::mem::discriminant;
 use std::path::PathBuf;
-use url::Url;
-
-/// A folder's pages get URLs under this root while their links are resolved. It never enters a bundle.
-pub const FOLDER_ROOT: &str = "https://folder.invalid/";
 
 #[derive(Clone)]
 pub enum Source {
@@ -53,44 +40,12 @@ pub enum Source {
 }
 
 /// How to read sources that are crawled.
-#[derive(Clone, Default, clap::Args)]
+#[derive(Clone, Default)]
 pub struct SourceOptions {
-    /// Let pages from behind a login into the bundle, where anyone can read them
-    #[arg(long)]
+    /// Whether pages from behind a login enter the bundle.
     pub publish_private: bool,
-    #[command(flatten)]
+
     pub crawl: CrawlOptions,
-}
-
-/// A page as it was stored or served.
-#[derive(Hash)]
-pub struct RawPage {
-    pub url: Url,
-    /// What it was. Its `bytes` are HTML by now.
-    pub format: Format,
-    pub bytes: Vec<u8>,
-    /// The `charset` of its `Content-Type` header.
-    pub charset: Option<String>,
-    /// The category of the seed that led to it, with `/` between its levels.
-    pub category: Option<String>,
-    /// Named values that come with the page instead of standing in it.
-    pub fields: Vec<crate::extract::Field>,
-}
-
-/// Takes the name of each page, as the user knows it, with the page or the reason to skip it.
-/// It is called from many threads, in any order.
-pub type Visitor<'a> = dyn Fn(String, Result<RawPage, Skip>) -> Result<()> + Sync + 'a;
-
-/// What reading a source gives beside its pages.
-#[derive(Default)]
-pub struct Notes {
-    /// A folder's PDF and text files. Only its pages can tell which of them to read.
-    pub documents: Vec<PathBuf>,
-    /// The fields of records that are published.
-    pub fields: Vec<String>,
-    /// Those that the settings hold back.
-    pub withheld_fields: Vec<String>,
-    pub warnings: Vec<(String, String)>,
 }
 
 impl Source {
@@ -172,14 +127,6 @@ impl Source {
         self.folder().filter(|_| matches!(self, Self::Folder(folder) if !folder.has_prefix()))
     }
 
-    /// For messages: the file that has the page at `url`, or else the source itself.
-    pub fn place_of(&self, url: &str) -> String {
-        match self {
-            Self::Folder(folder) => folder.file_at(url).display().to_string(),
-            _ => self.to_string(),
-        }
-    }
-
     /// Where it lies, unless it is on the web.
     pub fn path(&self) -> Option<&std::path::Path> {
         match self {
@@ -187,27 +134,6 @@ impl Source {
             Self::Archives { paths, .. } => paths.first().map(PathBuf::as_path),
             Self::Sites { .. } => None,
         }
-    }
-
-    pub(crate) fn read(&self, options: &BuildOptions, visit: &Visitor) -> Result<Notes> {
-        let progress = options.progress();
-        let read = match self {
-            Self::Folder(folder) => return folder.read(options.base_url.as_deref(), progress, visit),
-            Self::Records(path) => return records::read(path, &options.rules.fields, progress, visit),
-            Self::Archives { paths, publishes_private } => warc::read(paths, *publishes_private, progress, visit),
-            Self::Store { path, peers, publishes_private } => {
-                let peers = peers.iter().map(|peer| Store::open(peer)).collect::<Result<Vec<_>>>()?;
-                let store = Store::open(path)?;
-                store::read(&store, &peers, *publishes_private, progress, visit).map_err(|error| store.explain(error))
-            }
-            Self::Sites { crawl, publishes_private } => {
-                let (store, warnings) = crawl.run_once(&options.published, progress)?;
-                store::read(&store, &[], *publishes_private, progress, visit)?;
-                let warnings = warnings.into_iter().map(|warning| ("crawl".into(), warning)).collect();
-                return Ok(Notes { warnings, ..Notes::default() });
-            }
-        };
-        read.map(|()| Notes::default())
     }
 }
 

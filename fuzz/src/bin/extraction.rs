@@ -1,7 +1,7 @@
 //! Any bytes give a page whose parts fit its text, or a reason to skip them.
 #![no_main]
 
-use findling::{Format, RawPage, Rules, extract};
+use findling_document::{Format, RawPage, Rules, extract};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let url = "https://example.org/docs/page.html".parse().unwrap();

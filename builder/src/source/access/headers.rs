@@ -1,8 +1,8 @@
 //! The `_headers` file of Netlify and Cloudflare Pages: lines of paths, each followed by the headers to send for it.
 
 use super::Verdict;
-use crate::corpus::decoded;
-use crate::extract::links::header_forbids;
+use findling_document::web::links::decoded;
+use findling_document::web::robots::RobotsDirectives;
 use regex::Regex;
 
 pub const FILE_NAME: &str = "_headers";
@@ -12,7 +12,7 @@ pub struct Headers(Vec<Rule>);
 #[derive(Default)]
 struct Rule {
     paths: Vec<Regex>,
-    /// `Some(false)` where `! X-Robots-Tag` takes back what an earlier rule set.
+    /// `Some(false)` where `! X-RobotsTxt-Tag` takes back what an earlier rule set.
     is_noindex: Option<bool>,
     has_login: bool,
 }
@@ -30,7 +30,7 @@ impl Headers {
             let (name, value) = line.split_once(':').unwrap_or((line, ""));
             match name.to_ascii_lowercase().replace(' ', "").as_str() {
                 _ if is_path => rule.paths.extend(pattern(line)),
-                "x-robots-tag" if header_forbids(value, "noindex") => rule.is_noindex = Some(true),
+                "x-robots-tag" if RobotsDirectives::from_header(value).noindex => rule.is_noindex = Some(true),
                 "!x-robots-tag" => rule.is_noindex = rule.is_noindex.or(Some(false)),
                 "basic-auth" => rule.has_login = true,
                 _ => {}

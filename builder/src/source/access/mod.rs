@@ -3,11 +3,11 @@
 mod headers;
 mod htaccess;
 
-use super::Format;
 use super::folder::url_path;
-use crate::crawl::Robots;
-use crate::report::Skip;
 use anyhow::{Context, Result};
+use findling_document::web::robots::RobotsTxt;
+use findling_document::{Format, Skip};
+use findling_index::Warning;
 use foldhash::HashMap;
 use headers::Headers;
 use htaccess::Htaccess;
@@ -25,7 +25,7 @@ pub struct Access<'a> {
     folder: &'a Path,
     /// The paths under which the folder may be served: the host's root, and where the build says that it is.
     roots: Vec<&'a str>,
-    robots: Option<Robots>,
+    robots: Option<RobotsTxt>,
     headers: Option<Headers>,
     /// By the folder that it would lie in.
     htaccess: HashMap<PathBuf, Option<Htaccess>>,
@@ -36,7 +36,7 @@ impl<'a> Access<'a> {
     /// `published` is the path of the folder's URL.
     pub fn read(folder: &'a Path, published: &'a str, files: &[PathBuf], publishes_private: bool) -> Result<Self> {
         let roots = if published == "/" { vec!["/"] } else { vec!["/", published] };
-        let mut robots = read_text(&folder.join("robots.txt"))?.map(|text| Robots::parse(text.as_bytes()));
+        let mut robots = read_text(&folder.join("robots.txt"))?.map(|text| RobotsTxt::parse(text.as_bytes()));
         // A preview shuts robots out of everything, the bundle too. That says nothing of any one page.
         if let Some(robots) = robots.as_mut().filter(|robots| !robots.is_for_findling) {
             let pages =
@@ -49,7 +49,7 @@ impl<'a> Access<'a> {
         Ok(Self { folder, roots, robots, headers, htaccess: HashMap::default(), publishes_private })
     }
 
-    pub fn warnings(&self) -> Vec<(String, String)> {
+    pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.htaccess.values().flatten().flat_map(Htaccess::warnings).collect();
         warnings.sort_unstable();
         warnings

@@ -4,7 +4,8 @@ mod parse;
 mod pattern;
 
 use super::Verdict;
-use crate::corpus::decoded;
+use findling_document::web::links::decoded;
+use findling_index::Warning;
 use pattern::Pattern;
 use std::path::{Path, PathBuf};
 
@@ -54,9 +55,9 @@ impl Htaccess {
         Self { folder: folder.into(), name, sections, unread }
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = (String, String)> {
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
         self.unread.iter().map(|line| {
-            (self.name.clone(), format!("cannot tell which pages this line is for, so it keeps none out: {line}"))
+            Warning::new(&self.name, format!("cannot tell which pages this line is for, so it keeps none out: {line}"))
         })
     }
 

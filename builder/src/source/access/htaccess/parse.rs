@@ -2,7 +2,8 @@
 
 use super::pattern::url_expression;
 use super::{Condition, Pattern, Section};
-use crate::extract::links::{header_forbids, lists};
+use findling_document::web::has_token;
+use findling_document::web::robots::RobotsDirectives;
 use foldhash::HashMap;
 use regex::Regex;
 use std::sync::LazyLock;
@@ -188,7 +189,9 @@ impl Parser {
         };
         if let Some(scope) = scope {
             let is_noindex = &mut self.sections[scope.section].0.is_noindex;
-            *is_noindex = Some(!is_unset && (header_forbids(&value.join(" "), "noindex") || *is_noindex == Some(true)));
+            *is_noindex = Some(
+                !is_unset && (RobotsDirectives::from_header(&value.join(" ")).noindex || *is_noindex == Some(true)),
+            );
         }
         Some(())
     }
@@ -236,5 +239,5 @@ fn is_refusal(status: &str) -> bool {
 
 /// `flags` are written `[NC,L]`.
 fn has_flag(flags: &str, flag: &str) -> bool {
-    lists(flags.trim_matches(['[', ']']), flag)
+    has_token(flags.trim_matches(['[', ']']), flag)
 }

@@ -1,0 +1,139 @@
+//! The flags for crawling, which `crawl` shares with the commands that take a URL as a source.
+
+use crate::source::SourceOptions;
+use anyhow::{Result, ensure};
+use findling_crawl::{CrawlOptions, CrawlSettings, NetworkOptions};
+use std::num::{NonZeroU16, NonZeroU32};
+use std::path::PathBuf;
+use url::Url;
+
+#[derive(clap::Args)]
+pub struct SourceArguments {
+    /// Let pages from behind a login into the bundle, where anyone can read them
+    #[arg(long)]
+    publish_private: bool,
+    #[command(flatten)]
+    crawl: CrawlArguments,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Crawling")]
+pub struct CrawlArguments {
+    /// A header for a site behind a login: "Name: value", "https://host Name: value" or @FILE. Never stored
+    #[arg(long = "header", value_name = "HEADER")]
+    headers: Vec<String>,
+    /// Take an outage as a change that is meant, and give up the site's pages now. Without a URL, for every site
+    #[arg(long, value_name = "URL", num_args = 0..=1, require_equals = true)]
+    accept_changes: Option<Vec<Url>>,
+    #[command(flatten)]
+    network: NetworkArguments,
+    #[command(flatten)]
+    settings: CrawlSettingsArguments,
+}
+
+#[derive(clap::Args)]
+struct NetworkArguments {
+    /// Send every request through this HTTP proxy: http://user:password@host:3128, or @FILE. Never stored
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
+    /// Also trust the CA certificates in this PEM file. Never stored
+    #[arg(long, value_name = "FILE")]
+    ca_cert: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+struct CrawlSettingsArguments {
+    /// Fetch only URLs that match one such pattern, as in /docs/*.html
+    #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
+    include: Vec<String>,
+    /// Leave out URLs that match, as in /private/ or *?print=
+    #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
+    exclude: Vec<String>,
+    /// Never take URLs that match for a trap, as in /archive/
+    #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
+    follow: Vec<String>,
+    /// Milliseconds between requests to one host [default: 250]
+    #[arg(long, value_name = "MS")]
+    delay: Option<u32>,
+    /// Connections to one host [default: 2]
+    #[arg(long, value_name = "N")]
+    per_host: Option<NonZeroU16>,
+    /// Requests under way over all hosts [default: 256]
+    #[arg(long, value_name = "N")]
+    connections: Option<NonZeroU16>,
+    /// Which of a host's pages come first [default: priority]
+    #[arg(long)]
+    order: Option<Order>,
+    /// Take no new pages in this run once the store has this many
+    #[arg(long, value_name = "N")]
+    max_pages: Option<u64>,
+    /// The most links to follow from a seed to a page. -1 lifts the limit
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    max_depth: Option<i32>,
+    /// The most links to take from one page [default: 50000]
+    #[arg(long, value_name = "N")]
+    max_links: Option<u32>,
+    /// Take no new pages once the store has this many megabytes. 0 lifts the limit
+    #[arg(long, value_name = "MB")]
+    max_disk: Option<u32>,
+    /// End this run after this many seconds
+    #[arg(long, value_name = "SECONDS")]
+    max_time: Option<u32>,
+    /// Seconds that one response may take [default: 30]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<NonZeroU32>,
+    /// Run each page's scripts in Chromium, and store what they draw
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    render: Option<bool>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    Priority,
+    BreadthFirst,
+    DepthFirst,
+}
+
+/// A URL's path has no backslash, so a pattern with one would match nothing and let everything pass.
+fn parse_pattern(text: &str) -> Result<String> {
+    ensure!(!text.contains("\\."), "a pattern is no regular expression: only * and a last $ are special");
+    Ok(text.replace('\\', "/"))
+}
+
+impl From<SourceArguments> for SourceOptions {
+    fn from(SourceArguments { publish_private, crawl }: SourceArguments) -> Self {
+        Self { publish_private, crawl: crawl.into() }
+    }
+}
+
+impl From<CrawlArguments> for CrawlOptions {
+    fn from(CrawlArguments { headers, accept_changes, network, settings }: CrawlArguments) -> Self {
+        let network = NetworkOptions { proxy: network.proxy, ca_cert: network.ca_cert };
+        Self { headers, accept_changes, network, settings: settings.into() }
+    }
+}
+
+impl From<CrawlSettingsArguments> for CrawlSettings {
+    fn from(given: CrawlSettingsArguments) -> Self {
+        Self {
+            include: given.include,
+            exclude: given.exclude,
+            follow: given.follow,
+            delay: given.delay,
+            per_host: given.per_host,
+            connections: given.connections,
+            order: given.order.map(|order| match order {
+                Order::Priority => findling_crawl::Order::Priority,
+                Order::BreadthFirst => findling_crawl::Order::BreadthFirst,
+                Order::DepthFirst => findling_crawl::Order::DepthFirst,
+            }),
+            max_pages: given.max_pages,
+            max_depth: given.max_depth,
+            max_links: given.max_links,
+            max_disk: given.max_disk,
+            max_time: given.max_time,
+            timeout: given.timeout,
+            render: given.render,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! How the crawler reaches other machines: through a proxy or not, and which certificates it trusts.
+
+use super::guard::{Dns, Reach, Resolver};
+use crate::options::NetworkOptions;
+use anyhow::{Context, Result, ensure};
+use findling_common::sheet::read_text;
+use reqwest::{Certificate, Client, Proxy, redirect};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+use url::Url;
+
+const USER_AGENT: &str = concat!("Findling/", env!("CARGO_PKG_VERSION"), " (search indexer)");
+
+#[derive(Clone, Default)]
+pub struct Network {
+    proxy: Option<Url>,
+    /// In PEM.
+    pub certificates: Option<Vec<u8>>,
+}
+
+impl NetworkOptions {
+    pub(crate) fn read(&self) -> Result<Network> {
+        let read_certificates = |path: &PathBuf| {
+            let pem = read_text(path)?.into_bytes();
+            let has_some = Certificate::from_pem_bundle(&pem).is_ok_and(|all| !all.is_empty());
+            ensure!(
+                has_some,
+                "{} holds no certificate in PEM, which starts -----BEGIN CERTIFICATE-----",
+                path.display()
+            );
+            Ok(pem)
+        };
+        let read_proxy = |argument: &str| {
+            let text = argument.strip_prefix('@').map_or(Ok(argument.into()), |file| read_text(Path::new(file)))?;
+            let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+            url.context("--proxy takes a URL such as http://proxy.example.org:3128")
+        };
+        Ok(Network {
+            proxy: self.proxy.as_deref().map(read_proxy).transpose()?,
+            certificates: self.ca_cert.as_ref().map(read_certificates).transpose()?,
+        })
+    }
+}
+
+impl Network {
+    pub fn has_proxy(&self) -> bool {
+        self.proxy.is_some()
+    }
+
+    /// A client for the sites of one reach.
+    pub fn client(&self, dns: &Arc<Dns>, reach: Reach, per_host: usize) -> Result<Client> {
+        let builder = || {
+            let builder = Client::builder()
+                .user_agent(USER_AGENT)
+                // With a proxy, the only name that this looks up is the proxy's own.
+                .dns_resolver(Resolver(dns.clone(), if self.has_proxy() { Reach::Private } else { reach }))
+                // One that the environment names would get around the guard without the owner's knowing.
+                .no_proxy()
+                .redirect(redirect::Policy::none())
+                .pool_max_idle_per_host(per_host)
+                .pool_idle_timeout(Duration::from_secs(5));
+            self.proxy.iter().try_fold(builder, |builder, url| anyhow::Ok(builder.proxy(Proxy::all(url.clone())?)))
+        };
+        let own = Certificate::from_pem_bundle(self.certificates.as_deref().unwrap_or_default())?;
+        // That fails on a machine with no CA certificates, where plain HTTP must work all the same.
+        let with_system = builder()?.tls_certs_merge(own.clone()).build();
+        with_system.or_else(|_| Ok(builder()?.tls_certs_only(own).build()?))
+    }
+}

@@ -1,0 +1,108 @@
+//! Which URLs belong to a crawl.
+
+pub mod seed;
+pub mod seed_file;
+
+use crate::options::CrawlSettings;
+use crate::urls::{is_url, origin, path_and_query};
+use findling_document::Format;
+use findling_document::web::robots::Pattern;
+use foldhash::HashMap;
+use seed::Seed;
+use url::Url;
+
+/// Files with these endings are not worth a request, unless a [`Format`] reads them.
+const NOT_PAGES: &str = "7z apk avi avif bin bmp bz2 css deb dmg doc docx eot epub exe flac gif ico iso jar jpeg jpg \
+    m4a mkv mov mp3 mp4 mpeg msi odp ods odt ogg otf png ppt pptx rar rpm svg tar tgz tif tiff ttf wasm wav webm \
+    webp woff woff2 xls xlsx xz zip";
+
+/// The default has no seeds, so no URL belongs to it.
+#[derive(Default)]
+pub struct Scope {
+    /// By origin.
+    seeds: HashMap<String, Vec<Seed>>,
+    include: Vec<Filter>,
+    exclude: Vec<Filter>,
+    follow: Vec<Filter>,
+}
+
+/// A pattern of the user's, which is for the whole URL, for the path or for any part of the path.
+struct Filter {
+    text: String,
+    pattern: Pattern,
+    is_for_whole_url: bool,
+}
+
+impl Filter {
+    fn all(texts: Vec<String>) -> Vec<Self> {
+        let filter = |text: String| {
+            let start = if is_url(&text) || text.starts_with('/') { "" } else { "*" };
+            let is_for_whole_url = !text.starts_with('/') && text.contains('/');
+            Self { pattern: Pattern::new(&format!("{start}{text}")), is_for_whole_url, text }
+        };
+        texts.into_iter().filter(|text| !text.is_empty()).map(filter).collect()
+    }
+
+    fn matches(&self, url: &Url) -> bool {
+        self.pattern.matches(if self.is_for_whole_url { url.as_str() } else { path_and_query(url) })
+    }
+}
+
+impl Scope {
+    pub fn new(all_seeds: Vec<Seed>, settings: CrawlSettings) -> Self {
+        let mut seeds: HashMap<String, Vec<Seed>> = HashMap::default();
+        all_seeds.into_iter().for_each(|seed| seeds.entry(seed.origin().into()).or_default().push(seed));
+        let [include, exclude, follow] = [settings.include, settings.exclude, settings.follow].map(Filter::all);
+        Self { seeds, include, exclude, follow }
+    }
+
+    /// Whether the owner says that a URL is no trap.
+    pub fn is_followed(&self, url: &Url) -> bool {
+        self.follow.iter().any(|filter| filter.matches(url))
+    }
+
+    pub fn seeds_at(&self, origin: &str) -> &[Seed] {
+        self.seeds.get(origin).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn seed(&self, url: &Url) -> Option<&Seed> {
+        self.seeds_at(origin(url)).iter().find(|seed| seed.url == *url)
+    }
+
+    /// The seed that a page belongs to: itself, or else the one with the narrowest folder around it.
+    fn owner(&self, url: &Url) -> Option<&Seed> {
+        let around = self.seeds_at(origin(url)).iter().rev().filter(|seed| seed.covers(url.path()));
+        self.seed(url).or_else(|| around.max_by_key(|seed| seed.folder.len()))
+    }
+
+    pub fn category(&self, url: &Url) -> Option<String> {
+        self.owner(url)?.category.clone()
+    }
+
+    /// Why a page does not belong to the crawl. A seed always does.
+    pub fn objection(&self, url: &Url) -> Option<String> {
+        let ending = url.path().rsplit_once('.').map_or("", |(_, ending)| ending);
+        match self.owner(url) {
+            None => Some("outside the folders of the seeds".into()),
+            Some(seed) if seed.given == *url => None,
+            Some(seed) if seed.url == *url => self.exclusion(url),
+            _ if !self.include.is_empty() && !self.include.iter().any(|filter| filter.matches(url)) => {
+                Some("matches no --include pattern".into())
+            }
+            _ if NOT_PAGES.split(' ').any(|other| ending.eq_ignore_ascii_case(other))
+                && Format::of_name(url.path()).is_none() =>
+            {
+                Some("not a web page, by its name".into())
+            }
+            _ => self.exclusion(url),
+        }
+    }
+
+    /// Sitemaps and feeds may lie anywhere on a seed's site, so this is all that holds for them.
+    pub fn exclusion(&self, url: &Url) -> Option<String> {
+        self.exclude
+            .iter()
+            .find(|filter| filter.matches(url))
+            .map(|filter| format!("matches --exclude {}", filter.text))
+    }
+}

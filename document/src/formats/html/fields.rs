@@ -1,0 +1,163 @@
+//! The named values that owners attach to a page: `meta` to show, `filter` and `sort`.
+
+use super::elements::{self, attribute, owner_attribute};
+use super::metadata::Metadata;
+use super::text;
+use crate::page::{Field, Fields, Filter};
+use crate::rules::FieldRule;
+use crate::web::has_token;
+use scraper::{ElementRef, Html};
+use std::cell::LazyCell;
+
+/// Of the values in a page's own attributes.
+const MAX_VALUES: usize = 10_000;
+/// Each passage of a page holds a copy of its `meta`.
+const MAX_META_BYTES: usize = 50_000;
+
+#[derive(Default)]
+pub struct Found {
+    pub meta: Vec<(String, String)>,
+    pub fields: Fields,
+    /// A field of this name sets the page's title.
+    pub title: Option<String>,
+    pub warning: Option<&'static str>,
+}
+
+fn select(html: &Html, metadata: &Metadata, rule: &FieldRule) -> Option<Field> {
+    let value = |element: ElementRef| match &rule.attribute {
+        Some(name) => attribute(element.value(), name).unwrap_or_default().into(),
+        // A machine-readable value beats the text that shows it.
+        None => ["content", "datetime"]
+            .into_iter()
+            .find_map(|name| attribute(element.value(), name))
+            .map_or_else(|| visible_text(element, metadata), String::from),
+    };
+    Some(Field {
+        name: rule.name.clone(),
+        values: rule.selector.as_ref()?.select(html).filter(|&element| !is_hidden(element)).map(value).collect(),
+        filter: if rule.is_filter == Some(true) { Filter::Facet } else { Filter::No },
+        is_sort: rule.is_sort == Some(true),
+        is_number: false,
+    })
+}
+
+/// Reads the page's own attributes, then what the `rules` select in it, and then what was `given` with it.
+pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Field]) -> Found {
+    let Found { mut meta, mut fields, mut warning, .. } = Found::default();
+    let elements = metadata.field_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?));
+    let mut captured = elements.filter(|&element| !is_hidden(element)).flat_map(|element| {
+        let lists = element.value().attrs().filter_map(|(name, list)| Some((owner_attribute(name)?, list)));
+        let lists = lists.filter(|(kind, _)| matches!(*kind, "meta" | "filter" | "sort"));
+        lists.flat_map(move |(kind, list)| captures(element, metadata, list).map(move |pair| (kind, pair)))
+    });
+    for (kind, (name, value)) in captured.by_ref().take(MAX_VALUES) {
+        let values = match kind {
+            "meta" => &mut meta,
+            "filter" => &mut fields.facets,
+            _ => &mut fields.sorts,
+        };
+        values.extend((!name.is_empty() && !value.is_empty()).then_some((name, value)));
+    }
+    if captured.next().is_some() {
+        warning = Some("it has more fields than the limit of 10,000, and the rest do not count");
+    }
+    for Field { name, values, filter, is_sort, is_number } in
+        rules.iter().filter_map(|rule| select(html, metadata, rule)).chain(given.iter().cloned())
+    {
+        let name = text::line([name.as_str()]);
+        let values: Vec<_> =
+            values.iter().map(|value| text::line([value.as_str()])).filter(|value| !value.is_empty()).collect();
+        meta.extend((!values.is_empty()).then(|| (name.clone(), text::line([values.join(", ").as_str()]))));
+        let sorted =
+            values.first().filter(|_| is_sort).map(|value| if is_number { exact(value) } else { value.clone() });
+        fields.sorts.extend(sorted.map(|value| (name.clone(), value)));
+        let filters = match filter {
+            Filter::No => continue,
+            Filter::Uncounted => &mut fields.uncounted,
+            Filter::Facet => &mut fields.facets,
+        };
+        filters.extend(values.into_iter().map(|value| (name.clone(), value)));
+    }
+    // The first value of a name stands.
+    meta.sort_by(|a, b| a.0.cmp(&b.0));
+    meta.dedup_by(|a, b| a.0 == b.0);
+    let title = meta.iter().position(|(name, _)| name == "title").map(|at| meta.remove(at).1);
+    let mut bytes = 0;
+    meta.retain(|(name, value)| {
+        bytes += name.len() + value.len();
+        bytes <= MAX_META_BYTES
+    });
+    if bytes > MAX_META_BYTES {
+        warning = Some("its meta fields are larger than the limit of 50 kB, and the rest are not shown");
+    }
+    Found { meta, fields, title, warning }
+}
+
+/// `1.234` is over a thousand to a German, but `1.234e0` is not.
+fn exact(number: &str) -> String {
+    if number.contains('.') && !number.contains(['e', 'E']) { format!("{number}e0") } else { number.into() }
+}
+
+fn is_hidden(element: ElementRef) -> bool {
+    std::iter::once(*element).chain(element.ancestors()).filter_map(ElementRef::wrap).any(hides_fields)
+}
+
+/// As in Pagefind, a plain `ignore` keeps text out of the index but lets the fields in it stand.
+fn hides_fields(element: ElementRef) -> bool {
+    element.value().name() == "template"
+        || element
+            .value()
+            .attrs()
+            .any(|(name, value)| owner_attribute(name) == Some("ignore") && has_token(value, "all"))
+}
+
+/// Reads a list such as `author, image[src], kind:News, with commas`: the element's text, an
+/// attribute of it, and a value given on the spot, which takes the rest of the list.
+fn captures<'a>(
+    element: ElementRef<'a>,
+    metadata: &'a Metadata,
+    mut list: &'a str,
+) -> impl Iterator<Item = (String, String)> {
+    let own_text = LazyCell::new(move || visible_text(element, metadata));
+    std::iter::from_fn(move || {
+        let (item, rest) = list.split_once(',').unwrap_or((list, ""));
+        let (name, value) = match item.find([':', '[']).map(|at| list.split_at(at)) {
+            _ if list.is_empty() => return None,
+            Some((name, value)) if value.starts_with(':') => {
+                list = "";
+                return Some((text::line([name]), text::line([&value[1..]])));
+            }
+            Some((name, _)) => {
+                let wanted = item[name.len() + 1..].trim().trim_end_matches(']');
+                (name, text::line(attribute(element.value(), wanted)))
+            }
+            None => (item, own_text.clone()),
+        };
+        list = rest;
+        Some((text::line([name]), value))
+    })
+}
+
+fn visible_text(element: ElementRef, metadata: &Metadata) -> String {
+    let is_left_out = |inner: ElementRef| {
+        let attributes = elements::Attributes::read(inner.value());
+        elements::is_opaque(inner.value())
+            || elements::is_gloss(inner.value(), &attributes)
+            || attributes.is_ignored
+            || attributes.is_hidden == Some(true)
+            || metadata.excluded.contains(&inner.id())
+    };
+    let mut open = vec![element.children()];
+    text::line(std::iter::from_fn(|| {
+        loop {
+            let Some(node) = open.last_mut()?.next() else {
+                open.pop();
+                continue;
+            };
+            if let Some(text) = node.value().as_text() {
+                return Some(&**text);
+            }
+            open.extend(ElementRef::wrap(node).filter(|&inner| !is_left_out(inner)).map(|inner| inner.children()));
+        }
+    }))
+}

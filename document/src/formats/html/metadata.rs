@@ -1,0 +1,132 @@
+//! What a page says about itself, and where its main content is.
+
+use super::css::StyleSheet;
+use super::elements::{self, attribute};
+use super::text;
+use crate::rules::{self, Rules};
+use crate::skip::{Skip, Skipped};
+use crate::web::{PageDirectives, has_token, links};
+use ego_tree::NodeId;
+use encoding_rs::{Encoding, UTF_8};
+use foldhash::HashSet;
+use html5ever::{local_name, ns};
+use scraper::{ElementRef, Html};
+use url::Url;
+
+/// The `generator` of the pages that Findling writes.
+pub const GENERATOR: &str = "Findling";
+/// Anything longer is no language tag.
+const MAX_LANG_BYTES: usize = 100;
+
+pub struct Metadata {
+    pub title: String,
+    pub lang: String,
+    pub url: Url,
+    pub base: Url,
+    pub encoding: &'static Encoding,
+    pub canonical: Option<Url>,
+    /// The elements that hold the main content, if the page tells.
+    pub main: HashSet<NodeId>,
+    /// Whether the owner named them, so that nothing else is content.
+    pub is_main_chosen: bool,
+    pub excluded: HashSet<NodeId>,
+    pub kept: HashSet<NodeId>,
+    /// The `<h1>` elements.
+    pub top_headings: Vec<NodeId>,
+    pub style_sheet: StyleSheet,
+    pub has_marked_body: bool,
+    /// The elements that carry a `meta`, `filter` or `sort` attribute.
+    pub field_elements: Vec<NodeId>,
+    is_noindex: bool,
+    is_ours: bool,
+    redirect: Option<Url>,
+}
+
+impl Metadata {
+    pub fn read(html: &Html, url: &Url, encoding: &'static Encoding, rules: &Rules) -> Self {
+        let (mut title, mut canonical, mut directives) = (None, None, PageDirectives::default());
+        let (mut main, mut marked, mut field_elements) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut top_headings, mut style_sheet) = (Vec::new(), StyleSheet::default());
+        let mut is_ours = false;
+        for node in html.tree.nodes().filter_map(ElementRef::wrap).filter(|node| node.value().name.ns == ns!(html)) {
+            let element = node.value();
+            let get = |name| attribute(element, name).unwrap_or_default();
+            let is_live = || !node.ancestors().any(|ancestor| ancestor.value().is_fragment());
+            match element.name.local {
+                local_name!("title") if title.is_none() && is_live() => title = Some(text::line(node.text())),
+                local_name!("h1") => top_headings.push(node.id()),
+                local_name!("style") if matches!(get("media").trim(), "" | "all" | "screen") && is_live() => {
+                    node.text().for_each(|css| style_sheet.add(css))
+                }
+                local_name!("base") => directives.add_base(attribute(element, "href")),
+                local_name!("link") if has_token(get("rel"), "canonical") => {
+                    canonical = canonical.or(attribute(element, "href"))
+                }
+                local_name!("meta") => {
+                    directives.add_meta(get, is_live);
+                    is_ours |=
+                        has_token(get("name"), "generator") && get("content").trim().eq_ignore_ascii_case(GENERATOR);
+                }
+                local_name!("main") if attribute(element, "hidden").is_none() && is_live() => main.push(node.id()),
+                _ => {}
+            }
+            for (name, value) in &element.attrs {
+                match elements::owner_attribute(&name.local) {
+                    Some("body") if is_live() => marked.push(node.id()),
+                    Some("meta" | "filter" | "sort") if field_elements.last() != Some(&node.id()) => {
+                        field_elements.push(node.id())
+                    }
+                    None if name.local == local_name!("role") && has_token(value, "main") && is_live() => {
+                        main.push(node.id())
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let base = directives.base_url(url);
+        // An empty `<main>` is filled by a script later. It does not count, or all text would be taken for a sidebar.
+        main.retain(|&id| {
+            html.tree
+                .get(id)
+                .and_then(ElementRef::wrap)
+                .is_some_and(|main| main.text().any(|text| !text.trim().is_empty()))
+        });
+        let has_marked_body = !marked.is_empty();
+        let chosen = if has_marked_body { HashSet::from_iter(marked) } else { rules::matches(html, &rules.content) };
+        let root = html.root_element().value();
+        Self {
+            title: title.unwrap_or_default(),
+            lang: attribute(root, "lang")
+                .or(attribute(root, "xml:lang"))
+                .filter(|tag| tag.len() <= MAX_LANG_BYTES)
+                .unwrap_or_default()
+                .trim()
+                .to_ascii_lowercase(),
+            canonical: canonical.and_then(|href| links::resolve_link(&base, href, UTF_8)),
+            redirect: directives.refresh.and_then(|refresh| refresh.target(url, |href| links::resolve(&base, href))),
+            url: url.clone(),
+            base,
+            encoding,
+            has_marked_body,
+            is_main_chosen: !chosen.is_empty(),
+            main: if chosen.is_empty() { HashSet::from_iter(main) } else { chosen },
+            excluded: rules::matches(html, &rules.exclude),
+            kept: rules::matches(html, &rules.keep),
+            top_headings,
+            style_sheet,
+            field_elements,
+            is_noindex: directives.robots.noindex,
+            is_ours,
+        }
+    }
+
+    pub fn reason_to_skip(&self) -> Option<Skipped> {
+        if self.is_ours {
+            Some(Skip::OwnOutput.into())
+        } else if self.redirect.is_some() {
+            Some(Skipped::redirect(self.redirect.clone()))
+        } else {
+            self.is_noindex.then(|| Skip::NoIndex.into())
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Reads one HTML page as a reader sees it: `parse` builds its tree, `metadata` reads what it says about itself, and
+//! `walk` gathers its paragraphs, sections and links.
+
+mod conventions;
+mod css;
+mod elements;
+mod fields;
+mod layout;
+mod limits;
+mod metadata;
+mod open_tag;
+mod openers;
+mod outline;
+mod outlinks;
+mod parse;
+mod redirect;
+mod text;
+mod walk;
+
+pub use conventions::has_word;
+pub use metadata::GENERATOR;
+
+use super::RawPage;
+use crate::page::ExtractedPage;
+use crate::rules::Rules;
+use crate::skip::{Skip, Skipped};
+use metadata::Metadata;
+use parse::Parsed;
+
+/// Fails for a page that is not to be indexed, such as a redirect or one that is marked `noindex`.
+pub fn extract(raw: &RawPage, rules: &Rules) -> Result<ExtractedPage, Skipped> {
+    let Parsed { html, encoding, warning } =
+        parse::parse(&raw.bytes, raw.charset.as_deref()).map_err(Skip::Unreadable)?;
+    let metadata = Metadata::read(&html, &raw.url, encoding, rules);
+    if let Some(skipped) = metadata.reason_to_skip() {
+        return Err(skipped);
+    }
+    let mut walked = walk::walk(&html, &metadata);
+    if let Some(skipped) = redirect::by_script(&html, &metadata, &walked.content, &walked.links) {
+        return Err(skipped);
+    }
+    let found = fields::read(&html, &metadata, &rules.fields, &raw.fields);
+    walked.content.meta = found.meta;
+    let warnings: Vec<&str> = [warning.as_deref(), walked.warning, found.warning].into_iter().flatten().collect();
+    let title = found.title.unwrap_or(metadata.title);
+    if title.is_empty() && walked.content.text.is_empty() {
+        return Err(Skip::Empty.into());
+    }
+    Ok(ExtractedPage {
+        title,
+        first_heading: walked.first_heading,
+        lang: metadata.lang,
+        canonical: metadata.canonical,
+        has_marked_body: metadata.has_marked_body,
+        content: walked.content,
+        links: walked.links,
+        fields: found.fields,
+        hidden_text: walked.hidden_text,
+        warning: (!warnings.is_empty()).then(|| warnings.join("; ")),
+    })
+}

@@ -1,0 +1,374 @@
+//! Walks a page's tree and gathers its paragraphs, sections and links.
+
+use super::elements::{self, Attributes};
+use super::layout::{Layout, Zone};
+use super::metadata::Metadata;
+use super::outline::Outline;
+use super::outlinks::Outlinks;
+use super::text::{self, TextBuffer};
+use crate::page::{Link, PageText, Paragraph, Region, Role, Style};
+use ego_tree::NodeRef;
+use html5ever::local_name;
+use scraper::node::Element;
+use scraper::{ElementRef, Html, Node};
+use std::ops::Range;
+
+pub struct Walked {
+    pub content: PageText,
+    pub links: Vec<Link>,
+    pub first_heading: String,
+    /// The start of the text that is hidden.
+    pub hidden_text: String,
+    /// Names a limit that cost a part of the page.
+    pub warning: Option<&'static str>,
+}
+
+/// What holds for all that lies inside an element.
+#[derive(Clone, Copy)]
+struct Context {
+    zone: Zone,
+    in_article: bool,
+    role: Role,
+    weight: f32,
+    container: u32,
+    cell: u32,
+    list: u32,
+    is_emphasis: bool,
+    is_link: bool,
+    is_gloss: bool,
+    /// From 0 for `<h1>`.
+    level: usize,
+}
+
+/// An element that the walk is inside.
+struct Open<'a> {
+    outer: Context,
+    text_start: usize,
+    href: Option<&'a str>,
+    section: u32,
+    parts_words: bool,
+    ends_paragraph: bool,
+}
+
+struct Walker<'a> {
+    metadata: &'a Metadata,
+    layout: Layout<'a>,
+    context: Context,
+    open: Vec<Open<'a>>,
+    buffer: TextBuffer,
+    /// See [`elements::is_gloss`]. They become a paragraph after the one that they stand in.
+    glosses: TextBuffer,
+    hidden: TextBuffer,
+    content: PageText,
+    outline: Outline<'a>,
+    /// Of the paragraph that is under way.
+    link_bytes: usize,
+    link_count: u32,
+    starts_row: bool,
+    in_teaser: bool,
+    /// Numbers the containers, cells and lists.
+    boxes: u32,
+    links: Outlinks<'a>,
+}
+
+pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
+    let layout = Layout::new(html, metadata);
+    let mut walker = Walker {
+        metadata,
+        context: Context {
+            zone: layout.outermost_zone(),
+            in_article: false,
+            role: Role::Prose,
+            weight: 1.0,
+            container: 0,
+            cell: 0,
+            list: 0,
+            is_emphasis: false,
+            is_link: false,
+            is_gloss: false,
+            level: 0,
+        },
+        layout,
+        open: Vec::new(),
+        buffer: TextBuffer::default(),
+        glosses: TextBuffer::default(),
+        hidden: TextBuffer::default(),
+        content: PageText::default(),
+        outline: Outline::new(),
+        link_bytes: 0,
+        link_count: 0,
+        starts_row: false,
+        in_teaser: false,
+        boxes: 0,
+        links: Outlinks::default(),
+    };
+    // A loop and not recursion, as the page decides the depth.
+    let mut next = html.tree.root().first_child();
+    while let Some(mut node) = next {
+        let mut is_open = walker.enter(node);
+        next = node.first_child().filter(|_| is_open);
+        while next.is_none() {
+            if let Some(element) = node.value().as_element().filter(|_| is_open) {
+                walker.leave(element);
+            }
+            next = node.next_sibling();
+            let Some(parent) = node.parent() else { break };
+            (node, is_open) = (parent, true);
+        }
+    }
+    walker.finish()
+}
+
+impl<'a> Walker<'a> {
+    /// Returns whether the node is an element whose children are to be walked.
+    fn enter(&mut self, node: NodeRef<'a, Node>) -> bool {
+        match node.value() {
+            Node::Text(text) => self.add_text(text),
+            // The content of a template that is a shadow root.
+            Node::Fragment => return true,
+            _ => {}
+        }
+        let element = ElementRef::wrap(node).filter(|element| !elements::is_opaque(element.value()));
+        element.inspect(|&element| self.enter_element(element)).is_some()
+    }
+
+    fn region(&self) -> Option<Region> {
+        self.context.zone.region(self.context.role)
+    }
+
+    fn add_text(&mut self, text: &str) {
+        if self.region().is_none() {
+            if self.context.zone == Zone::Hidden && self.hidden.text.len() < text::MAX_LINE_BYTES {
+                self.hidden.push(text);
+                self.hidden.part_words();
+            }
+            return;
+        } else if self.context.is_gloss {
+            return self.glosses.push(text);
+        }
+        let start = self.buffer.text.len();
+        self.buffer.push(text);
+        let end = self.buffer.text.len();
+        if start == end {
+            return;
+        }
+        self.outline.pass_text();
+        if self.context.is_link {
+            self.link_bytes += end - start;
+        }
+        let Context { is_emphasis, weight, .. } = self.context;
+        if is_emphasis || weight != 1.0 {
+            self.content.styles.push(Style { range: start as u32..end as u32, is_emphasis, weight });
+        }
+    }
+
+    fn part_words(&mut self) {
+        if self.context.is_gloss { &mut self.glosses } else { &mut self.buffer }.part_words();
+    }
+
+    fn enter_element(&mut self, node: ElementRef<'a>) {
+        let element = node.value();
+        let attributes = Attributes::read(element);
+        let outer = self.context;
+        let mut inner = Context {
+            zone: self.layout.zone_inside(outer.zone, node, &attributes, outer.in_article),
+            weight: attributes.weight.unwrap_or(outer.weight),
+            ..outer
+        };
+        inner.in_article |= inner.zone == Zone::Text(Region::Main) || elements::is_article(element);
+        inner.is_emphasis |= elements::is_emphasis(element);
+        if !outer.is_gloss && elements::is_gloss(element, &attributes) {
+            inner.is_gloss = true;
+            self.glosses.part_words();
+        }
+        let href = attributes.href.filter(|_| matches!(element.name.local, local_name!("a") | local_name!("area")));
+        // A heading's link to itself leaves it a heading.
+        let is_own = |href: &str| {
+            href.split_once('#')
+                .is_some_and(|(page, id)| page.is_empty() || Some(id) == self.outline.heading_id.or(attributes.id))
+        };
+        inner.is_link |= href.is_some_and(|href| outer.role == Role::Prose || !is_own(href));
+
+        // A paragraph lies in one region.
+        let changes_region = inner.zone != outer.zone && !inner.zone.is_private();
+        let ends_paragraph = changes_region || (elements::is_block(element) && !inner.is_gloss);
+        if ends_paragraph {
+            self.end_paragraph();
+            self.enter_block(element, &attributes, &mut inner);
+        }
+        let parts_words = elements::parts_words(element)
+            || attributes.is_hidden == Some(true)
+            || (inner.is_gloss && elements::is_block(element))
+            || self.is_footnote_mark(node);
+        // Two links in a row are two items of a menu.
+        let follows_link = || {
+            let before = node.prev_sibling().and_then(ElementRef::wrap);
+            before.is_some_and(|before| before.value().name.local == local_name!("a"))
+        };
+        if parts_words || href.is_some() && follows_link() {
+            self.part_words();
+        }
+
+        let id = attributes.id.filter(|_| !inner.zone.is_private() && !inner.is_gloss);
+        self.outline.pass_element(id, outer.role, inner.role);
+        self.open.push(Open {
+            outer,
+            text_start: self.buffer.text.len(),
+            href: href.filter(|_| !attributes.is_nofollow && !inner.zone.is_private()),
+            section: self.outline.section,
+            parts_words,
+            ends_paragraph,
+        });
+        self.link_count += u32::from(href.is_some() && inner.zone.region(inner.role).is_some());
+        self.context = inner;
+    }
+
+    /// What is raised after a word is a footnote's number.
+    fn is_footnote_mark(&self, node: ElementRef) -> bool {
+        let follows_word = || self.buffer.text.chars().rev().take(3).filter(|c| c.is_alphabetic()).count() == 3;
+        node.value().name.local == local_name!("sup")
+            && node.first_child().is_some_and(|child| follows_word() || child.value().is_element())
+    }
+
+    fn new_box(&mut self) -> u32 {
+        self.boxes += 1;
+        self.boxes
+    }
+
+    fn enter_block(&mut self, element: &Element, attributes: &Attributes, inner: &mut Context) {
+        if elements::is_container(element) {
+            (inner.container, inner.cell) = (self.new_box(), 0);
+        }
+        match element.name.local {
+            local_name!("dt") | local_name!("summary") => inner.role = Role::Term,
+            local_name!("tr") => self.starts_row = true,
+            local_name!("td") | local_name!("th") => inner.cell = self.new_box(),
+            // A section whose name is no part of the text, such as a page of a PDF.
+            local_name!("section") if inner.zone.region(inner.role).is_some() => {
+                if let Some((name, id)) = elements::attribute(element, "data-findling-section").zip(attributes.id) {
+                    self.outline.start_section(text::line([name]), id);
+                }
+            }
+            _ if elements::is_list(element) => inner.list = self.new_box(),
+            _ if elements::is_heading(element) => {
+                inner.role = Role::Heading;
+                inner.level = usize::from(element.name.local.as_bytes()[1] - b'1');
+            }
+            _ => {}
+        }
+    }
+
+    fn leave(&mut self, element: &Element) {
+        let Some(open) = self.open.pop() else { return };
+        if let Some(href) = open.href {
+            self.add_link(href, open.text_start);
+        }
+        if open.ends_paragraph {
+            self.end_paragraph();
+        }
+        self.context = open.outer;
+        if open.parts_words {
+            self.part_words();
+        }
+        match element.name.local {
+            // The terms of a list head their own definitions only.
+            local_name!("dl") | local_name!("details") => self.outline.section = open.section,
+            // What follows a rule stands apart, as if in a container of its own.
+            local_name!("hr") => (self.context.container, self.context.cell) = (self.new_box(), 0),
+            _ => {}
+        }
+    }
+
+    fn add_link(&mut self, href: &'a str, text_start: usize) {
+        let text = text_start..self.buffer.text.len();
+        // Links may nest, so only the start of each is looked at.
+        let is_wordy =
+            self.buffer.text[text.clone()].chars().enumerate().any(|(at, c)| c.is_alphanumeric() || at > 1000);
+        if !is_wordy && href.contains('#') {
+            // The `¶` or `#` that links to a heading.
+            self.buffer.truncate(text_start);
+            let (styles, end) = (&mut self.content.styles, self.buffer.text.len() as u32);
+            styles.truncate(styles.partition_point(|style| style.range.start < end));
+        }
+        self.links.add(href, is_wordy.then_some(text));
+    }
+
+    fn end_paragraph(&mut self) {
+        let Some(region) = self.region() else { return };
+        let (link_bytes, links) = (std::mem::take(&mut self.link_bytes), std::mem::take(&mut self.link_count));
+        if let Some(range) = self.buffer.end_paragraph() {
+            let is_links = link_bytes * 4 >= range.len() * 3;
+            let role = match region {
+                Region::Aside | Region::Frame if is_links => Role::Links,
+                Region::Aside | Region::Frame => Role::Prose,
+                _ => self.settle_role(range.start as usize, region, is_links),
+            };
+            self.starts_row = false;
+            let paragraph = self.paragraph(range, role, region);
+            self.content.paragraphs.push(Paragraph { links, ..paragraph });
+        }
+        if !self.glosses.text.is_empty() {
+            let glosses = std::mem::take(&mut self.glosses).text;
+            if glosses.contains(char::is_alphanumeric) {
+                self.buffer.push(&glosses);
+            }
+            let paragraph = self.buffer.end_paragraph().map(|range| self.paragraph(range, Role::Prose, region));
+            self.content.paragraphs.extend(paragraph.map(|paragraph| Paragraph { is_minor: true, ..paragraph }));
+        }
+    }
+
+    /// The role of the paragraph of content that begins at `start`. A heading also starts its section.
+    fn settle_role(&mut self, start: usize, region: Region, is_links: bool) -> Role {
+        let (role, text) = (self.context.role, &self.buffer.text[start..]);
+        // A heading that links to another page is that page's name. The first often links to its own.
+        let is_first_heading = role == Role::Heading && self.outline.first_heading.is_empty();
+        if role == Role::Heading {
+            self.in_teaser = is_links && !is_first_heading;
+        }
+        match role {
+            _ if is_links && !is_first_heading => return Role::Links,
+            Role::Heading => {
+                let is_lead = region == Region::Body && !self.metadata.main.is_empty();
+                self.outline.add_heading(text, self.context.level, is_lead);
+            }
+            Role::Term => self.outline.add_term(text),
+            Role::Prose if self.starts_row => return Role::RowLabel,
+            Role::Prose if self.in_teaser => return Role::Teaser,
+            _ => {}
+        }
+        role
+    }
+
+    fn paragraph(&self, range: Range<u32>, role: Role, region: Region) -> Paragraph {
+        let Context { container, cell, list, .. } = self.context;
+        let is_minor = matches!(region, Region::Aside | Region::Frame);
+        Paragraph {
+            range,
+            role,
+            region,
+            section: if is_minor { 0 } else { self.outline.section },
+            is_minor,
+            links: 0,
+            links_to_own_page: false,
+            container,
+            cell,
+            list,
+        }
+    }
+
+    fn finish(mut self) -> Walked {
+        self.end_paragraph();
+        let (sections, first_heading) = self.outline.finish();
+        let mut content = PageText { text: self.buffer.text, sections, ..self.content };
+        let has_endless_word =
+            content.paragraphs.iter().any(|paragraph| text::has_endless_word(content.text_of(paragraph)));
+        let warning = self
+            .links
+            .warning()
+            .or(has_endless_word.then_some("a word is longer than the limit of 160 bytes and cannot be found"));
+        let links = self.links.resolve(self.metadata, &mut content);
+        let hidden_text =
+            text::line(Some(self.hidden.text.as_str()).filter(|text| text.contains(char::is_alphanumeric)));
+        Walked { links, content, first_heading, hidden_text, warning }
+    }
+}

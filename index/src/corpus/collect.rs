@@ -1,0 +1,161 @@
+//! Takes raw pages from many threads, and extracts those that the cache does not know.
+
+use super::page::{OptionalParts, Page};
+use crate::report::Warning;
+use crate::storage::cache::BuildCache;
+use crate::storage::spool::Spool;
+use anyhow::Result;
+use findling_document::{ExtractedPage, Fields, RawPage, Role, Rules, Skip, Skipped};
+use serde::{Deserialize, Serialize};
+use std::hash::Hash;
+use std::sync::Mutex;
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// What reading has given.
+#[derive(Default)]
+pub struct Collected {
+    pub pages: Vec<Page>,
+    /// The URLs that stand for another one.
+    pub aliases: Vec<(String, String)>,
+    pub skipped: Vec<(String, Skip)>,
+    pub warnings: Vec<Warning>,
+    /// The pages with hidden text that is left out, each with the start of it.
+    pub hidden_texts: Vec<(String, String)>,
+}
+
+impl Collected {
+    pub fn append(&mut self, mut other: Self) {
+        self.pages.append(&mut other.pages);
+        self.pages.sort_by(|a, b| a.url.cmp(&b.url));
+        self.aliases.append(&mut other.aliases);
+        self.skipped.append(&mut other.skipped);
+        self.warnings.append(&mut other.warnings);
+    }
+}
+
+pub struct Collector<'a> {
+    rules: &'a Rules,
+    /// The rules in a form that can be hashed, which selectors cannot.
+    rules_as_text: String,
+    spool: &'a Spool,
+    cache: &'a BuildCache,
+    collected: Mutex<Collected>,
+}
+
+/// An extracted page as the cache has it. Its content and links go on to the spool as they are.
+#[derive(Serialize, Deserialize)]
+struct Extracted<'a> {
+    title: &'a str,
+    first_heading: &'a str,
+    lang: &'a str,
+    canonical: Option<&'a str>,
+    has_marked_body: bool,
+    fields: Fields,
+    warning: Option<String>,
+    hidden_text: &'a str,
+    text_hash: u64,
+    #[serde(with = "serde_bytes")]
+    content: &'a [u8],
+    #[serde(with = "serde_bytes")]
+    links: &'a [u8],
+}
+
+/// Encodes a `Result<Extracted, Skipped>`.
+fn extract(raw: &RawPage, rules: &Rules) -> Result<Vec<u8>> {
+    let page = match findling_document::extract(raw, rules) {
+        Ok(page) => page,
+        Err(skipped) => return Ok(postcard::to_allocvec(&Err::<Extracted, _>(skipped))?),
+    };
+    Ok(postcard::to_allocvec(&Ok::<_, Skipped>(Extracted {
+        title: &page.title,
+        text_hash: text_hash(&page),
+        first_heading: &page.first_heading,
+        lang: &page.lang,
+        canonical: page.canonical.as_ref().map(|url| url.as_str()),
+        has_marked_body: page.has_marked_body,
+        fields: page.fields,
+        warning: page.warning,
+        hidden_text: &page.hidden_text,
+        content: &postcard::to_allocvec(&page.content)?,
+        links: &postcard::to_allocvec(&page.links)?,
+    }))?)
+}
+
+/// Menus are left out: a product that is listed in two categories has two breadcrumb trails.
+fn text_hash(page: &ExtractedPage) -> u64 {
+    let (mut hasher, content) = (Xxh3Default::new(), &page.content);
+    (&page.title, &page.fields, &content.meta).hash(&mut hasher);
+    for paragraph in content.paragraphs.iter().filter(|paragraph| !paragraph.is_minor || paragraph.role != Role::Links)
+    {
+        content.text_of(paragraph).hash(&mut hasher);
+    }
+    hasher.digest()
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(rules: &'a Rules, spool: &'a Spool, cache: &'a BuildCache) -> Self {
+        Self { rules, rules_as_text: format!("{rules:?}"), spool, cache, collected: Mutex::default() }
+    }
+
+    /// `source` is the place of the page's source among those of the build.
+    pub fn add(&self, source: u32, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
+        let lock = || self.collected.lock().expect("no reader panicked");
+        let raw = match raw {
+            Ok(raw) => raw,
+            Err(reason) => {
+                lock().skipped.push((name, reason));
+                return Ok(());
+            }
+        };
+        let encoded = self.cache.remember("page", (&raw, &self.rules_as_text), || extract(&raw, self.rules))?;
+        let page = match postcard::from_bytes::<Result<Extracted, Skipped>>(&encoded)? {
+            Ok(page) => page,
+            Err(Skipped { reason, redirect: target }) => {
+                let mut collected = lock();
+                collected.aliases.extend(target.map(|target| (raw.url.into(), target.into())));
+                collected.skipped.push((name, reason));
+                return Ok(());
+            }
+        };
+
+        let stored = self.spool.put_all(&[page.content, page.links])?;
+        let is_title_first_heading = page.first_heading == page.title;
+        let optional = OptionalParts {
+            category: raw.category.map(String::into_boxed_str),
+            fields: page.fields,
+            first_heading: if is_title_first_heading { "" } else { page.first_heading }.into(),
+            canonical: page.canonical.map(Box::from),
+        };
+        let kept = Page {
+            url: raw.url.as_str().into(),
+            file_only_bytes: 0,
+            title: page.title.into(),
+            without_site_name: 0..0,
+            lang: page.lang.into(),
+            optional: (optional != OptionalParts::default()).then(|| Box::new(optional)),
+            format: raw.format,
+            has_marked_body: page.has_marked_body,
+            is_title_first_heading,
+            is_superseded: false,
+            source,
+            site: 0,
+            version: 0,
+            text_hash: page.text_hash,
+            content: stored[0].clone(),
+            links: stored[1].clone(),
+        };
+        let mut collected = lock();
+        collected.hidden_texts.extend((!page.hidden_text.is_empty()).then(|| (kept.name(), page.hidden_text.into())));
+        collected.warnings.extend(page.warning.map(|warning| Warning::new(name, warning)));
+        collected.pages.push(kept);
+        Ok(())
+    }
+
+    /// What has been added since the last call, with the pages in the order of their URLs.
+    pub fn take(&mut self) -> Collected {
+        let mut collected = std::mem::take(self.collected.get_mut().expect("no reader panicked"));
+        collected.pages.sort_unstable_by(|a, b| (&a.url, a.source, a.text_hash).cmp(&(&b.url, b.source, b.text_hash)));
+        collected.aliases.sort_unstable();
+        collected
+    }
+}

@@ -1,0 +1,227 @@
+//! The site as a whole: which pages enter the bundle, and what only all of them together can tell.
+
+mod addresses;
+mod collect;
+mod copies;
+mod documents;
+mod error_pages;
+mod frame;
+mod graph;
+
+mod locator;
+mod page;
+mod pagerank;
+mod repetition;
+mod selection;
+mod source;
+mod titles;
+mod versions;
+
+use crate::report::{Report, Warning};
+use crate::storage::cache::BuildCache;
+use crate::storage::spool::Spool;
+use anyhow::Result;
+use collect::{Collected, Collector};
+use findling_core::bundle::groups::Member;
+use findling_document::{PageText, Rules, Skip};
+use foldhash::HashMap;
+use itertools::Itertools;
+use locator::Locator;
+use repetition::Repetition;
+use versions::Versions;
+
+pub use frame::Fate;
+pub use graph::AnchorText;
+
+pub use page::Page;
+pub(crate) use page::sample;
+pub use source::{PageSource, SourceNotes, UnreadDocument};
+
+/// How pages are read and related to one another.
+#[derive(Clone, Default)]
+pub struct CorpusOptions {
+    /// The URL of a folder's root, ending in `/`. Without it, that is the bundle's parent folder.
+    pub base_url: Option<String>,
+    pub rules: Rules,
+    /// For each manual, the folders of its versions, the newest first. Without it, they are recognised.
+    pub versions: Option<Vec<Vec<String>>>,
+}
+
+/// The error of [`Corpus::read`] when the sources could be read, but have no page to index.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct NothingToIndex {
+    message: String,
+}
+
+/// All pages that are to be published. Their text waits in a temporary file, from which [`Corpus::content`] reads it.
+pub struct Corpus {
+    /// See [`CorpusOptions::base_url`].
+    pub base_url: Option<String>,
+    /// In the order of their URLs, and then the copies. A page's index is its number in the bundle.
+    pub pages: Vec<Page>,
+    /// How many are copies.
+    pub copies: usize,
+    /// The copies and the older versions, in order.
+    pub groups: Vec<Member>,
+    pub has_versions: bool,
+    pub pageranks: Vec<f64>,
+    anchor_texts: Vec<AnchorText>,
+    repetition: Repetition,
+    spool: Spool,
+}
+
+impl Corpus {
+    /// Fails with [`NothingToIndex`] if no page is left. `report` then tells why.
+    pub fn read(
+        sources: &[impl PageSource],
+        options: &CorpusOptions,
+        cache: &BuildCache,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let spool = Spool::new()?;
+        let (mut pages, mut aliases, mounts) = gather(sources, options, cache, &spool, report)?;
+        addresses::settle(&mut pages, sources, &mounts, &spool)?;
+        let versions = find_versions(&pages, options, &spool, report)?;
+        versions.mark(&mut pages);
+        number_sites(&mut pages, sources);
+        titles::settle(&mut pages);
+
+        let mut copies = copies::take(&mut pages, &mounts);
+        aliases.append(&mut copies.aliases);
+        report.warnings.extend(copies::clashes(&pages, sources));
+        (report.pages, report.merged, report.versions) = (pages.len(), copies.names, versions.names());
+
+        let repetition = Repetition::find(&pages, &spool)?;
+        let graph = graph::Graph::read(&pages, &Locator::new(&pages, &aliases, &mounts), &repetition, &spool)?;
+        let mut corpus = Self {
+            base_url: options.base_url.clone(),
+            copies: copies.kept.len(),
+            groups: Vec::new(),
+            has_versions: !versions.is_empty(),
+            pageranks: pagerank::pagerank(&graph.targets),
+            anchor_texts: graph.anchor_texts,
+            pages,
+            repetition,
+            spool,
+        };
+        corpus.group(&versions, copies.kept);
+        Ok(corpus)
+    }
+
+    /// Adds the copies, and puts them and the older versions in the group of the page that stands for them.
+    fn group(&mut self, versions: &Versions, copies: Vec<Page>) {
+        if versions.is_empty() && copies.is_empty() {
+            return;
+        }
+        let newest = versions.newest(&self.pages);
+        let members = (0..).zip(&newest).map(|(page, &(leader, age))| Member { page, leader, rank: 2 * age });
+        self.groups.extend(members.filter(|member| member.page != member.leader));
+        let originals: HashMap<_, usize> = self.pages.iter().map(copies::identity).zip(0..).collect();
+        for copy in copies {
+            let original = originals[&copies::identity(&copy)];
+            let (leader, age) = newest[original];
+            self.groups.push(Member { page: self.pages.len() as u32, leader, rank: 2 * age + 1 });
+            self.pageranks.push(self.pageranks[original]);
+            self.pages.push(copy);
+        }
+    }
+
+    /// A page's content, and then the text of its frame that is to find it.
+    pub fn content(&self, page: &Page) -> Result<PageText> {
+        let mut content = self.spool.load(&page.content)?;
+        frame::apply(page, self.repetition.table_for(page), &mut content);
+        Ok(content)
+    }
+
+    /// All of a page's text, and what becomes of each paragraph.
+    pub fn fates(&self, page: &Page) -> Result<(PageText, Vec<Fate>)> {
+        let content: PageText = self.spool.load(&page.content)?;
+        let fates = frame::fates(page, self.repetition.table_for(page), &content);
+        Ok((content, fates))
+    }
+
+    /// The texts of the links to a page.
+    pub fn anchor_texts(&self, page: u32) -> &[AnchorText] {
+        let from_page = &self.anchor_texts[self.anchor_texts.partition_point(|text| text.target < page)..];
+        &from_page[..from_page.partition_point(|text| text.target == page)]
+    }
+}
+
+type Aliases = Vec<(String, String)>;
+
+/// The pages that may be published, the URLs that stand for others, and the mounts of [`locator::find_mounts`].
+fn gather(
+    sources: &[impl PageSource],
+    options: &CorpusOptions,
+    cache: &BuildCache,
+    spool: &Spool,
+    report: &mut Report,
+) -> Result<(Vec<Page>, Aliases, Vec<String>)> {
+    let mut collector = Collector::new(&options.rules, spool, cache);
+    let (mut documents, mut withheld) = (Vec::new(), Vec::new());
+    for (number, source) in (0..).zip(sources) {
+        let notes = source.read(&|name, raw| collector.add(number, name, raw))?;
+        documents.push(notes.documents);
+        report.warnings.extend(notes.warnings);
+        report.fields.extend(notes.fields);
+        withheld.extend(notes.withheld_fields);
+    }
+    for rule in options.rules.fields.iter().filter(|rule| rule.selector.is_none()) {
+        if !report.fields.iter().chain(&withheld).any(|field| rule.covers(field)) {
+            let fault = format!("\"{}\" has no selector, and no record has a field of that name", rule.name);
+            report.warnings.push(Warning::new("[fields]", fault));
+        }
+    }
+    let mut collected = collector.take();
+    let mounts = locator::find_mounts(&collected.pages, options.base_url.as_deref(), spool)?;
+    selection::select(&mut collected.pages, &mounts, spool, &mut collected.skipped)?;
+    if !collected.pages.is_empty() {
+        documents::settle(&mut collected, &documents, &mounts, collector, spool)?;
+    }
+
+    let Collected { pages, aliases, mut skipped, mut warnings, mut hidden_texts } = collected;
+    skipped.retain(|(_, reason)| *reason != Skip::OwnOutput);
+    skipped.sort_unstable();
+    warnings.sort_unstable();
+    hidden_texts.sort_unstable();
+    hidden_texts.retain(|(name, _)| skipped.binary_search_by(|(other, _)| other.cmp(name)).is_err());
+    report.warnings.append(&mut warnings);
+    (report.skipped, report.hidden_texts) = (skipped, hidden_texts);
+    if pages.is_empty() { Err(nothing_to_index(sources, &report.skipped).into()) } else { Ok((pages, aliases, mounts)) }
+}
+
+fn nothing_to_index(sources: &[impl PageSource], skipped: &[(String, Skip)]) -> NothingToIndex {
+    let sources = sources.iter().join(", ");
+    let message = match skipped {
+        [] => format!("found no HTML pages in {sources}"),
+        [(name, reason)] => format!("nothing to index in {sources}: skipped {name} ({reason})"),
+        [(name, reason), rest @ ..] => {
+            format!("nothing to index in {sources}: skipped {name} ({reason}) and {} more", rest.len())
+        }
+    };
+    NothingToIndex { message }
+}
+
+fn find_versions(pages: &[Page], options: &CorpusOptions, spool: &Spool, report: &mut Report) -> Result<Versions> {
+    let Some(lists) = &options.versions else { return Versions::detect(pages, spool) };
+    let (versions, empty) = Versions::named(lists, pages);
+    report
+        .warnings
+        .extend(empty.into_iter().map(|name| Warning::new("versions", format!("no page lies under \"{name}\""))));
+    Ok(versions)
+}
+
+/// Sets each page's `site`. Each host, each folder among the sources and each version has a template of its own.
+fn number_sites(pages: &mut [Page], sources: &[impl PageSource]) {
+    let mut sites = 0;
+    for same_origin in pages.chunk_by_mut(|a, b| a.origin() == b.origin()) {
+        let mut numbers = HashMap::default();
+        for page in same_origin {
+            let folder = sources[page.source as usize].is_folder().then_some(page.source);
+            let next = sites + numbers.len() as u32;
+            page.site = *numbers.entry((folder, page.version)).or_insert(next);
+        }
+        sites += numbers.len() as u32;
+    }
+}

@@ -1,0 +1,201 @@
+//! Goes through one page: hands each token to the inverter, and the text to the passage cutter.
+
+use super::chinese::{Segmenter, Words};
+use super::invert::{Field, FieldSizes, Inverter, Occurrence, Recorded};
+use super::passages::Cutter;
+use crate::corpus::{AnchorText, Corpus};
+use crate::storage::cache::BuildCache;
+use anyhow::Result;
+use findling_core::bundle::keys::FLAG;
+use findling_core::bundle::passages::Passage;
+use findling_core::text::{Analyzer, Kind, Language, Token, tokenize};
+use findling_document::{PageText, Paragraph, Role, Style};
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
+
+/// A longer start of a table row is a sentence, not a label.
+const MAX_ROW_LABEL_SLOTS: u32 = 8;
+/// What a word counts for in a paragraph that is likely no part of the content.
+const MINOR_COUNT: f32 = 0.2;
+
+pub struct PageAnalyser<'a> {
+    analyzer: &'a Analyzer,
+    cache: &'a BuildCache,
+    /// A hash of the owner's Chinese words.
+    own_words: u128,
+    pub inverter: Inverter<'a>,
+    segmenter: Segmenter<'a>,
+    tokens: Vec<Token>,
+}
+
+/// All of a page that its analysis depends on.
+#[derive(Serialize)]
+struct Text<'a> {
+    language: Language,
+    title: &'a str,
+    rest_of_title: [&'a str; 2],
+    content: &'a PageText,
+}
+
+impl Text<'_> {
+    fn encode(&self) -> Vec<u8> {
+        postcard::to_extend(self, Vec::with_capacity(2 * self.content.text.len())).expect("text serialises")
+    }
+}
+
+impl<'a> PageAnalyser<'a> {
+    pub fn new(analyzer: &'a Analyzer, words: &'a Words, cache: &'a BuildCache) -> Self {
+        Self {
+            analyzer,
+            cache,
+            own_words: xxh3_128(words.own.join("\n").as_bytes()),
+            inverter: Inverter::new(analyzer),
+            segmenter: Segmenter::new(words),
+            tokens: Vec::new(),
+        }
+    }
+
+    pub fn analyse(&mut self, corpus: &Corpus, number: u32, passages: &mut Vec<Passage>) -> Result<FieldSizes> {
+        let page = &corpus.pages[number as usize];
+        let (language, content) = (Language::of_page(&page.lang), &corpus.content(page)?);
+        let text = Text { language, title: page.own_title(), rest_of_title: page.rest_of_title(), content };
+        self.inverter.start_page(language);
+        let (_, title_slots) = tokenize(text.title, &mut self.tokens);
+        let mut cutter = Cutter::new(number, page, content, language, title_slots + 2);
+
+        match self.cache.key("analysis", || (self.own_words, text.encode())) {
+            None => _ = self.add_text(&text, &mut cutter, passages),
+            Some(key) if let Some(analysis) = self.cache.get(key) => {
+                let (lengths, terms): (Vec<u32>, Vec<Recorded>) = postcard::from_bytes(&analysis)?;
+                self.inverter.replay(&terms);
+                for (paragraph, positions) in content.paragraphs.iter().zip(lengths) {
+                    cutter.add(paragraph, None, positions, passages);
+                }
+            }
+            Some(key) => {
+                self.inverter.start_recording();
+                let lengths = self.add_text(&text, &mut cutter, passages);
+                self.cache.put(key, &postcard::to_allocvec(&(lengths, self.inverter.stop_recording()))?);
+            }
+        }
+        cutter.finish(passages);
+
+        for AnchorText { text, pages, .. } in corpus.anchor_texts(number) {
+            let (_, slots) = self.scan(text);
+            // A link that is just the term names the page. A longer one only mentions it.
+            self.add(text, |token, occurrence| {
+                let share = (token.slots as f32 / slots as f32).sqrt();
+                Occurrence { field: Field::AnchorText, count: occurrence.count * *pages as f32 * share, ..occurrence }
+            });
+        }
+        Ok(self.inverter.end_page(number))
+    }
+
+    /// Returns how many positions each paragraph takes.
+    fn add_text(&mut self, text: &Text, cutter: &mut Cutter, passages: &mut Vec<Passage>) -> Vec<u32> {
+        let Text { title, rest_of_title, content, .. } = *text;
+        let (_, title_slots) = self.scan(title);
+        self.add(title, |token, occurrence| Occurrence {
+            field: Field::Title,
+            position: Some(token.position),
+            line: line(token, title_slots),
+            ..occurrence
+        });
+
+        for rest in rest_of_title {
+            self.scan(rest);
+            self.add(rest, |_, occurrence| Occurrence { count: occurrence.count / 2.0, ..occurrence });
+        }
+
+        let add_paragraph = |paragraph| {
+            let text = content.text_of(paragraph);
+            let (positions, _) = self.scan(text);
+            let first = cutter.add(paragraph, Some(&self.tokens), positions, passages);
+            self.add_paragraph(text, paragraph, first, &content.styles);
+            positions
+        };
+        content.paragraphs.iter().map(add_paragraph).collect()
+    }
+
+    /// Tokenises `text`, and returns how many positions and slots it takes.
+    fn scan(&mut self, text: &str) -> (u32, u32) {
+        let (positions, slots) = tokenize(text, &mut self.tokens);
+        self.segmenter.segment(text, &self.tokens, slots, self.analyzer);
+        (positions, slots)
+    }
+
+    fn add_paragraph(&mut self, text: &str, paragraph: &Paragraph, first_position: u32, styles: &[Style]) {
+        // In `connect(host, port)` or `timeout (integer)`, the name comes before the bracket.
+        let name_end = match paragraph.role {
+            Role::Heading | Role::Term | Role::RowLabel => text.find('(').filter(|&at| at > 0).unwrap_or(text.len()),
+            Role::Prose | Role::Links | Role::Teaser => 0,
+        };
+        let name_slots =
+            self.tokens.iter().take_while(|token| token.end <= name_end).map(|token| token.slot + token.slots).max();
+        let name_slots = name_slots.filter(|&slots| paragraph.role != Role::RowLabel || slots <= MAX_ROW_LABEL_SLOTS);
+
+        let styles = &styles[styles.partition_point(|style| style.range.end <= paragraph.range.start)..];
+        let styles = &styles[..styles.partition_point(|style| style.range.start < paragraph.range.end)];
+        self.add(text, |token, mut occurrence| {
+            occurrence.position = Some(first_position + token.position);
+            let at = paragraph.range.start + token.end as u32 - 1;
+            if let Some(style) = styles
+                .get(styles.partition_point(|style| style.range.end <= at))
+                .filter(|style| style.range.start <= at)
+            {
+                occurrence.count *= style.weight * style.weight;
+                occurrence.field = if style.is_emphasis { Field::Emphasis } else { Field::Body };
+            }
+            if let Some(slots) = name_slots.filter(|_| token.end <= name_end) {
+                (occurrence.field, occurrence.line) = (Field::Heading, line(token, slots));
+            } else if matches!(paragraph.role, Role::Links | Role::Teaser) {
+                // Such text is about the page that it leads to.
+                occurrence.count *= 0.4;
+            }
+            if paragraph.is_minor {
+                (occurrence.field, occurrence.count) = (Field::Body, occurrence.count * MINOR_COUNT);
+            }
+            occurrence
+        });
+    }
+
+    /// Adds the tokens that were scanned last. `place` says where each stands.
+    fn add(&mut self, text: &str, place: impl Fn(&Token, Occurrence) -> Occurrence) {
+        for (index, token) in self.tokens.iter().enumerate() {
+            let wordness =
+                if matches!(token.kind, Kind::Char | Kind::Pair) { self.segmenter.wordness(token) } else { 0.0 };
+            let count = match token.kind {
+                Kind::Part => 0.5,
+
+                Kind::Pair => 0.4 + 0.6 * wordness,
+                Kind::Word | Kind::Identifier | Kind::Compound | Kind::Char => 1.0,
+            };
+            let mut occurrence = place(
+                token,
+                Occurrence { field: Field::Body, count, wordness, line: 0, position: None, keeps_position: true },
+            );
+            // Inside a run, pairs tell all about positions. A phrase meets a lone character only at a run's ends.
+            let is_pair = |at: usize| self.tokens.get(at).is_some_and(|token| token.kind == Kind::Pair);
+            occurrence.keeps_position = match token.kind {
+                Kind::Char => !(is_pair(index + 1) && is_pair(index + 3)),
+                // No phrase has these as its steps.
+                Kind::Part => false,
+                Kind::Compound => !token.text(text).contains(['.', ':']),
+                Kind::Word | Kind::Identifier | Kind::Pair => true,
+            };
+            self.inverter.add(token.text(text), &occurrence);
+            if token.kind != Kind::Part
+                && text.as_bytes()[..token.start].ends_with(b" -")
+                && text.as_bytes()[token.start].is_ascii_alphabetic()
+            {
+                let flag = Occurrence { field: Field::Body, count: 0.1, position: None, ..occurrence };
+                self.inverter.add(&format!("{FLAG}{}", token.text(text)), &flag);
+            }
+        }
+    }
+}
+
+/// See [`findling_core::bundle::postings::Posting::line`].
+fn line(token: &Token, line_slots: u32) -> u8 {
+    ((2 * line_slots + token.slots / 2) / token.slots).min(255) as u8
+}

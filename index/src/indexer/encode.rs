@@ -1,0 +1,93 @@
+//! Weighs and encodes each term's postings and positions.
+
+use super::invert::{Record, Run, RunTerm, read_positions};
+use super::merge::{for_each_batch, read_records};
+use super::weights::Weigher;
+use super::{Blocks, lists};
+use crate::storage::spool::{Spool, Stored};
+use anyhow::Result;
+use findling_common::Progress;
+use findling_core::bundle::long_lists::{self, Content};
+use findling_core::bundle::postings::Posting;
+use findling_core::bundle::{lexicon, positions};
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Longer lists of positions get a block of their own, which a search for one word does not fetch.
+const MAX_INLINE_POSITIONS: usize = 600;
+
+pub struct Term {
+    pub key: String,
+    /// The most frequent first.
+    pub forms: Vec<String>,
+    pub wordness: f32,
+    pub pages: usize,
+    /// A short list, or the front of a long one.
+    pub postings: Stored,
+    pub chunks: Blocks,
+    pub positions: Positions,
+}
+
+pub enum Positions {
+    Inline(Stored),
+    Block(Stored),
+    Chunks(Blocks),
+}
+
+pub fn encode_terms(runs: &[Run], weigher: &Weigher, spool: &Spool, progress: Progress) -> Result<Vec<Term>> {
+    let bar = progress.bar("Encoding", runs.iter().flatten().map(Stored::len).sum());
+    let mut terms = Vec::new();
+    for_each_batch(runs, spool, |batch, bytes| {
+        terms.extend(batch.into_par_iter().map(|parts| encode(parts, weigher, spool)).collect::<Result<Vec<_>>>()?);
+        bar.inc(bytes as u64);
+        Ok(())
+    })?;
+    Ok(terms)
+}
+
+fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term> {
+    let mut forms: Vec<(&str, u64)> = Vec::new();
+    for (form, count) in parts.iter().flat_map(|part| &part.forms) {
+        match forms.iter_mut().find(|(known, _)| known == form) {
+            Some((_, total)) => *total += count,
+            None => forms.push((form, *count)),
+        }
+    }
+    forms.sort_unstable_by(|a, b| (b.1, a.0).cmp(&(a.1, b.0)));
+    let rank = |(form, _): &(String, u64)| forms.iter().position(|(known, _)| known == form).unwrap_or(0) as u16;
+    let form_ranks: Vec<Vec<u16>> = parts.iter().map(|part| part.forms.iter().map(rank).collect()).collect();
+
+    let records = read_records(&parts);
+    let posting = |(record, part, _): &(Record, u32, _)| Posting {
+        page: record.page,
+        weight: weigher.weight(record, records.len()),
+        place: record.place(),
+        line: record.line,
+        form: form_ranks[*part as usize][usize::from(record.form)],
+        passage: record.passage,
+    };
+    let list: Vec<Posting> = records.iter().map(posting).collect();
+    let cut = long_lists::cut(&list, weigher.pages());
+    let write_positions = |range: Range<usize>| {
+        let (mut all, mut ends) = (Vec::with_capacity(2 * range.len()), Vec::with_capacity(range.len() + 1));
+        ends.push(0);
+        for (_, _, encoded) in &records[range] {
+            read_positions(encoded, &mut all);
+            ends.push(all.len());
+        }
+        positions::write(ends.windows(2).map(|ends| &all[ends[0]..ends[1]]))
+    };
+
+    let occurrences: u64 = forms.iter().map(|(_, count)| count).sum();
+    let wordness = parts.iter().map(|part| part.wordness).sum::<u64>() as f32 / (100 * occurrences) as f32;
+    let forms = forms.iter().map(|&(form, _)| form.into()).collect();
+    let key = parts[0].key.clone();
+    let chunks =
+        lists::seal_chunks(&cut, Content::Postings, &key, |range| long_lists::write_chunk(&list[range]), spool)?;
+    let positions = match chunks.is_empty().then(|| write_positions(0..list.len())) {
+        Some(bytes) if bytes.len() <= MAX_INLINE_POSITIONS => Positions::Inline(spool.put(&bytes)?),
+        Some(bytes) => Positions::Block(spool.put(&lexicon::seal_list(key.as_bytes(), &bytes))?),
+        None => Positions::Chunks(lists::seal_chunks(&cut, Content::Positions, &key, write_positions, spool)?),
+    };
+    Ok(Term { key, forms, wordness, pages: list.len(), postings: spool.put(&cut.front)?, chunks, positions })
+}

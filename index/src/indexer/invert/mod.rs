@@ -1,0 +1,272 @@
+//! Gathers one thread's occurrences by term, and spills them to disk as sorted runs.
+
+mod known;
+mod record;
+mod replay;
+
+use crate::storage::spool::{Spool, Stored};
+use anyhow::Result;
+use findling_core::bundle::passages::POSITIONS_PER_PASSAGE;
+use findling_core::bundle::postings::Place;
+use findling_core::text::{Analyzer, Language, stem};
+use foldhash::HashMap;
+use known::KnownTokens;
+use record::push;
+pub use record::{Record, read_positions};
+pub use replay::Recorded;
+use replay::TermSnapshot;
+use serde::{Deserialize, Serialize};
+
+/// What all threads together may hold before they spill.
+const MEMORY_BYTES: usize = 96 << 20;
+/// A run is read back in pieces that take about this much memory. All runs have one loaded at once.
+const PIECE_BYTES: usize = 128 << 10;
+/// What a term takes beside its list.
+const TERM_BYTES: usize = 250;
+/// Further forms of a term count as its first.
+const MAX_FORMS: usize = 250;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Field {
+    Body,
+    Emphasis,
+    Heading,
+    Title,
+    AnchorText,
+}
+
+/// One number for each [`Field`].
+pub type PerField<T> = [T; 5];
+
+#[derive(Clone, Copy)]
+pub struct Occurrence {
+    pub field: Field,
+    /// What it adds to the term's frequency.
+    pub count: f32,
+    pub wordness: f32,
+    pub line: u8,
+    pub position: Option<u32>,
+    pub keeps_position: bool,
+}
+
+/// The length of each field of a page, and the length of its vector of damped frequencies.
+#[derive(Clone, Copy, Default)]
+pub struct FieldSizes {
+    pub lengths: PerField<f32>,
+    pub norms: PerField<f32>,
+}
+
+/// 1 + ln tf. Occurrences that count for less than a whole one are not damped.
+pub fn damped(frequency: f32) -> f32 {
+    if frequency <= 1.0 { frequency } else { 1.0 + libm::logf(frequency) }
+}
+
+/// All that one run has for a term.
+#[derive(Default, Serialize, Deserialize)]
+pub struct RunTerm {
+    pub key: String,
+    /// Each with how often it occurs.
+    pub forms: Vec<(String, u64)>,
+    /// Summed over the occurrences, in hundredths: whole numbers add up alike in any order.
+    pub wordness: u64,
+    /// How many records the list has.
+    pub pages: usize,
+    #[serde(with = "serde_bytes")]
+    pub list: Vec<u8>,
+    /// Where the current page has the term, plus one.
+    #[serde(skip)]
+    pub(super) on_page: usize,
+}
+
+/// Pieces that each hold a `Vec<RunTerm>`, sorted throughout.
+pub type Run = Vec<Stored>;
+
+/// A term of the current page.
+#[derive(Default)]
+struct PageTerm {
+    term: usize,
+    frequencies: PerField<f32>,
+    form: u8,
+    best: BestOccurrence,
+    next_position: u32,
+}
+
+/// The best that a page has shown of a term so far.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct BestOccurrence {
+    place: u8,
+    line: u8,
+    passage: u32,
+    /// How well that passage shows the term. The higher, the better.
+    passage_merit: u16,
+    /// The lead of the page's form in a running majority vote.
+    form_lead: i32,
+}
+
+pub struct Inverter<'a> {
+    analyzer: &'a Analyzer,
+    terms: Vec<RunTerm>,
+    term_by_key: HashMap<String, usize>,
+    known: HashMap<Language, KnownTokens>,
+    language: Language,
+    known_in_language: KnownTokens,
+    page: Vec<PageTerm>,
+    /// By a hash of a key and a form, the term and form that they replay as.
+    replayed: HashMap<u64, (u32, u8)>,
+    /// One for each term of the page, while it is being recorded.
+    snapshots: Option<Vec<TermSnapshot>>,
+    bytes: usize,
+}
+
+impl<'a> Inverter<'a> {
+    pub fn new(analyzer: &'a Analyzer) -> Self {
+        Self {
+            analyzer,
+            terms: Vec::new(),
+            term_by_key: HashMap::default(),
+            known: HashMap::default(),
+            language: Language::DEFAULT,
+            known_in_language: KnownTokens::default(),
+            page: Vec::new(),
+            replayed: HashMap::default(),
+            snapshots: None,
+            bytes: 0,
+        }
+    }
+
+    pub fn start_page(&mut self, language: Language) {
+        if language != self.language {
+            let known = self.known.remove(&language).unwrap_or_default();
+            self.known.insert(
+                std::mem::replace(&mut self.language, language),
+                std::mem::replace(&mut self.known_in_language, known),
+            );
+        }
+    }
+
+    fn learn(&mut self, token: &str) -> Option<(u32, u8)> {
+        let mut form = String::new();
+        self.analyzer.fold(token, &mut form);
+        // Folding can empty a token, or lengthen it past what a key may be.
+        if form.is_empty() || form.len() > 200 {
+            return None;
+        }
+        let term = self.term_of(&stem(token, &form, self.language));
+        let found = (term as u32, self.form_of(term, &form));
+        self.known_in_language.insert(token, found);
+        self.bytes += 50 + token.len();
+        Some(found)
+    }
+
+    fn term_of(&mut self, key: &str) -> usize {
+        self.term_by_key.get(key).copied().unwrap_or_else(|| {
+            self.term_by_key.insert(key.into(), self.terms.len());
+            self.terms.push(RunTerm { key: key.into(), forms: Vec::with_capacity(1), ..RunTerm::default() });
+            self.bytes += TERM_BYTES + 2 * key.len();
+            self.terms.len() - 1
+        })
+    }
+
+    fn form_of(&mut self, term: usize, form: &str) -> u8 {
+        let forms = &mut self.terms[term].forms;
+        let index = forms.iter().position(|(known, _)| known == form).unwrap_or(forms.len());
+        if index == forms.len() && index < MAX_FORMS {
+            forms.push((form.into(), 0));
+        }
+        (index % MAX_FORMS) as u8
+    }
+
+    /// A term, and what the current page has of it.
+    #[inline]
+    fn on_page(&mut self, index: usize) -> (&mut RunTerm, &mut PageTerm) {
+        let term = &mut self.terms[index];
+        if term.on_page == 0 {
+            self.page.push(PageTerm { term: index, ..PageTerm::default() });
+            term.on_page = self.page.len();
+            if let Some(snapshots) = &mut self.snapshots {
+                let form_counts = term.forms.iter().map(|&(_, count)| count).collect();
+                snapshots.push(TermSnapshot { list: term.list.len(), wordness: term.wordness, form_counts });
+            }
+        }
+        let here = &mut self.page[term.on_page - 1];
+        (term, here)
+    }
+
+    pub fn add(&mut self, token: &str, occurrence: &Occurrence) {
+        let Some((index, form)) = self.known_in_language.get(token).or_else(|| self.learn(token)) else {
+            return;
+        };
+        let (term, here) = self.on_page(index as usize);
+        term.forms[usize::from(form)].1 += 1;
+        term.wordness += (occurrence.wordness * 100.0) as u64;
+        here.frequencies[occurrence.field as usize] += occurrence.count;
+        if matches!(occurrence.field, Field::Emphasis | Field::Heading) {
+            here.frequencies[Field::Body as usize] += occurrence.count.max(0.5);
+        }
+
+        let (place, votes) = match occurrence.field {
+            Field::Title => (Place::Title, 1 << 20),
+            Field::Heading => (Place::Heading, 16),
+            _ => (Place::Body, 1),
+        };
+        let best = &mut here.best;
+        best.form_lead += if here.form == form { votes } else { -votes };
+        if best.form_lead < 0 {
+            (here.form, best.form_lead) = (form, -best.form_lead);
+        }
+        if (place as u8, !occurrence.line) > (best.place, !best.line) {
+            (best.place, best.line) = (place as u8, occurrence.line);
+        }
+
+        let Some(position) = occurrence.position else { return };
+        // The heading that the term fills most shows it best, and else its first mention.
+        let merit = match occurrence.field {
+            Field::Heading => 1000 - u16::from(occurrence.line),
+            Field::Title => 0,
+            _ => 1 + u16::from(occurrence.count >= 1.0),
+        };
+        if merit > best.passage_merit {
+            (best.passage, best.passage_merit) = (position / POSITIONS_PER_PASSAGE, merit);
+        }
+        if occurrence.keeps_position && position >= here.next_position {
+            push(&mut term.list, position + 1 - here.next_position);
+            here.next_position = position + 1;
+            self.bytes += 2;
+        }
+    }
+
+    pub fn end_page(&mut self, page: u32) -> FieldSizes {
+        let mut sizes = FieldSizes::default();
+        for here in self.page.drain(..) {
+            let BestOccurrence { place, line, passage, .. } = here.best;
+            let mut record = Record { page, sixteenths: [0; 5], place, line, passage, form: here.form };
+            for (field, frequency) in here.frequencies.iter().enumerate().filter(|(_, frequency)| **frequency > 0.0) {
+                record.sixteenths[field] = (frequency * 16.0).ceil() as u32;
+                let frequency = record.sixteenths[field] as f32 / 16.0;
+                sizes.lengths[field] += frequency;
+                sizes.norms[field] += damped(frequency).powi(2);
+            }
+            let term = &mut self.terms[here.term];
+            (term.on_page, term.pages) = (0, term.pages + 1);
+            record.write(&mut term.list);
+            self.bytes += 14;
+        }
+        FieldSizes { norms: sizes.norms.map(f32::sqrt), ..sizes }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bytes * rayon::current_num_threads() > MEMORY_BYTES
+    }
+
+    /// Writes out what has been gathered, and starts afresh.
+    pub fn spill(&mut self, spool: &Spool) -> Result<Run> {
+        let mut terms = std::mem::replace(self, Self::new(self.analyzer)).terms;
+        terms.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        let mut bytes = 0;
+        let ends_piece = |term: &RunTerm| {
+            bytes += term.list.len() + TERM_BYTES;
+            bytes >= PIECE_BYTES && std::mem::take(&mut bytes) > 0
+        };
+        terms.split_inclusive(ends_piece).map(|piece| spool.save(&piece)).collect()
+    }
+}

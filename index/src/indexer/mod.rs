@@ -1,0 +1,144 @@
+//! Turns a corpus into blocks: analyses each page, inverts, weighs and encodes.
+
+mod analyse;
+mod chinese;
+mod dictionary;
+mod encode;
+mod invert;
+mod lists;
+mod merge;
+mod pages;
+mod passages;
+mod prefixes;
+mod rows;
+mod tables;
+mod weights;
+mod workers;
+
+use crate::corpus::Corpus;
+use crate::report::Warning;
+use crate::storage::cache::BuildCache;
+use crate::storage::spool::{Spool, Stored};
+use anyhow::Result;
+use findling_common::Progress;
+use findling_core::Module;
+use findling_core::bundle::head::{Directories, Site};
+use findling_core::bundle::lexicon::seal_list;
+use findling_core::bundle::passages::DICTIONARY_KEY;
+use findling_core::bundle::{Block, groups};
+use findling_core::search::{Ranking, Weights};
+use findling_core::text::{Analyzer, Language};
+use pages::{Analysed, analyse_all};
+use rows::{appendix, catalogue, filters, glossary, sorting, vocabulary};
+use std::borrow::Borrow;
+use std::collections::BTreeSet;
+
+pub use rows::sorting::{DateOrder, DecimalMark, Notation};
+
+/// How a corpus becomes a bundle.
+#[derive(Clone, Default)]
+pub struct IndexOptions {
+    /// Groups of terms that mean the same.
+    pub glossary: Vec<Vec<String>>,
+    /// Chinese words that jieba does not know.
+    pub dictionary: Vec<String>,
+    pub notation: Notation,
+    pub ranking: Ranking,
+    pub weights: Weights,
+    /// The most files in the bundle. The data always gets at least one.
+    pub max_files: Option<usize>,
+}
+
+/// Encoded blocks in the order of their keys.
+pub type Blocks = Vec<(Vec<u8>, Stored)>;
+
+pub struct Index {
+    pub site: Site,
+    pub simplified: Vec<(char, char)>,
+    pub blocks: Directories<Blocks>,
+}
+
+/// A corpus that is handed over is freed before the terms are encoded, which needs the memory.
+pub fn build(
+    held: impl Borrow<Corpus>,
+    options: &IndexOptions,
+    cache: &BuildCache,
+    spool: &Spool,
+    progress: Progress,
+    warnings: &mut Vec<Warning>,
+) -> Result<Index> {
+    let corpus = held.borrow();
+    // First, as an ambiguous date stops the build.
+    let sorts = sorting::sort(corpus, options.notation)?;
+    warnings.extend(sorts.warnings);
+
+    let languages = distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)));
+    let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
+    let words = chinese::Words::new(&options.dictionary, &analyzer);
+    // Both take one thread for a while, and all threads would wait for either.
+    let has_chinese = corpus.pages.iter().any(|page| page.lang.starts_with("zh"));
+    let dictionary = rayon::join(|| has_chinese.then(|| words.jieba()), || dictionary::build(corpus, cache)).1?;
+    // Each step that takes only one thread runs beside one that takes all.
+    let page_rows = || [appendix::rows(corpus, corpus.base_url.as_deref()), catalogue::rows(corpus, &analyzer)];
+    let (page_rows, analysed) =
+        rayon::join(page_rows, || analyse_all(corpus, &analyzer, &words, &dictionary, cache, spool, progress));
+    let Analysed { runs, sizes, passages } = analysed?;
+
+    let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
+    let filters::FilterRows { facets: mut special, uncounted } = filters::rows(corpus);
+    let site = Site {
+        pages: corpus.pages.len().try_into()?,
+        base_url: corpus.base_url.clone(),
+        ranking: options.ranking,
+        weights: options.weights,
+        weight_scale: weigher.scale(),
+        has_filters: !special.is_empty(),
+        has_versions: corpus.has_versions,
+        copies: corpus.copies.try_into()?,
+        has_glossary: !options.glossary.is_empty(),
+        stemmers: analyzer.languages.clone(),
+        languages: names(corpus.pages.iter().filter_map(appendix::language_of)),
+        sorts: sorts.names,
+    };
+    special.extend(glossary::rows(&options.glossary, &analyzer));
+    special.extend((!corpus.groups.is_empty()).then(|| groups::write(&corpus.groups)));
+    drop((held, sizes));
+
+    let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
+    let forms = tables::sorted_forms(&terms);
+    let appendix = || {
+        let word_rows = [vocabulary::words(&terms, &forms), vocabulary::sounds(&terms, &words)];
+        let mut rows: Vec<_> =
+            page_rows.into_iter().chain([sorts.rows, uncounted]).chain(word_rows).flatten().collect();
+        rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        tables::seal(&rows, spool)
+    };
+    let (appendix, lexicon) = rayon::join(appendix, || tables::lexicon(special, &terms, &forms, spool));
+    let (prefixes, prefix_chunks) = prefixes::merge_wide_prefixes(&terms, &forms, weigher.pages(), spool)?;
+    let code = |module: Module, wasm| anyhow::Ok((vec![module as u8], spool.put(&seal_list(&[module as u8], wasm))?));
+    let blocks = Directories {
+        lexicon: lexicon?,
+        positions: tables::positions(&terms),
+        prefixes,
+        chunks: tables::chunks(&mut terms, prefix_chunks),
+        appendix: appendix?,
+        passages,
+        later: vec![
+            code(Module::HitCode, findling_dist::HIT_CODE)?,
+            (DICTIONARY_KEY.into(), spool.put(&Block::seal(DICTIONARY_KEY, &dictionary, &[], &[]))?),
+            code(Module::Extras, findling_dist::EXTRAS)?,
+        ],
+    };
+    let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
+    let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
+    Ok(Index { site, simplified, blocks })
+}
+
+fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// Names for the head, which must stay small whatever the pages say.
+fn names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    distinct(names).into_iter().take(100).map(String::from).collect()
+}

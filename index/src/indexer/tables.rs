@@ -1,0 +1,87 @@
+//! Lays the encoded terms out as the blocks of the lexicon.
+
+use super::Blocks;
+use super::encode::{Positions, Term};
+use crate::storage::spool::Spool;
+use anyhow::Result;
+use findling_core::bundle::lexicon::TermRow;
+use findling_core::bundle::table::{self, Row};
+use rayon::prelude::*;
+
+/// The lexicon is laid out this many keys at a time, so that few postings are in memory at once.
+const KEYS_PER_BATCH: usize = 2048;
+
+/// A form, and the index of a term that has it.
+pub type Form<'a> = (&'a str, usize);
+
+pub fn sorted_forms(terms: &[Term]) -> Vec<Form<'_>> {
+    let mut forms: Vec<Form> = terms
+        .iter()
+        .enumerate()
+        .flat_map(|(index, term)| term.forms.iter().map(move |form| (form.as_str(), index)))
+        .collect();
+    forms.par_sort_unstable();
+    forms
+}
+
+/// Cuts sorted rows into leaves and encodes them.
+pub fn seal(rows: &[Row], spool: &Spool) -> Result<Blocks> {
+    let leaves = table::cut_leaves(rows);
+    let blocks: Vec<_> = leaves.par_iter().map(|(key, rows)| table::seal_leaf(key, rows)).collect();
+    Ok(leaves.into_iter().map(|(key, _)| key).zip(spool.put_all(&blocks)?).collect())
+}
+
+/// `special` are rows whose keys sort before all terms.
+pub fn lexicon(special: Vec<Row>, terms: &[Term], forms: &[Form], spool: &Spool) -> Result<Blocks> {
+    // A form needs an entry of its own unless its term's key starts with it.
+    let aliases = forms
+        .iter()
+        .filter(|(form, term)| !terms[*term].key.starts_with(form))
+        .map(|&(form, term)| (form, Some(term), 0));
+    let mut keys: Vec<_> =
+        terms.iter().enumerate().map(|(index, term)| (term.key.as_str(), None, index)).chain(aliases).collect();
+    keys.par_sort();
+    let entries: Vec<_> = keys.chunk_by(|a, b| a.0 == b.0).collect();
+
+    let row = |entry: &&[(&str, Option<usize>, usize)]| {
+        let (key, alias, index) = entry[0];
+        let aliases: Vec<&str> = entry.iter().filter_map(|(_, alias, _)| Some(terms[(*alias)?].key.as_str())).collect();
+        let row = TermRow { key, aliases: &aliases, ..TermRow::default() };
+        let Some(term) = alias.is_none().then(|| &terms[index]) else { return Ok(row.encode()) };
+        let inline_positions = if let Positions::Inline(stored) = &term.positions { &*spool.get(stored)? } else { &[] };
+        Ok(TermRow {
+            forms: &term.forms,
+            postings: &spool.get(&term.postings)?,
+            inline_positions,
+            wordness: term.wordness,
+            ..row
+        }
+        .encode())
+    };
+    let batches = entries
+        .par_chunks(KEYS_PER_BATCH)
+        .map(|batch| seal(&batch.iter().map(row).collect::<Result<Vec<_>>>()?, spool));
+    let mut blocks = seal(&special, spool)?;
+    blocks.extend(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    Ok(blocks)
+}
+
+pub fn positions(terms: &[Term]) -> Blocks {
+    let block = |term: &Term| match &term.positions {
+        Positions::Block(block) => Some((term.key.clone().into_bytes(), block.clone())),
+        Positions::Inline(_) | Positions::Chunks(_) => None,
+    };
+    terms.iter().filter_map(block).collect()
+}
+
+/// Takes the chunks out of the terms, and puts those of the prefixes after them.
+pub fn chunks(terms: &mut [Term], of_prefixes: Blocks) -> Blocks {
+    let mut chunks: Blocks = terms.iter_mut().flat_map(|term| std::mem::take(&mut term.chunks)).collect();
+    for term in terms {
+        if let Positions::Chunks(positions) = &mut term.positions {
+            chunks.extend(std::mem::take(positions));
+        }
+    }
+    chunks.extend(of_prefixes);
+    chunks
+}

@@ -1,0 +1,128 @@
+//! The page's side of each ranking function: the one weight that a posting stores.
+
+use super::invert::{Field, FieldSizes, PerField, Record, Run, damped};
+use super::{IndexOptions, merge};
+use crate::corpus::Corpus;
+use crate::storage::spool::Spool;
+use anyhow::Result;
+use findling_core::search::{Ranking, power};
+
+/// How much of a field's norm divides it. The rest of the divisor is the mean norm.
+const SLOPES: PerField<f32> = [0.4, 0.4, 0.4, 0.25, 0.25];
+/// Keeps one word that is in every field from making up for the lack of the others.
+const SATURATION: f32 = 0.85;
+const BM25_K1: f32 = 1.2;
+const BM25_B: f32 = 0.7;
+/// BM25F adds fields before it damps them, so the same field weights must count for more.
+const BM25_FIELD_SCALE: f32 = 6.0;
+/// What an older version or another view of a page counts for, so that it ranks behind the page itself.
+const SUPERSEDED: f32 = 0.5;
+/// A weight of 0 could not be stored as a float near the others.
+const MIN_WEIGHT: f32 = 1e-4;
+
+pub struct Weigher {
+    ranking: Ranking,
+    /// For each page, what the frequency in each field is multiplied by, and its prior.
+    pages: Vec<(PerField<f32>, f32)>,
+    scale: f32,
+}
+
+/// The mean of each field's size, over the pages that have the field.
+fn means(sizes: &[FieldSizes], size: fn(&FieldSizes) -> PerField<f32>) -> PerField<f32> {
+    std::array::from_fn(|field| {
+        let present = sizes.iter().map(|sizes| f64::from(size(sizes)[field])).filter(|&size| size > 0.0);
+        let (sum, count) = present.fold((0.0, 0.0), |(sum, count), size| (sum + size, count + 1.0));
+        if count > 0.0 { (sum / count) as f32 } else { 1.0 }
+    })
+}
+
+/// All occurrences alike. The body's frequency has the headings and the emphasis in it.
+fn plain_frequency(record: &Record) -> f32 {
+    let frequencies = record.frequencies();
+    frequencies[Field::Body as usize] + frequencies[Field::Title as usize] + frequencies[Field::AnchorText as usize]
+}
+
+impl Weigher {
+    pub fn new(
+        corpus: &Corpus,
+        options: &IndexOptions,
+        sizes: &[FieldSizes],
+        runs: &[Run],
+        spool: &Spool,
+    ) -> Result<Self> {
+        let (ranking, weights, count) = (options.ranking, &options.weights, sizes.len() as u32);
+        let field_weights = [1.0, weights.emphasis, weights.heading, weights.title, weights.anchor_text];
+        let priors = corpus.pageranks.iter().zip(&corpus.pages).map(|(&pagerank, page)| {
+            weights.prior(pagerank as f32, count) * if page.is_superseded { SUPERSEDED } else { 1.0 }
+        });
+        // Pivoted normalisation: dividing by the whole norm would favour short pages too much.
+        let pivoted = |size: fn(&FieldSizes) -> PerField<f32>, slopes: PerField<f32>, field_weights: PerField<f32>| {
+            let means = means(sizes, size);
+            let factors = move |sizes: &FieldSizes| {
+                std::array::from_fn(|field| {
+                    field_weights[field] / (1.0 - slopes[field] + slopes[field] * size(sizes)[field] / means[field])
+                })
+            };
+            (sizes.iter().map(factors).zip(priors.clone()).collect(), means[Field::Body as usize])
+        };
+        let (pages, scale) = match ranking {
+            Ranking::Cosine => {
+                let (pages, pivot) = pivoted(|sizes| sizes.norms, SLOPES, field_weights);
+                (pages, 1.0 / pivot)
+            }
+            Ranking::Bm25 => {
+                let scaled =
+                    std::array::from_fn(|field| field_weights[field] * if field == 0 { 1.0 } else { BM25_FIELD_SCALE });
+                (pivoted(|sizes| sizes.lengths, [BM25_B; 5], scaled).0, 1.0)
+            }
+            Ranking::Classic => {
+                (tf_idf_norms(runs, count, spool)?.into_iter().map(|norm| ([1.0 / norm; 5], 1.0)).collect(), 1.0)
+            }
+        };
+        Ok(Self { ranking, pages, scale })
+    }
+
+    pub fn pages(&self) -> usize {
+        self.pages.len()
+    }
+
+    /// Weights are stored near 1. This takes them back to their true size.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// The weight of a term that `holding` pages hold, on the page of `record`.
+    pub fn weight(&self, record: &Record, holding: usize) -> f32 {
+        let (factors, prior) = &self.pages[record.page as usize];
+        let sum = |damp: fn(f32) -> f32| -> f32 {
+            record.frequencies().iter().zip(factors).map(|(&tf, factor)| damp(tf) * factor).sum()
+        };
+        let weight = match self.ranking {
+            Ranking::Cosine => power(sum(damped), SATURATION),
+            Ranking::Bm25 => {
+                let frequency = sum(|frequency| frequency);
+                frequency * (BM25_K1 + 1.0) / (frequency + BM25_K1)
+            }
+            Ranking::Classic => {
+                plain_frequency(record) * Ranking::Classic.idf(holding, self.pages.len() as u32) * factors[0]
+            }
+        };
+        (weight * prior).max(MIN_WEIGHT)
+    }
+}
+
+/// The length of each page's plain TF-IDF vector. It takes a pass of its own, as it needs every idf.
+fn tf_idf_norms(runs: &[Run], pages: u32, spool: &Spool) -> Result<Vec<f32>> {
+    let mut squares = vec![0f64; pages as usize];
+    merge::for_each_batch(runs, spool, |batch, _| {
+        for parts in batch {
+            let records = merge::read_records(&parts);
+            let idf = Ranking::Classic.idf(records.len(), pages);
+            records.iter().for_each(|(record, ..)| {
+                squares[record.page as usize] += f64::from(plain_frequency(record) * idf).powi(2)
+            });
+        }
+        Ok(())
+    })?;
+    Ok(squares.into_iter().map(|square| (square.sqrt() as f32).max(f32::MIN_POSITIVE)).collect())
+}

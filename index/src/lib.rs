@@ -1,0 +1,34 @@
+//! Turns pages into a bundle, in two steps. [`Corpus::read`] takes the pages from their sources and works out what only
+//! all of them together can tell. [`write_bundle`] then inverts that corpus and writes the bundle's files.
+
+pub mod corpus;
+mod indexer;
+mod output;
+mod report;
+mod storage;
+
+pub use indexer::{DateOrder, DecimalMark, IndexOptions, Notation};
+pub use output::entry::{SCRIPT_NAME, head_address};
+pub use output::{OutputFolder, standalone};
+pub use report::{Report, Warning};
+pub use storage::cache::BuildCache;
+
+use corpus::Corpus;
+use findling_common::Progress;
+use std::borrow::Borrow;
+use storage::spool::Spool;
+
+/// Indexes `corpus` and replaces the bundle in `folder`. A corpus that is passed by value is freed half way, which
+/// lowers the peak of memory.
+pub fn write_bundle(
+    corpus: impl Borrow<Corpus>,
+    folder: OutputFolder,
+    options: &IndexOptions,
+    cache: &BuildCache,
+    progress: Progress,
+    report: &mut Report,
+) -> anyhow::Result<()> {
+    let spool = Spool::new()?;
+    let index = indexer::build(corpus, options, cache, &spool, progress, &mut report.warnings)?;
+    output::write(index, folder, options.max_files, cache, &spool, progress, report)
+}
