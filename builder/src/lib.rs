@@ -1,5 +1,5 @@
 //! Findling's command line, and the library behind it: it reads settings and sources, builds a bundle from them, and
-//! searches, serves and evaluates one. [`build`] is the way in, and `docs/architecture.md` is the map.
+//! searches, serves and evaluates one. [`build()`] is the way in, and `docs/architecture.md` is the map.
 
 mod build;
 pub mod cli;

@@ -1,6 +1,6 @@
 //! Fetches live sites into a store, and reads pages back from stores and WARC files. [`Crawl::run`] is the way in.
 //!
-//! Each module imports only from those below it in this list:
+//! No module imports from one that stands on an earlier line of this list:
 //!
 //! - `run` is the crawl loop, and `pages`, [`warc`] and [`status`] read what it has stored.
 //! - `frontier` decides which URL comes next, on one machine or on several.

@@ -1,7 +1,7 @@
 //! Reads the pages of a crawl store.
 
 use crate::status;
-use crate::store::{Outcome, Page, Store};
+use crate::store::{Outcome, Store, StoredPage};
 use anyhow::Result;
 use findling_common::Progress;
 use findling_document::{Format, PageSink, RawPage, Skip};
@@ -25,17 +25,17 @@ impl PageReader<'_> {
         self.read(&store, &peers).map_err(|error| store.explain(error))
     }
 
-    /// `peers` are the other stores of the build. A URL of which one has later news is left to that one.
+    /// `peers` are the other stores of the build. A URL of which one has newer information is left to that one.
     pub fn read(&self, store: &Store, peers: &[Store]) -> Result<()> {
         let Self { publishes_private, progress, visit } = *self;
         // The scope may have shrunk since a page was fetched.
         let scope = store.scope()?;
         let is_wanted = |url: &Url| {
-            let mut others = peers.iter().map(|peer| knowledge(peer, url)).peekable();
-            let own = others.peek().and_then(|_| knowledge(store, url));
-            scope.objection(url).is_none() && others.all(|other| other <= own)
+            let mut others = peers.iter().map(|peer| last_learnt_at(peer, url)).peekable();
+            let own = others.peek().and_then(|_| last_learnt_at(store, url));
+            scope.reason_to_skip(url).is_none() && others.all(|other| other <= own)
         };
-        let read_page = |page: &Page, written: Option<Url>| {
+        let read_page = |page: &StoredPage, written: Option<Url>| {
             if page.is_private && !publishes_private {
                 return Err(Skip::Private);
             }
@@ -78,7 +78,7 @@ impl PageReader<'_> {
 }
 
 /// When a store last learnt something about a URL. A failure teaches nothing, and nor does passing it over.
-fn knowledge(store: &Store, url: &Url) -> Option<u64> {
+fn last_learnt_at(store: &Store, url: &Url) -> Option<u64> {
     let visit = store.visit(url).ok()??;
     Some(match visit.outcome {
         Outcome::Failed | Outcome::Skipped => visit.confirmed_at,

@@ -3,7 +3,7 @@
 use crate::clock::{date, now};
 use crate::outage::OUTAGE_SECONDS;
 use crate::scope::seed::Seed;
-use crate::store::{Health, Outcome, Store, Visit};
+use crate::store::{FrontierPlace, Health, Outcome, Store, Visit};
 use crate::urls::{normalise, origin, parse_url};
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanCount};
@@ -46,7 +46,7 @@ pub(crate) fn seeds(store: &Store) -> Result<Vec<SeedStatus>> {
         let failure = match store.visit(&end)? {
             _ if problem.is_some() => problem,
             Some(Visit { outcome: Outcome::Page | Outcome::List | Outcome::NoIndex, .. }) => None,
-            _ if scope.objection(&end).is_some() => {
+            _ if scope.reason_to_skip(&end).is_some() => {
                 Some("that is outside the crawl; make it a seed to follow it".into())
             }
             Some(Visit { outcome: Outcome::Failed | Outcome::Gone, detail, .. }) => Some(detail),
@@ -121,14 +121,14 @@ pub fn overview(store: &Store, max_errors: usize) -> Result<Vec<String>> {
 pub fn explain(store: &Store, text: &str) -> Result<Vec<String>> {
     let url = normalise(parse_url(text)?.url);
     let (visit, place) = (store.visit(&url)?, store.place_in_frontier(&url)?);
-    let verdict = match (&visit, store.scope()?.objection(&url)) {
+    let verdict = match (&visit, store.scope()?.reason_to_skip(&url)) {
         (Some(visit), _) => describe(visit),
-        (None, Some(objection)) => format!("not fetched ({objection})"),
+        (None, Some(reason)) => format!("not fetched ({reason})"),
         (None, None) if place.is_some() => "waiting to be fetched".into(),
         (None, None) => "not fetched (no link that may be followed, sitemap or feed has led to it)".into(),
     };
     let mut lines = vec![format!("{url}: {verdict}")];
-    let (is_waiting, referrer) = place.unwrap_or_default();
+    let FrontierPlace { is_waiting, referrer } = place.unwrap_or_default();
     lines.extend(referrer.map(|referrer| format!("  Found on: {referrer}")));
     if let Some(visit) = visit {
         lines.push(format!("  Last looked at: {}", date(visit.checked_at)));

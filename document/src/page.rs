@@ -28,8 +28,9 @@ pub struct Paragraph {
     pub links: u32,
     /// Whether it links to the page that it stands on, as a menu's entry for the current page does.
     pub links_to_own_page: bool,
-    /// The nearest `<div>` or the like, table cell, and list or table around the paragraph. Each is an id that is unique
-    /// within the page, so paragraphs with the same id are in the same element. Outside any such element it is 0.
+    /// The nearest `<div>` or the like, table cell, and list or table around the paragraph. Each is an id that is
+    /// unique within the page, so paragraphs with the same id are in the same element. Outside any such element it is
+    /// 0.
     pub container: u32,
     pub cell: u32,
     pub list: u32,

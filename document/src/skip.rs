@@ -39,7 +39,7 @@ pub enum Skip {
     PageSource,
     #[error("PDF files need pdftotext: install it with `apt-get install poppler-utils` or `brew install poppler`")]
     NoPdfTool,
-    /// The search page of an earlier build. Nobody needs to hear of it.
+    /// The search page of an earlier build. The summary does not list it.
     #[error("written by Findling")]
     OwnOutput,
     /// A fault that the owner will want to mend, with its cause.

@@ -75,7 +75,7 @@ impl Arguments {
                 ..settings.index
             },
         };
-        let report = build_and_tell(&sources, &out, &options)?;
+        let report = build_and_report(&sources, &out, &options)?;
         if let Some(file) = &self.standalone {
             let bytes = standalone::write(&out, &Bundle::open(&out)?.data_files()?, file, site_folder)?;
             if !self.quiet {
@@ -83,13 +83,13 @@ impl Arguments {
             }
         }
         if !self.quiet && scratch.is_none() {
-            tell_of_bundle(&report, &out, &bundle_url(site_folder, &out, &options))?;
+            print_bundle_summary(&report, &out, &bundle_url(site_folder, &out, &options))?;
         }
         Ok(())
     }
 }
 
-fn tell_of_bundle(report: &Report, out: &Path, url: &str) -> io::Result<()> {
+fn print_bundle_summary(report: &Report, out: &Path, url: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     let (size, files) = (DecimalBytes(report.bytes), HumanCount(report.files as u64));
     let new = if report.new_bytes < report.bytes {
@@ -105,7 +105,7 @@ fn tell_of_bundle(report: &Report, out: &Path, url: &str) -> io::Result<()> {
 }
 
 /// Builds, and prints what was indexed and what was not. Faults are named even when all else is quiet.
-pub fn build_and_tell(sources: &[Source], out: &Path, options: &BuildOptions) -> Result<Report> {
+pub fn build_and_report(sources: &[Source], out: &Path, options: &BuildOptions) -> Result<Report> {
     let start = Instant::now();
     let report = crate::build(sources, out, options)?;
     summary::warn(&report);

@@ -83,7 +83,7 @@ fn describe(page: &Indexed) -> Vec<String> {
         part(place(&section[0].0), section.iter().map(|(_, text)| text).collect());
     }
     part(MINOR_HEADING.into(), page.minor.iter().collect());
-    let frame: Vec<String> = page.frame.iter().map(|(text, holder)| format!("{text} → {holder}")).collect();
+    let frame: Vec<String> = page.frame.iter().map(|(text, owner)| format!("{text} → {owner}")).collect();
     part("frames the site, and finds one page".into(), frame.iter().collect());
     part("left out: hidden, and nothing on the page opens it".into(), page.hidden_text.iter().collect());
     lines

@@ -1,6 +1,6 @@
 //! `findling serve`
 
-use super::build::build_and_tell;
+use super::build::build_and_report;
 use crate::build::BuildOptions;
 use crate::build::scratch::Scratch;
 use crate::search::Bundle;
@@ -45,7 +45,7 @@ impl Arguments {
             let settings = self.settings.load(built.folder())?;
             let mut options = BuildOptions { show_progress: true, cache: cache.clone(), ..settings };
             options.corpus.base_url = None;
-            build_and_tell(std::slice::from_ref(&built), &out, &options)?;
+            build_and_report(std::slice::from_ref(&built), &out, &options)?;
             Bundle::open(&out)
         };
         let opened = Arc::new(Mutex::new(build()?));

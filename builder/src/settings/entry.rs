@@ -37,8 +37,8 @@ impl<'a> SettingsFile<'a> {
         let mut entries: Vec<Entry> = Vec::new();
         for (name, value) in table {
             let entry = Entry { file: self, at: name.span().start, name: name.into_inner().into(), value };
-            if let Some(twin) = entries.iter().find(|other| other.name.eq_ignore_ascii_case(&entry.name)) {
-                return Err(self.error(entry.at.max(twin.at), format!("\"{}\" is given twice", entry.name)));
+            if let Some(duplicate) = entries.iter().find(|other| other.name.eq_ignore_ascii_case(&entry.name)) {
+                return Err(self.error(entry.at.max(duplicate.at), format!("\"{}\" is given twice", entry.name)));
             }
             entries.push(entry);
         }
@@ -70,11 +70,11 @@ impl Entry<'_> {
     /// Which of `known` this is, in any letter case.
     pub fn known_as(&self, known: &[&'static str]) -> Result<&'static str> {
         let name = self.name.to_lowercase();
-        let likeness = |known: &&str| {
-            let likeness = strsim::jaro_winkler(&name, known) + strsim::sorensen_dice(&name, known);
-            (likeness * 1000.0) as u32
+        let similarity = |known: &&str| {
+            let similarity = strsim::jaro_winkler(&name, known) + strsim::sorensen_dice(&name, known);
+            (similarity * 1000.0) as u32
         };
-        match known.iter().copied().max_by_key(likeness).unwrap_or_default() {
+        match known.iter().copied().max_by_key(similarity).unwrap_or_default() {
             nearest if nearest == name => Ok(nearest),
             nearest => Err(self.error(format!("unknown setting \"{}\": did you mean \"{nearest}\"?", self.name))),
         }

@@ -34,7 +34,7 @@ const SETTINGS: [&str; 15] = [
     "fields",
     "weights",
 ];
-/// Settings files that are older than these settings may have fields of their names.
+/// These settings came after the first release, so an older file may rightly have a field with such a name.
 const FIELD_NAMES_TOO: [&str; 4] = ["keep", "versions", "date_order", "decimal_mark"];
 
 /// The settings file here or in a site's folder. Taking one of two that differ could publish what the other excludes.
@@ -76,7 +76,8 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
     Ok(options)
 }
 
-/// A line added at the end of the file lands in its last table. As a field, `exclude` would publish what it names.
+/// In TOML, a line added at the end of the file lands in its last table. Under `[fields]`, `exclude = ".private"` would
+/// then publish the very text that it is meant to keep out, so that is an error.
 fn refuse_stray_setting(entry: &Entry) -> Result<()> {
     let is_selector = entry.parsed(parse_selector).is_ok() && entry.parsed(parse_date_order).is_err();
     let is_field = |name| FIELD_NAMES_TOO.contains(&name) && is_selector;

@@ -94,18 +94,22 @@ impl Folder {
         let base = Url::parse(FOLDER_ROOT)?.join(base_url.unwrap_or_default())?;
         let prefix = self.url.strip_prefix(FOLDER_ROOT);
         let published = base.join(prefix.unwrap_or(&self.url))?;
-        // Each folder whose rules hold, where it is published, and the way from it to this one.
-        let mut keepers = vec![(&self.path, published.path(), PathBuf::new())];
-        let way = prefix.map(|prefix| PathBuf::from(&*percent_decode_str(prefix).decode_utf8_lossy()));
-        keepers.extend(self.site_root.as_ref().zip(way).map(|(root, way)| (root, base.path(), way)));
+        let mut rule_folders =
+            vec![RuleFolder { path: &self.path, url_path: published.path(), subfolder: PathBuf::new() }];
+        if let Some((root, prefix)) = self.site_root.as_ref().zip(prefix) {
+            let subfolder = PathBuf::from(&*percent_decode_str(prefix).decode_utf8_lossy());
+            rule_folders.push(RuleFolder { path: root, url_path: base.path(), subfolder });
+        }
         let mut notes = SourceNotes::default();
-        for (folder, published, way) in keepers {
-            let paths: Vec<PathBuf> = files.iter().map(|file| way.join(&file.path)).collect();
-            let mut access = Access::read(folder, published, &paths, self.publishes_private)?;
+        for RuleFolder { path: folder, url_path, subfolder } in rule_folders {
+            let paths: Vec<PathBuf> = files.iter().map(|file| subfolder.join(&file.path)).collect();
+            let mut access = Access::read(folder, url_path, &paths, self.publishes_private)?;
             for (file, path) in std::mem::take(&mut files).into_iter().zip(paths) {
-                // A link must not lead around the rules for the file behind it.
-                let behind = file.target.as_ref().map(|target| access.objection(&way.join(target))).transpose()?;
-                match access.objection(&path)?.or(behind.flatten()) {
+                // The rules for the target of a symbolic link hold for the link too, or it would publish a private
+                // file.
+                let behind =
+                    file.target.as_ref().map(|target| access.reason_to_skip(&subfolder.join(target))).transpose()?;
+                match access.reason_to_skip(&path)?.or(behind.flatten()) {
                     Some(reason) => visit(self.name_of(&file.path), Err(reason))?,
                     None => files.push(file),
                 }
@@ -189,6 +193,15 @@ impl Folder {
             Ok(_) => Skip::OwnOutput.to_string(),
         })
     }
+}
+
+/// A folder whose robots.txt, `_headers` and `.htaccess` files hold for the one that is being read.
+struct RuleFolder<'a> {
+    path: &'a Path,
+    /// The path of the URL at which it is published.
+    url_path: &'a str,
+    /// Where the folder that is being read is published below it. Empty if they are the same.
+    subfolder: PathBuf,
 }
 
 /// By its path in the folder.

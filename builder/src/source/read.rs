@@ -78,9 +78,10 @@ fn read_records(path: &Path, options: ReadOptions, visit: &PageSink) -> Result<S
         bar.inc(1);
         visit(name, page)
     })?;
-    let mut notes = SourceNotes { fields: file.fields, withheld_fields: file.withheld, ..SourceNotes::default() };
-    if !file.held_back.is_empty() {
-        let names = some_of(&file.held_back, MAX_FIELDS_IN_WARNING);
+    let mut notes =
+        SourceNotes { fields: file.fields, withheld_fields: file.excluded_fields, ..SourceNotes::default() };
+    if !file.private_fields.is_empty() {
+        let names = some_of(&file.private_fields, MAX_FIELDS_IN_WARNING);
         let message = format!("held back the fields {names}: name one under [fields] to publish it");
         notes.warnings.push(Warning::new(path.display().to_string(), message));
     }

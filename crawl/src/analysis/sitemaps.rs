@@ -1,6 +1,6 @@
 //! Sitemaps and feeds: documents that only name other URLs.
 
-use crate::urls::link::Kind;
+use crate::urls::link::{FoundLink, LinkKind};
 use crate::urls::{is_url, tidy};
 use anyhow::{Context, Result, ensure};
 use findling_document::read_within_limit;
@@ -35,7 +35,7 @@ struct Entry {
 }
 
 /// The URLs that a document names, or `None` if it is neither a sitemap nor a feed.
-pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
+pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<FoundLink>>> {
     let is_zipped = bytes.starts_with(&[0x1f, 0x8b]);
     let unzipped = is_zipped.then(|| read_within_limit(flate2::read::MultiGzDecoder::new(bytes))).transpose()?;
     let bytes = unzipped.as_deref().unwrap_or(bytes);
@@ -46,13 +46,13 @@ pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
     let bytes = &*if is_xml && !is_utf16 { AMPERSAND.replace_all(bytes, escape) } else { bytes.into() };
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let start = &text[..text.floor_char_boundary(2000)];
-    let link = |href: &str, kind| Some((tidy(links::resolve(url, href.trim())?), kind));
+    let link = |href: &str, kind| Some(FoundLink { url: tidy(links::resolve(url, href.trim())?), kind });
     Ok(if ["<urlset", ":urlset", "<sitemapindex", ":sitemapindex"].iter().any(|root| start.contains(root)) {
         let sitemap: Sitemap = quick_xml::de::from_str(&text).context("not a valid sitemap")?;
-        let pages = sitemap.url.iter().filter_map(|entry| link(&entry.loc, Kind::Page));
-        Some(pages.chain(sitemap.sitemap.iter().filter_map(|entry| link(&entry.loc, Kind::List))).collect())
+        let pages = sitemap.url.iter().filter_map(|entry| link(&entry.loc, LinkKind::Page));
+        Some(pages.chain(sitemap.sitemap.iter().filter_map(|entry| link(&entry.loc, LinkKind::List))).collect())
     } else if is_url(start) {
-        Some(text.lines().filter(|line| is_url(line)).filter_map(|line| link(line, Kind::Page)).collect())
+        Some(text.lines().filter(|line| is_url(line)).filter_map(|line| link(line, LinkKind::Page)).collect())
     } else {
         let is_json = text.trim_start().starts_with('{');
         ensure!(is_json || !is_too_deep(&text), "its elements are nested deeper than the limit of {MAX_FEED_DEPTH}");
@@ -60,7 +60,7 @@ pub fn read(url: &Url, bytes: &[u8]) -> Result<Option<Vec<(Url, Kind)>>> {
         feed.map(|feed| {
             let links = feed.entries.iter().flat_map(|entry| &entry.links);
             let pages = links.filter(|page| page.rel.as_deref().is_none_or(|rel| rel == "alternate"));
-            pages.filter_map(|page| link(&page.href, Kind::Page)).collect()
+            pages.filter_map(|page| link(&page.href, LinkKind::Page)).collect()
         })
     })
 }

@@ -1,4 +1,5 @@
-//! Goes through a page's tags and text as HTML's tokenizer reads them. It keeps no open elements, so nesting costs nothing.
+//! Goes through a page's tags and text as HTML's tokenizer reads them. It keeps no open elements, so nesting costs
+//! nothing.
 
 use html5gum::{Emitter, State, Tokenizer};
 use std::convert::Infallible;
@@ -16,39 +17,52 @@ pub enum Token<'a> {
 #[derive(Default)]
 pub struct Tag {
     pub name: &'static str,
-    /// Where each name starts in `bytes`, where its value starts, and where that ends.
-    attributes: Vec<[usize; 3]>,
+    attributes: Vec<AttributeSpan>,
+    /// The names and values of the attributes, one after the other.
     bytes: Vec<u8>,
+}
+
+/// Where an attribute lies in [`Tag::bytes`]. Its name ends where its value starts.
+struct AttributeSpan {
+    name_start: usize,
+    value_start: usize,
+    end: usize,
 }
 
 impl Tag {
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        let &[_, start, end] = self.attributes.iter().find(|it| &self.bytes[it[0]..it[1]] == name.as_bytes())?;
-        std::str::from_utf8(&self.bytes[start..end]).ok()
+        let span =
+            self.attributes.iter().find(|span| &self.bytes[span.name_start..span.value_start] == name.as_bytes())?;
+        std::str::from_utf8(&self.bytes[span.value_start..span.end]).ok()
     }
 
-    /// Adds to the last attribute, and moves its places from `first_place` on.
-    fn push(&mut self, part: &[u8], first_place: usize) {
-        if let Some(places) = self.attributes.last_mut() {
-            self.bytes.extend_from_slice(part);
-            places[first_place..].fill(self.bytes.len());
-        }
+    fn start_attribute(&mut self) {
+        let end = self.bytes.len();
+        self.attributes.push(AttributeSpan { name_start: end, value_start: end, end });
+    }
+
+    /// Adds to the last attribute, and returns that. A tag that is not one of [`TAGS`] has none, and keeps nothing.
+    fn push(&mut self, part: &[u8]) -> Option<&mut AttributeSpan> {
+        let span = self.attributes.last_mut()?;
+        self.bytes.extend_from_slice(part);
+        span.end = self.bytes.len();
+        Some(span)
     }
 }
 
 pub fn for_each(html: &str, wants_text: bool, visit: impl FnMut(Token)) {
-    let reader = Reader { visit, wants_text, now: Reading::default() };
+    let reader = Reader { visit, wants_text, current: Current::default() };
     let Ok(()) = Tokenizer::new_with_emitter(html, reader).finish();
 }
 
 struct Reader<F> {
     visit: F,
     wants_text: bool,
-    now: Reading,
+    current: Current,
 }
 
 #[derive(Default)]
-struct Reading {
+struct Current {
     name: Vec<u8>,
     is_start_tag: bool,
     is_self_closing: bool,
@@ -60,17 +74,17 @@ struct Reading {
 
 impl<F: FnMut(Token)> Reader<F> {
     fn init_tag(&mut self, is_start_tag: bool) {
-        let now = &mut self.now;
-        (now.is_start_tag, now.is_self_closing) = (is_start_tag, false);
-        now.name.clear();
-        now.tag.bytes.clear();
-        now.tag.attributes.clear();
+        let current = &mut self.current;
+        (current.is_start_tag, current.is_self_closing) = (is_start_tag, false);
+        current.name.clear();
+        current.tag.bytes.clear();
+        current.tag.attributes.clear();
     }
 
     fn end_text(&mut self) {
-        if !self.now.text.is_empty() {
-            (self.visit)(Token::Text { text: &self.now.text, is_title: self.now.raw.is_some() });
-            self.now.text.clear();
+        if !self.current.text.is_empty() {
+            (self.visit)(Token::Text { text: &self.current.text, is_title: self.current.raw.is_some() });
+            self.current.text.clear();
         }
     }
 }
@@ -87,49 +101,51 @@ impl<F: FnMut(Token)> Emitter for Reader<F> {
     }
 
     fn push_tag_name(&mut self, part: &[u8]) {
-        self.now.name.extend_from_slice(part);
+        self.current.name.extend_from_slice(part);
     }
 
     fn set_self_closing(&mut self) {
-        self.now.is_self_closing = true;
+        self.current.is_self_closing = true;
     }
 
     fn init_attribute(&mut self) {
-        let now = &mut self.now;
-        if let Some(name) = TAGS.into_iter().find(|known| now.is_start_tag && known.as_bytes() == now.name) {
-            now.tag.name = name;
-            now.tag.attributes.push([now.tag.bytes.len(); 3]);
+        let current = &mut self.current;
+        if let Some(name) = TAGS.into_iter().find(|known| current.is_start_tag && known.as_bytes() == current.name) {
+            current.tag.name = name;
+            current.tag.start_attribute();
         }
     }
 
     fn push_attribute_name(&mut self, part: &[u8]) {
-        self.now.tag.push(part, 1);
+        if let Some(span) = self.current.tag.push(part) {
+            span.value_start = span.end;
+        }
     }
 
     fn push_attribute_value(&mut self, part: &[u8]) {
-        self.now.tag.push(part, 2);
+        self.current.tag.push(part);
     }
 
     fn emit_current_tag(&mut self) -> Option<State> {
         self.end_text();
-        let now = &mut self.now;
-        if !now.tag.attributes.is_empty() {
-            (self.visit)(Token::Tag(&now.tag));
+        let current = &mut self.current;
+        if !current.tag.attributes.is_empty() {
+            (self.visit)(Token::Tag(&current.tag));
         }
-        // In an SVG icon, `<title/>` is whole.
-        let has_content = now.is_start_tag && !now.is_self_closing;
-        let state = html5gum::naive_next_state(&now.name).filter(|_| has_content);
-        now.raw = state.map(|state| (now.name.clone(), state));
+        // An SVG icon may have `<title/>`, which must not turn the rest of the page into a title.
+        let has_content = current.is_start_tag && !current.is_self_closing;
+        let state = html5gum::naive_next_state(&current.name).filter(|_| has_content);
+        current.raw = state.map(|state| (current.name.clone(), state));
         state
     }
 
     fn current_is_appropriate_end_tag_token(&mut self) -> bool {
-        self.now.raw.as_ref().is_some_and(|(name, _)| *name == self.now.name)
+        self.current.raw.as_ref().is_some_and(|(name, _)| *name == self.current.name)
     }
 
     fn emit_string(&mut self, part: &[u8]) {
-        if self.wants_text && matches!(self.now.raw, None | Some((_, State::RcData))) {
-            self.now.text.extend_from_slice(part);
+        if self.wants_text && matches!(self.current.raw, None | Some((_, State::RcData))) {
+            self.current.text.extend_from_slice(part);
         }
     }
 

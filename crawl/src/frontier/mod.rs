@@ -4,7 +4,7 @@ mod local;
 pub mod shared;
 pub mod sites;
 
-use crate::http::guard::Reach;
+use crate::http::guard::AddressSpace;
 use crate::scope::seed::Seed;
 use crate::store::Store;
 use crate::urls::link::Link;
@@ -15,7 +15,7 @@ use url::Url;
 
 /// What one worker has learnt of a site, and the others need to know.
 #[derive(Serialize, Deserialize)]
-pub enum News {
+pub enum Announcement {
     Moved {
         seed: Box<Seed>,
         is_public: bool,
@@ -27,7 +27,7 @@ pub enum News {
         origin: String,
         until: u64,
     },
-    /// With no start, the outage is over. The time tells two such pieces of news apart.
+    /// Without `since`, the outage is over. `told_at` keeps two announcements apart that would else be equal.
     Outage {
         origin: String,
         since: Option<u64>,
@@ -35,10 +35,13 @@ pub enum News {
     },
 }
 
-impl News {
-    /// The guard must hold for a seed's new site on whichever worker visits it first.
+impl Announcement {
+    /// It tells whether the new site is public, so that `http::guard` holds on whichever worker visits that first.
     pub fn moved(seed: Seed, store: &Store) -> Result<Self> {
-        Ok(Self::Moved { is_public: store.site(seed.origin())?.reach == Some(Reach::Public), seed: Box::new(seed) })
+        Ok(Self::Moved {
+            is_public: store.site(seed.origin())?.address_space == Some(AddressSpace::Public),
+            seed: Box::new(seed),
+        })
     }
 }
 
@@ -74,12 +77,13 @@ pub trait Frontier {
         Ok(())
     }
 
-    fn announce(&mut self, _news: News) -> Result<()> {
+    fn announce(&mut self, _announcement: Announcement) -> Result<()> {
         Ok(())
     }
 
-    /// Trades hosts and news with the other workers, and wakes the sites that have work for this one.
-    fn confer(&mut self, _sites: &mut Sites, _room: usize) -> Result<Vec<News>> {
+    /// Claims and releases hosts, wakes the sites that have work for this worker, and returns what the others have
+    /// announced. `room` is how many more visits this worker could have under way.
+    fn synchronise(&mut self, _sites: &mut Sites, _room: usize) -> Result<Vec<Announcement>> {
         Ok(Vec::new())
     }
 

@@ -2,10 +2,10 @@
 
 use crate::http::credentials::Credentials;
 use crate::http::fetch::Fetcher;
-use crate::http::guard::{Dns, Reach};
+use crate::http::guard::{AddressSpace, Dns};
 use crate::http::network::Network;
 use crate::options::CrawlSettings;
-use crate::outage::Watch;
+use crate::outage::SiteMonitor;
 use crate::scope::Scope;
 use crate::store::Store;
 use crate::urls::origin;
@@ -32,7 +32,7 @@ pub enum State {
 pub struct Site {
     pub origin: String,
     pub is_seeded: bool,
-    pub watch: Watch,
+    pub monitor: SiteMonitor,
     pub state: State,
     pub visitor: Visitor,
     pub has_credentials: bool,
@@ -43,7 +43,8 @@ pub struct Site {
 
 pub struct Sites {
     pub all: Vec<Site>,
-    /// Earlier sites go first, so that a long list is worked off with few connections open.
+    /// The numbers of the sites that may have work. Earlier sites go first, so
+    /// that a long list is worked off with few connections open.
     pub awake: BTreeSet<usize>,
     numbers: HashMap<String, usize>,
     fetcher: Arc<Fetcher>,
@@ -74,14 +75,14 @@ impl Sites {
         if self.of(seed).is_none_or(|site| !site.is_seeded) {
             let record = store.site(origin)?;
             let has_credentials = self.fetcher.has_credentials(seed);
-            // Its login page would take the place of every page.
+            // Without its credentials, the site would answer every URL with its login page.
             let is_locked_out = record.has_login && !has_credentials;
             let problem = is_locked_out.then(|| "its credentials are not stored: give them again".into());
             store.change_site(origin, |site| site.problem = problem)?;
-            let site = self.open(seed, record.reach, record.paused_until);
+            let site = self.open(seed, record.address_space, record.paused_until);
             (site.is_seeded, site.has_credentials) = (true, has_credentials);
             site.state = if is_locked_out { State::Closed } else { State::NeedsRobots };
-            site.watch.had_pages = store.pages_at(origin)? > 0;
+            site.monitor.had_pages = store.pages_at(origin)? > 0;
         }
         self.wake(seed);
         Ok(())
@@ -89,30 +90,34 @@ impl Sites {
 
     /// The protocol lets robots.txt name a sitemap anywhere. Returns whether the site `from` may lead to this one.
     pub fn add_for_sitemap(&mut self, from: usize, sitemap: &Url, store: &Store) -> Result<bool> {
-        let is_private = self.all[from].visitor.reach == Some(Reach::Private);
+        let is_private = self.all[from].visitor.address_space == Some(AddressSpace::Private);
         if self.of(sitemap).is_none() {
-            self.open(sitemap, (!is_private).then_some(Reach::Public), store.site(origin(sitemap))?.paused_until);
+            self.open(
+                sitemap,
+                (!is_private).then_some(AddressSpace::Public),
+                store.site(origin(sitemap))?.paused_until,
+            );
         }
-        let is_public = self.of(sitemap).is_some_and(|site| site.visitor.reach == Some(Reach::Public));
+        let is_public = self.of(sitemap).is_some_and(|site| site.visitor.address_space == Some(AddressSpace::Public));
         self.wake(sitemap);
         Ok(is_private || is_public || origin(sitemap) == self.all[from].origin)
     }
 
-    fn open(&mut self, url: &Url, reach: Option<Reach>, paused_until: u64) -> &mut Site {
+    fn open(&mut self, url: &Url, address_space: Option<AddressSpace>, paused_until: u64) -> &mut Site {
         let number = *self.numbers.entry(origin(url).into()).or_insert(self.all.len());
         if number == self.all.len() {
-            let (fetcher, browser, pace) = (self.fetcher.clone(), self.browser.clone(), self.fetcher.pace(url));
-            pace.pause_until(paused_until);
+            let (fetcher, browser, limiter) = (self.fetcher.clone(), self.browser.clone(), self.fetcher.limiter(url));
+            limiter.pause_until(paused_until);
             self.all.push(Site {
                 origin: origin(url).into(),
                 is_seeded: false,
-                watch: Watch::default(),
+                monitor: SiteMonitor::default(),
                 state: State::NeedsRobots,
                 visitor: Visitor {
                     fetcher,
-                    pace,
+                    limiter,
                     browser,
-                    reach,
+                    address_space,
                     robots: Arc::default(),
                     exclusions: self.exclusions.clone(),
                 },
@@ -138,7 +143,10 @@ impl Sites {
 
     /// Links lead only to the seeds' sites, and from a public one never to a private one.
     pub fn may_lead(&self, from: &Site, to: &Url) -> bool {
-        let is_safe = |to: &Site| from.visitor.reach == Some(Reach::Private) || to.visitor.reach == Some(Reach::Public);
+        let is_safe = |to: &Site| {
+            from.visitor.address_space == Some(AddressSpace::Private)
+                || to.visitor.address_space == Some(AddressSpace::Public)
+        };
         origin(to) == from.origin || self.of(to).is_some_and(|to| to.is_seeded && is_safe(to))
     }
 }
@@ -154,8 +162,8 @@ mod tests {
             Sites::new(&Credentials::default(), &Network::default(), &CrawlSettings::default(), None).unwrap();
         let [public, private, other] =
             ["public", "private", "other"].map(|name| Url::parse(&format!("http://{name}.test/")).unwrap());
-        for (url, reach) in [(&public, Reach::Public), (&private, Reach::Private)] {
-            store.change_site(origin(url), |site| site.reach = Some(reach)).unwrap();
+        for (url, address_space) in [(&public, AddressSpace::Public), (&private, AddressSpace::Private)] {
+            store.change_site(origin(url), |site| site.address_space = Some(address_space)).unwrap();
             sites.add(url, &store).unwrap();
         }
         let leads = |from, to| sites.may_lead(sites.of(from).unwrap(), to);
@@ -163,6 +171,6 @@ mod tests {
 
         let mut names = |from, sitemap| sites.add_for_sitemap(from, sitemap, &store).unwrap();
         assert!(!names(0, &private) && names(0, &other) && names(1, &public));
-        assert_eq!(sites.of(&other).unwrap().visitor.reach, Some(Reach::Public));
+        assert_eq!(sites.of(&other).unwrap().visitor.address_space, Some(AddressSpace::Public));
     }
 }

@@ -1,9 +1,9 @@
-//! One HTTP request: paced, guarded, and bounded in time and size. It follows no redirect.
+//! One HTTP request: rate-limited, guarded, and bounded in time and size. It follows no redirect.
 
 use super::credentials::Credentials;
-use super::guard::{Dns, Reach, Refused};
+use super::guard::{AddressSpace, Dns, Refused};
 use super::network::Network;
-use super::rate_limit::Pace;
+use super::rate_limit::RateLimiter;
 use crate::clock::now;
 use crate::options::CrawlSettings;
 use crate::urls::{host, origin};
@@ -38,22 +38,22 @@ pub struct Fetcher {
 
     /// A jar for each origin, so that the session of a site with a login cannot open the pages of its neighbour.
     jars: Mutex<HashMap<String, Jar>>,
-    paces: Mutex<HashMap<String, Arc<Pace>>>,
+    limiters: Mutex<HashMap<String, Arc<RateLimiter>>>,
 }
 
 pub struct Failure {
     pub reason: String,
     /// Whether a quick retry may succeed.
-    pub is_passing: bool,
+    pub is_transient: bool,
 }
 
 impl Failure {
-    pub fn lasting(reason: impl ToString) -> Self {
-        Self { reason: reason.to_string(), is_passing: false }
+    pub fn permanent(reason: impl ToString) -> Self {
+        Self { reason: reason.to_string(), is_transient: false }
     }
 
     pub fn of_status(status: StatusCode) -> Self {
-        Self { reason: format!("HTTP {status}"), is_passing: matches!(status.as_u16(), 408 | 429 | 500..) }
+        Self { reason: format!("HTTP {status}"), is_transient: matches!(status.as_u16(), 408 | 429 | 500..) }
     }
 }
 
@@ -64,23 +64,23 @@ impl From<reqwest::Error> for Failure {
         let cause = causes.last().unwrap_or(&error);
         let reason = cause.to_string();
         if reason.contains("UnknownIssuer") {
-            return Self::lasting(
+            return Self::permanent(
                 "its certificate is from an unknown CA: install the system's ca-certificates, or give --ca-cert",
             );
         }
-        Self { reason, is_passing: !cause.is::<Refused>() }
+        Self { reason, is_transient: !cause.is::<Refused>() }
     }
 }
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        Self::lasting(format!("{error:#}"))
+        Self::permanent(format!("{error:#}"))
     }
 }
 
 impl From<tokio::time::error::Elapsed> for Failure {
     fn from(_: tokio::time::error::Elapsed) -> Self {
-        Self::lasting("timed out")
+        Self::permanent("timed out")
     }
 }
 
@@ -98,24 +98,24 @@ impl Fetcher {
         network: &Network,
         settings: &CrawlSettings,
     ) -> anyhow::Result<Self> {
-        let client = |reach| network.client(&dns, reach, settings.per_host());
+        let client = |address_space| network.client(&dns, address_space, settings.per_host());
         Ok(Self {
-            public: client(Reach::Public)?,
-            private: client(Reach::Private)?,
+            public: client(AddressSpace::Public)?,
+            private: client(AddressSpace::Private)?,
             dns,
             has_proxy: network.has_proxy(),
             credentials,
 
             jars: Mutex::default(),
             settings: settings.clone(),
-            paces: Mutex::default(),
+            limiters: Mutex::default(),
         })
     }
 
-    /// HTTP and HTTPS on one host share theirs.
-    pub fn pace(&self, url: &Url) -> Arc<Pace> {
-        let new = || Arc::new(Pace::new(self.settings.per_host(), self.settings.delay()));
-        self.paces.lock().expect("no holder panicked").entry(host(url).into()).or_insert_with(new).clone()
+    /// HTTP and HTTPS on one host share one.
+    pub fn limiter(&self, url: &Url) -> Arc<RateLimiter> {
+        let new = || Arc::new(RateLimiter::new(self.settings.per_host(), self.settings.delay()));
+        self.limiters.lock().expect("no holder panicked").entry(host(url).into()).or_insert_with(new).clone()
     }
 
     pub fn has_credentials(&self, url: &Url) -> bool {
@@ -141,16 +141,16 @@ impl Fetcher {
     pub async fn get<'a>(
         &self,
         url: &Url,
-        reach: Reach,
-        pace: &'a Pace,
+        address_space: AddressSpace,
+        limiter: &'a RateLimiter,
         headers: HeaderMap,
     ) -> Result<Response<'a>, Failure> {
-        reach.check_literal(url).map_err(Failure::lasting)?;
-        if self.has_proxy && reach == Reach::Public && self.dns.may_be_private(url).await {
-            return Err(Failure::lasting(Refused));
+        address_space.check_literal(url).map_err(Failure::permanent)?;
+        if self.has_proxy && address_space == AddressSpace::Public && self.dns.may_be_private(url).await {
+            return Err(Failure::permanent(Refused));
         }
-        let connection = pace.turn().await.ok_or_else(|| Failure::lasting("the host asked for a pause"))?;
-        let client = if reach == Reach::Public { &self.public } else { &self.private };
+        let connection = limiter.acquire().await.ok_or_else(|| Failure::permanent("the host asked for a pause"))?;
+        let client = if address_space == AddressSpace::Public { &self.public } else { &self.private };
         let request = client.get(url.clone()).header(ACCEPT, "text/html,application/xhtml+xml,*/*;q=0.8");
         let request = request.headers(headers).headers(self.own_headers(url));
         let deadline = Instant::now() + self.settings.timeout();
@@ -164,7 +164,7 @@ impl Fetcher {
         }
         if let Some(seconds) = response.pause() {
             // One more, as part of this second is gone.
-            pace.pause_until(now() + seconds.min(LONGEST_PAUSE_SECONDS) + 1);
+            limiter.pause_until(now() + seconds.min(LONGEST_PAUSE_SECONDS) + 1);
         }
         Ok(response)
     }
@@ -208,10 +208,10 @@ impl Response<'_> {
     /// The whole body, decompressed.
     pub async fn body(self) -> Result<Vec<u8>, Failure> {
         if self.header(CONTENT_LENGTH).and_then(|length| length.parse().ok()) > Some(MAX_PAGE_BYTES) {
-            return Err(Failure::lasting(too_large()));
+            return Err(Failure::permanent(too_large()));
         }
         let body = self.start_of_body(MAX_PAGE_BYTES as usize).await?;
-        if body.len() as u64 > MAX_PAGE_BYTES { Err(Failure::lasting(too_large())) } else { Ok(body) }
+        if body.len() as u64 > MAX_PAGE_BYTES { Err(Failure::permanent(too_large())) } else { Ok(body) }
     }
 
     /// Reading stops as soon as it is longer than `limit`.
@@ -251,12 +251,12 @@ mod tests {
         });
         let fetcher =
             Fetcher::new(dns, Credentials::default(), &Network::default(), &CrawlSettings::default()).unwrap();
-        let pace = Pace::new(1, Duration::ZERO);
+        let limiter = RateLimiter::new(1, Duration::ZERO);
         for host in ["rebound.test", "127.0.0.1"] {
             let url = format!("http://{host}:{}/", address.port()).parse().unwrap();
-            assert!(fetcher.get(&url, Reach::Private, &pace, HeaderMap::new()).await.is_ok());
-            let failure = fetcher.get(&url, Reach::Public, &pace, HeaderMap::new()).await.err().unwrap();
-            assert_eq!((failure.reason, failure.is_passing), (Refused.to_string(), false));
+            assert!(fetcher.get(&url, AddressSpace::Private, &limiter, HeaderMap::new()).await.is_ok());
+            let failure = fetcher.get(&url, AddressSpace::Public, &limiter, HeaderMap::new()).await.err().unwrap();
+            assert_eq!((failure.reason, failure.is_transient), (Refused.to_string(), false));
         }
         assert_eq!(LOOK_UPS.load(Relaxed), 1, "the answer is cached");
     }

@@ -1,7 +1,7 @@
-//! Keeps a public site from leading the crawler into the network that it runs in.
+//! Keeps a public site from leading the crawler into the network that it runs in (server-side request forgery).
 //!
 //! A site's first DNS answer settles whether it is private. Every request for a public one goes through
-//! a resolver that gives only public addresses, so no later answer can change where it connects.
+//! a resolver that gives only public addresses, so no later answer can change where it connects (DNS rebinding).
 
 use foldhash::HashMap;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
@@ -14,8 +14,9 @@ use url::{Host, Url};
 const KEEP_ANSWERS: Duration = Duration::from_secs(300);
 const PRIVATE_ENDINGS: [&str; 8] = ["arpa", "corp", "home", "internal", "intranet", "lan", "local", "localhost"];
 
+/// Where a site is. Requests for a public site may go to public addresses only, and those for a private one to any.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reach {
+pub enum AddressSpace {
     Public,
     Private,
 }
@@ -29,7 +30,12 @@ type LookUp = dyn Fn(&str) -> io::Result<Vec<IpAddr>> + Send + Sync;
 /// A cache in front of the system's resolver, which alone knows an intranet's names.
 pub struct Dns {
     look_up: Box<LookUp>,
-    answers: Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>,
+    answers: Mutex<HashMap<String, CachedAnswer>>,
+}
+
+struct CachedAnswer {
+    time: Instant,
+    addresses: Vec<IpAddr>,
 }
 
 impl Dns {
@@ -44,18 +50,18 @@ impl Dns {
     async fn addresses(self: Arc<Self>, host: String) -> io::Result<Vec<IpAddr>> {
         let look_up = move || {
             let answers = || self.answers.lock().expect("no look-up panicked");
-            if let Some((_, addresses)) = answers().get(&host).filter(|(time, _)| time.elapsed() < KEEP_ANSWERS) {
-                return Ok(addresses.clone());
+            if let Some(answer) = answers().get(&host).filter(|answer| answer.time.elapsed() < KEEP_ANSWERS) {
+                return Ok(answer.addresses.clone());
             }
             let addresses = (self.look_up)(&host)?;
-            answers().insert(host, (Instant::now(), addresses.clone()));
+            answers().insert(host, CachedAnswer { time: Instant::now(), addresses: addresses.clone() });
             Ok(addresses)
         };
         tokio::task::spawn_blocking(look_up).await?
     }
 
     /// A proxy looks up names by itself, so all that can be done is to look first. A name that only the proxy knows
-    /// is judged by its looks.
+    /// is judged by its ending.
     pub async fn may_be_private(self: &Arc<Self>, url: &Url) -> bool {
         let name = url.host_str().unwrap_or_default().trim_end_matches('.');
         match literal(url) {
@@ -68,23 +74,27 @@ impl Dns {
     }
 
     /// A host is private only if all of its addresses are.
-    pub async fn reach(self: &Arc<Self>, url: &Url) -> io::Result<Reach> {
+    pub async fn address_space(self: &Arc<Self>, url: &Url) -> io::Result<AddressSpace> {
         let addresses = match literal(url) {
             Some(address) => vec![address],
             None => self.clone().addresses(url.host_str().unwrap_or_default().into()).await?,
         };
-        Ok(if addresses.into_iter().any(is_public) { Reach::Public } else { Reach::Private })
+        Ok(if addresses.into_iter().any(is_public) { AddressSpace::Public } else { AddressSpace::Private })
     }
 }
 
-pub struct Resolver(pub Arc<Dns>, pub Reach);
+/// Gives only the addresses that a site in `address_space` may connect to.
+pub struct Resolver {
+    pub dns: Arc<Dns>,
+    pub address_space: AddressSpace,
+}
 
 impl Resolve for Resolver {
     fn resolve(&self, name: Name) -> Resolving {
-        let (dns, reach) = (self.0.clone(), self.1);
+        let (dns, address_space) = (self.dns.clone(), self.address_space);
         Box::pin(async move {
             let mut addresses = dns.addresses(name.as_str().into()).await?;
-            addresses.retain(|&address| reach.admits(address));
+            addresses.retain(|&address| address_space.admits(address));
             if addresses.is_empty() {
                 return Err(Refused.into());
             }
@@ -93,7 +103,7 @@ impl Resolve for Resolver {
     }
 }
 
-impl Reach {
+impl AddressSpace {
     fn admits(self, address: IpAddr) -> bool {
         self == Self::Private || is_public(address)
     }
@@ -137,7 +147,7 @@ mod tests {
 
     #[test]
     fn knows_private_addresses_in_any_spelling() {
-        let passes = |host| Reach::Public.check_literal(&format!("http://{host}/").parse().unwrap()).is_ok();
+        let passes = |host| AddressSpace::Public.check_literal(&format!("http://{host}/").parse().unwrap()).is_ok();
         let private = "127.0.0.1 2130706433 0x7f.1 0.0.0.0 10.1.2.3 172.31.0.1 192.168.0.1 169.254.1.1 100.64.0.1 \
             224.0.0.1 [::1] [::] [fd00::1] [fe80::1] [::ffff:10.0.0.1] [64:ff9b::7f00:1] [2002:c0a8:1::]";
         private.split(' ').for_each(|host| assert!(!passes(host), "{host}"));
@@ -161,8 +171,9 @@ mod tests {
     async fn a_host_with_any_public_address_is_reached_only_there() {
         let public: IpAddr = "203.0.113.9".parse().unwrap();
         let dns = Dns::new(move |_| Ok(vec![[127, 0, 0, 1].into(), public]));
-        assert_eq!(dns.reach(&"http://mixed.test/".parse().unwrap()).await.unwrap(), Reach::Public);
-        let addresses = Resolver(dns, Reach::Public).resolve("mixed.test".parse().unwrap()).await.unwrap();
+        assert_eq!(dns.address_space(&"http://mixed.test/".parse().unwrap()).await.unwrap(), AddressSpace::Public);
+        let addresses =
+            Resolver { dns, address_space: AddressSpace::Public }.resolve("mixed.test".parse().unwrap()).await.unwrap();
         assert_eq!(addresses.map(|address| address.ip()).collect::<Vec<_>>(), [public]);
     }
 }

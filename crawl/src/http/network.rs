@@ -1,6 +1,6 @@
 //! How the crawler reaches other machines: through a proxy or not, and which certificates it trusts.
 
-use super::guard::{Dns, Reach, Resolver};
+use super::guard::{AddressSpace, Dns, Resolver};
 use crate::options::NetworkOptions;
 use anyhow::{Context, Result, ensure};
 use findling_common::sheet::read_text;
@@ -48,14 +48,17 @@ impl Network {
         self.proxy.is_some()
     }
 
-    /// A client for the sites of one reach.
-    pub fn client(&self, dns: &Arc<Dns>, reach: Reach, per_host: usize) -> Result<Client> {
+    /// A client for the sites of one address space.
+    pub fn client(&self, dns: &Arc<Dns>, address_space: AddressSpace, per_host: usize) -> Result<Client> {
         let builder = || {
             let builder = Client::builder()
                 .user_agent(USER_AGENT)
                 // With a proxy, the only name that this looks up is the proxy's own.
-                .dns_resolver(Resolver(dns.clone(), if self.has_proxy() { Reach::Private } else { reach }))
-                // One that the environment names would get around the guard without the owner's knowing.
+                .dns_resolver(Resolver {
+                    dns: dns.clone(),
+                    address_space: if self.has_proxy() { AddressSpace::Private } else { address_space },
+                })
+                // A proxy that the environment names would get around the guard without the owner's knowing.
                 .no_proxy()
                 .redirect(redirect::Policy::none())
                 .pool_max_idle_per_host(per_host)

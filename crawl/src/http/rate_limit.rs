@@ -1,4 +1,5 @@
-//! How often, and how many at once: every request to a host first waits for its turn here.
+//! Politeness towards one host: it limits the open connections, spaces the requests, and keeps the pauses that the host
+//! asks for with `Retry-After`. Every request waits here first.
 
 use crate::clock::now;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -9,14 +10,14 @@ use tokio::time::{Instant, sleep, sleep_until};
 /// A host that asks for a longer pause is left to a later run.
 const LONGEST_WAIT_SECONDS: u64 = 120;
 
-pub struct Pace {
+pub struct RateLimiter {
     connections: Semaphore,
     last_start: Mutex<Option<Instant>>,
     delay_ms: AtomicU64,
     paused_until: AtomicU64,
 }
 
-impl Pace {
+impl RateLimiter {
     pub fn new(connections: usize, delay: Duration) -> Self {
         let delay_ms = AtomicU64::new(delay.as_millis() as u64);
         Self {
@@ -47,8 +48,9 @@ impl Pace {
         self.paused_until() > now() + LONGEST_WAIT_SECONDS + 1
     }
 
-    /// The permit stands for a connection. There is none during a long pause.
-    pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
+    /// Waits until a request may start. The permit stands for one connection until it is dropped. Gives `None` at once
+    /// if the host has asked for a long pause.
+    pub async fn acquire(&self) -> Option<SemaphorePermit<'_>> {
         let permit = self.connections.acquire().await.ok()?;
         let mut last_start = self.last_start.lock().await;
         let delay = self.delay();

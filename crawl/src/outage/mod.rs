@@ -7,7 +7,7 @@ pub mod stand_ins;
 pub use last_bundle::PublishedPage;
 
 use crate::urls::origin;
-use stand_ins::Common;
+use stand_ins::CommonWords;
 use url::Url;
 
 /// An outage that lasts seven days is how the site now is. A little less, as nightly runs do not start on the second.
@@ -15,14 +15,14 @@ pub const OUTAGE_SECONDS: u64 = (7 * 24 - 3) * 3600;
 
 /// What a run keeps in mind of one site.
 #[derive(Default)]
-pub struct Watch {
+pub struct SiteMonitor {
     pub had_pages: bool,
     pub has_answered: bool,
     pub is_unreachable: bool,
     pub losses_in_a_row: u32,
     /// Whether there have been losses since the last look at the findings.
     pub has_new_losses: bool,
-    pub template: Option<Common>,
+    pub template: Option<CommonWords>,
     pub probes: Vec<Url>,
     pub is_rechecking_all: bool,
 }

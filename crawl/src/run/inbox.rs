@@ -41,9 +41,9 @@ pub fn hand_over(folder: &Path, seeds: &[Seed]) -> Result<bool> {
 /// Each file that waits, with its seeds. The caller removes it once they are safely stored.
 pub fn read(folder: &Path) -> Result<Vec<(PathBuf, Vec<Seed>)>> {
     let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
-    let letters = paths.filter(|path| path.extension().is_some_and(|ending| ending == ENDING));
+    let waiting = paths.filter(|path| path.extension().is_some_and(|ending| ending == ENDING));
     let read = |path: &Path| anyhow::Ok(serde_json::from_slice(&std::fs::read(path)?)?);
-    letters
+    waiting
         .map(|path| Ok((path.clone(), read(&path).with_context(|| format!("cannot read {}", path.display()))?)))
         .collect()
 }

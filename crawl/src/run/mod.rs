@@ -8,7 +8,7 @@ mod scheduler;
 
 pub use scheduler::{Limit, Summary};
 
-use crate::frontier::shared::{self, Shared};
+use crate::frontier::shared::{self, SharedFrontier};
 use crate::http::credentials::Credentials;
 use crate::http::network::Network;
 use crate::options::{CrawlOptions, Revisit};
@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 use url::Url;
 
 /// What a run is given beside its store, and the store does not remember.
-struct Means {
+struct RunInputs {
     credentials: Credentials,
     network: Network,
     acceptance: Acceptance,
@@ -55,7 +55,7 @@ pub struct TemporaryCrawl {
 impl Crawl {
     /// Crawls into the store in `folder`. Returns `None` if a crawl that runs there took the seeds instead.
     pub fn run(&self, folder: &Path, progress: Progress) -> Result<Option<Summary>> {
-        let (seeds, means) = self.read_seeds()?;
+        let (seeds, inputs) = self.read_seeds()?;
         if seeds.is_empty() && !store::is_store(folder) {
             bail!("{} holds no crawl yet: name a URL or give --seeds FILE", folder.display());
         }
@@ -63,21 +63,21 @@ impl Crawl {
             if let Some(store) = Store::lock(folder)? {
                 break store;
             }
-            if !means.credentials.is_empty() || !self.options.headers.is_empty() || !self.dropped_seeds.is_empty() {
+            if !inputs.credentials.is_empty() || !self.options.headers.is_empty() || !self.dropped_seeds.is_empty() {
                 return Err(inbox::busy(folder));
             }
             if inbox::hand_over(folder, &seeds)? {
                 return Ok(None);
             }
         };
-        self.fill(&store, &seeds, means, progress).map(Some)
+        self.fill(&store, &seeds, inputs, progress).map(Some)
     }
 
     /// Crawls into a temporary store. Fails if a site has lost most of the pages that are `published`.
     pub fn run_once(&self, published: &[PublishedPage], progress: Progress) -> Result<TemporaryCrawl> {
-        let (seeds, means) = self.read_seeds()?;
+        let (seeds, inputs) = self.read_seeds()?;
         let store = Store::temporary()?;
-        let summary = self.fill(&store, &seeds, means, progress)?;
+        let summary = self.fill(&store, &seeds, inputs, progress)?;
         if summary.limit.is_none() && self.options.settings.max_depth().is_none() {
             last_bundle::check(&store, published, &self.acceptance())?;
         }
@@ -94,7 +94,7 @@ impl Crawl {
         urls.map(|given| String::from(given.url)).collect::<Vec<_>>().join(", ")
     }
 
-    fn read_seeds(&self) -> Result<(Vec<Seed>, Means)> {
+    fn read_seeds(&self) -> Result<(Vec<Seed>, RunInputs)> {
         let mut credentials = Credentials::default();
         let mut seeds = Vec::new();
         for url in &self.urls {
@@ -103,10 +103,10 @@ impl Crawl {
         for file in &self.seed_files {
             seeds.extend(seed_file::read(file, &mut credentials)?);
         }
-        Ok((seeds, Means { credentials, network: self.options.network.read()?, acceptance: self.acceptance() }))
+        Ok((seeds, RunInputs { credentials, network: self.options.network.read()?, acceptance: self.acceptance() }))
     }
 
-    fn fill(&self, store: &Store, seeds: &[Seed], mut means: Means, progress: Progress) -> Result<Summary> {
+    fn fill(&self, store: &Store, seeds: &[Seed], mut inputs: RunInputs, progress: Progress) -> Result<Summary> {
         let crawl = || {
             store.begin()?;
             for url in &self.dropped_seeds {
@@ -115,18 +115,18 @@ impl Crawl {
             store.add_seeds(seeds)?;
             let all_seeds = store.seeds()?;
             let origins = if seeds.is_empty() { &all_seeds } else { seeds }.iter().map(|seed| origin(&seed.given));
-            means.credentials.add_headers(&self.options.headers, &origins.collect())?;
+            inputs.credentials.add_headers(&self.options.headers, &origins.collect())?;
             // A site that is named without credentials needs none any more.
             seeds.iter().try_for_each(|seed| store.set_has_login(seed.origin(), false))?;
-            means.credentials.origins().try_for_each(|origin| store.set_has_login(origin, true))?;
+            inputs.credentials.origins().try_for_each(|origin| store.set_has_login(origin, true))?;
             store.save_settings(&self.options.settings.clone().or(store.settings()?))?;
             let settings = store.settings()?;
-            match self.redis.as_deref().map(|url| shared::Connection::open(url, &means.network)).transpose()? {
+            match self.redis.as_deref().map(|url| shared::Connection::open(url, &inputs.network)).transpose()? {
                 Some(redis) => {
-                    let frontier = Shared::start(redis, store, &settings, self.revisit)?;
-                    scheduler::run(store, frontier, means, progress)
+                    let frontier = SharedFrontier::start(redis, store, &settings, self.revisit)?;
+                    scheduler::run(store, frontier, inputs, progress)
                 }
-                None => scheduler::run(store, Queue::start(store, &settings, self.revisit)?, means, progress),
+                None => scheduler::run(store, Queue::start(store, &settings, self.revisit)?, inputs, progress),
             }
         };
         let mut summary = crawl().map_err(|error| store.explain(error))?;

@@ -1,14 +1,14 @@
 //! The crawl loop. It alone uses the store, and keeps as many visits under way as politeness allows.
 
 use super::record::{Job, Recorder};
-use super::{Means, inbox};
+use super::{RunInputs, inbox};
 use crate::clock::now;
 use crate::frontier::sites::{Sites, State};
-use crate::frontier::{Frontier, News};
+use crate::frontier::{Announcement, Frontier};
 use crate::http::fetch::Failure;
-use crate::http::guard::Reach;
+use crate::http::guard::AddressSpace;
 use crate::store::{Outcome, Store};
-use crate::urls::link::Kind;
+use crate::urls::link::LinkKind;
 use crate::visit::render::Browser;
 use crate::visit::{Answer, Visitor};
 use anyhow::Result;
@@ -65,7 +65,7 @@ impl fmt::Display for Limit {
     }
 }
 
-enum Done {
+enum Finished {
     RobotsTxt { site: usize, visitor: Visitor, robots: Result<RobotsTxt, Failure> },
     Visit { job: Box<Job>, answer: Result<Answer, Failure> },
 }
@@ -73,7 +73,7 @@ enum Done {
 struct Scheduler<'a, F> {
     recorder: Recorder<'a, F>,
     /// Each with the number of its attempt.
-    tasks: JoinSet<(Done, usize)>,
+    tasks: JoinSet<(Finished, usize)>,
     /// Visits under way that may add a page.
     new_pages: u64,
     is_disk_limit_reached: bool,
@@ -81,18 +81,19 @@ struct Scheduler<'a, F> {
 }
 
 /// Takes a store with a transaction begun, and commits it.
-pub fn run(store: &Store, frontier: impl Frontier, means: Means, progress: Progress) -> Result<Summary> {
+pub fn run(store: &Store, frontier: impl Frontier, inputs: RunInputs, progress: Progress) -> Result<Summary> {
     let settings = store.settings()?;
     let runtime = tokio::runtime::Runtime::new()?;
-    let (browser, _lifeline) = (settings.render == Some(true)).then(|| Browser::start(&runtime)).transpose()?.unzip();
+    let (browser, _browser_guard) =
+        (settings.render == Some(true)).then(|| Browser::start(&runtime)).transpose()?.unzip();
     let recorder = Recorder {
         store,
         frontier,
-        sites: Sites::new(&means.credentials, &means.network, &settings, browser)?,
+        sites: Sites::new(&inputs.credentials, &inputs.network, &settings, browser)?,
         scope: store.scope()?,
         summary: Summary { stored: store.page_count()?, ..Summary::default() },
         settings,
-        acceptance: means.acceptance,
+        acceptance: inputs.acceptance,
         traps: Default::default(),
     };
     let scheduler =
@@ -109,7 +110,7 @@ impl<F: Frontier> Scheduler<'_, F> {
         let counter = progress.counter("Crawling");
         let mut ticks = tokio::time::interval(TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        self.recorder.plant(&store.seeds()?)?;
+        self.recorder.enqueue_seeds(&store.seeds()?)?;
         // A run that was killed has left its findings.
         self.recorder.judge_sites()?;
         self.tick()?;
@@ -123,8 +124,8 @@ impl<F: Frontier> Scheduler<'_, F> {
                 biased;
                 _ = ticks.tick() => self.tick()?,
                 done = self.tasks.join_next(), if !(self.tasks.is_empty() && self.recorder.frontier.expects_more()) => match done.transpose()? {
-                    Some((Done::RobotsTxt { site, visitor, robots }, attempt)) => self.robots_done(site, visitor, robots, attempt)?,
-                    Some((Done::Visit { job, answer }, attempt)) => self.visit_done(job, answer, attempt)?,
+                    Some((Finished::RobotsTxt { site, visitor, robots }, attempt)) => self.robots_done(site, visitor, robots, attempt)?,
+                    Some((Finished::Visit { job, answer }, attempt)) => self.visit_done(job, answer, attempt)?,
                     None => break store.end_round()?,
                 },
             }
@@ -150,19 +151,19 @@ impl<F: Frontier> Scheduler<'_, F> {
         store.begin()
     }
 
-    /// Takes new seeds, saves, and hears from the other workers.
+    /// Takes new seeds, saves, and synchronises with the other workers.
     fn tick(&mut self) -> Result<()> {
         let store = self.recorder.store;
         for (file, seeds) in store.folder.as_deref().map(inbox::read).transpose()?.unwrap_or_default() {
             store.add_seeds(&seeds)?;
-            self.recorder.plant(&seeds)?;
+            self.recorder.enqueue_seeds(&seeds)?;
             self.save()?;
             std::fs::remove_file(file)?;
         }
         self.save()?;
         let room = self.recorder.settings.connections().saturating_sub(self.tasks.len());
-        let news = self.recorder.frontier.confer(&mut self.recorder.sites, room)?;
-        news.into_iter().try_for_each(|news| self.recorder.hear(news))
+        let announcements = self.recorder.frontier.synchronise(&mut self.recorder.sites, room)?;
+        announcements.into_iter().try_for_each(|announcement| self.recorder.apply_announcement(announcement))
     }
 
     fn start_tasks(&mut self) -> Result<()> {
@@ -207,7 +208,7 @@ impl<F: Frontier> Scheduler<'_, F> {
         Ok(true)
     }
 
-    fn spawn(&mut self, attempt: usize, task: impl Future<Output = Done> + Send + 'static) {
+    fn spawn(&mut self, attempt: usize, task: impl Future<Output = Finished> + Send + 'static) {
         self.tasks.spawn(async move {
             if attempt > 0 {
                 sleep(BACKOFF[attempt]).await;
@@ -222,7 +223,7 @@ impl<F: Frontier> Scheduler<'_, F> {
         let (mut visitor, url) = (site.visitor.clone(), Url::parse(&site.origin)?.join("/robots.txt")?);
         self.spawn(
             attempt,
-            async move { Done::RobotsTxt { robots: visitor.robots(url).await, site: number, visitor } },
+            async move { Finished::RobotsTxt { robots: visitor.robots(url).await, site: number, visitor } },
         );
         Ok(())
     }
@@ -232,7 +233,7 @@ impl<F: Frontier> Scheduler<'_, F> {
         site.busy += 1;
         self.new_pages += u64::from(!job.is_stored);
         let visitor = site.visitor.clone();
-        self.spawn(attempt, async move { Done::Visit { answer: visitor.visit(&job.link, &job.known).await, job } });
+        self.spawn(attempt, async move { Finished::Visit { answer: visitor.visit(&job.link, &job.known).await, job } });
     }
 
     fn robots_done(
@@ -243,11 +244,11 @@ impl<F: Frontier> Scheduler<'_, F> {
         attempt: usize,
     ) -> Result<()> {
         let site = &mut self.recorder.sites.all[number];
-        // Behind a proxy the reach is only a guess, and a sitemap's host has that of the site that named it.
+        // Behind a proxy the address space is only a guess, and a sitemap's host has that of the site that named it.
         if site.is_seeded && !visitor.fetcher.has_proxy {
-            self.recorder.store.change_site(&site.origin, |record| record.reach = visitor.reach)?;
-            if visitor.reach == Some(Reach::Public) {
-                self.recorder.frontier.announce(News::Public { origin: site.origin.clone() })?;
+            self.recorder.store.change_site(&site.origin, |record| record.address_space = visitor.address_space)?;
+            if visitor.address_space == Some(AddressSpace::Public) {
+                self.recorder.frontier.announce(Announcement::Public { origin: site.origin.clone() })?;
             }
         }
         site.visitor = visitor;
@@ -256,19 +257,19 @@ impl<F: Frontier> Scheduler<'_, F> {
                 format!("its Crawl-delay is longer than the limit of {} s", MAX_CRAWL_DELAY.as_secs())
             }
             Ok(robots) => {
-                site.visitor.pace.slow_to(robots.delay());
+                site.visitor.limiter.slow_to(robots.delay());
                 (site.visitor.robots, site.state, site.failures_in_a_row) =
                     (Arc::new(robots), State::Open(Instant::now()), 0);
                 self.recorder.sites.awake.insert(number);
                 return self.recorder.apply_robots(number);
             }
-            Err(_) if self.heed_pause(number)? => return Ok(()),
-            Err(failure) if failure.is_passing && attempt + 1 < BACKOFF.len() => {
+            Err(_) if self.record_pause(number)? => return Ok(()),
+            Err(failure) if failure.is_transient && attempt + 1 < BACKOFF.len() => {
                 return self.read_robots(number, attempt + 1);
             }
             Err(failure) => {
-                let watch = &mut self.recorder.sites.all[number].watch;
-                watch.is_unreachable = !watch.has_answered;
+                let monitor = &mut self.recorder.sites.all[number].monitor;
+                monitor.is_unreachable = !monitor.has_answered;
                 format!("cannot read robots.txt: {}", failure.reason)
             }
         };
@@ -286,13 +287,13 @@ impl<F: Frontier> Scheduler<'_, F> {
         self.recorder.sites.awake.insert(job.site);
         self.new_pages -= u64::from(!job.is_stored);
         self.unsaved += 1;
-        if self.heed_pause(job.site)? && answer.is_err() {
+        if self.record_pause(job.site)? && answer.is_err() {
             return Ok(());
         }
         let site = &mut self.recorder.sites.all[job.site];
         let is_open = matches!(site.state, State::Open(_));
         match &answer {
-            Err(failure) if failure.is_passing && attempt + 1 < BACKOFF.len() && job.link.kind != Kind::Guess => {
+            Err(failure) if failure.is_transient && attempt + 1 < BACKOFF.len() && job.link.kind != LinkKind::Guess => {
                 self.visit(job, attempt + 1);
                 return Ok(());
             }
@@ -304,12 +305,12 @@ impl<F: Frontier> Scheduler<'_, F> {
     }
 
     /// Stores a pause that the host asked for. Returns whether it is so long that the site is closed.
-    fn heed_pause(&mut self, number: usize) -> Result<bool> {
+    fn record_pause(&mut self, number: usize) -> Result<bool> {
         let site = &self.recorder.sites.all[number];
-        let (until, is_long) = (site.visitor.pace.paused_until(), site.visitor.pace.is_paused_for_long());
+        let (until, is_long) = (site.visitor.limiter.paused_until(), site.visitor.limiter.is_paused_for_long());
         if until > now() {
             self.recorder.store.change_site(&site.origin, |record| record.paused_until = until)?;
-            self.recorder.frontier.announce(News::Paused { origin: site.origin.clone(), until })?;
+            self.recorder.frontier.announce(Announcement::Paused { origin: site.origin.clone(), until })?;
             self.save()?;
         }
         if is_long {

@@ -21,19 +21,19 @@ const NOT_PAGES: &str = "7z apk avi avif bin bmp bz2 css deb dmg doc docx eot ep
 pub struct Scope {
     /// By origin.
     seeds: HashMap<String, Vec<Seed>>,
-    include: Vec<Filter>,
-    exclude: Vec<Filter>,
-    follow: Vec<Filter>,
+    include: Vec<UrlPattern>,
+    exclude: Vec<UrlPattern>,
+    follow: Vec<UrlPattern>,
 }
 
 /// A pattern of the user's, which is for the whole URL, for the path or for any part of the path.
-struct Filter {
+struct UrlPattern {
     text: String,
     pattern: Pattern,
     is_for_whole_url: bool,
 }
 
-impl Filter {
+impl UrlPattern {
     fn all(texts: Vec<String>) -> Vec<Self> {
         let filter = |text: String| {
             let start = if is_url(&text) || text.starts_with('/') { "" } else { "*" };
@@ -52,7 +52,7 @@ impl Scope {
     pub fn new(all_seeds: Vec<Seed>, settings: CrawlSettings) -> Self {
         let mut seeds: HashMap<String, Vec<Seed>> = HashMap::default();
         all_seeds.into_iter().for_each(|seed| seeds.entry(seed.origin().into()).or_default().push(seed));
-        let [include, exclude, follow] = [settings.include, settings.exclude, settings.follow].map(Filter::all);
+        let [include, exclude, follow] = [settings.include, settings.exclude, settings.follow].map(UrlPattern::all);
         Self { seeds, include, exclude, follow }
     }
 
@@ -70,19 +70,19 @@ impl Scope {
     }
 
     /// The seed that a page belongs to: itself, or else the one with the narrowest folder around it.
-    fn owner(&self, url: &Url) -> Option<&Seed> {
+    fn owning_seed(&self, url: &Url) -> Option<&Seed> {
         let around = self.seeds_at(origin(url)).iter().rev().filter(|seed| seed.covers(url.path()));
         self.seed(url).or_else(|| around.max_by_key(|seed| seed.folder.len()))
     }
 
     pub fn category(&self, url: &Url) -> Option<String> {
-        self.owner(url)?.category.clone()
+        self.owning_seed(url)?.category.clone()
     }
 
     /// Why a page does not belong to the crawl. A seed always does.
-    pub fn objection(&self, url: &Url) -> Option<String> {
+    pub fn reason_to_skip(&self, url: &Url) -> Option<String> {
         let ending = url.path().rsplit_once('.').map_or("", |(_, ending)| ending);
-        match self.owner(url) {
+        match self.owning_seed(url) {
             None => Some("outside the folders of the seeds".into()),
             Some(seed) if seed.given == *url => None,
             Some(seed) if seed.url == *url => self.exclusion(url),

@@ -10,38 +10,53 @@ const VERSION: i32 = 1;
 const ADDITIONS: &str = include_str!("additions.sql");
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Find");
 
-/// The application, its version and the number of tables and indexes.
-type Marks = (i32, i32, i32);
+/// What tells whose database a file is. The default is that of an empty one.
+#[derive(Default, PartialEq)]
+struct Identity {
+    application_id: i32,
+    version: i32,
+    /// How many tables and indexes it has.
+    objects: i32,
+}
 
-/// Also tells whether the database is still empty.
-pub fn connect(path: &Path, flags: OpenFlags) -> Result<(Connection, bool)> {
-    // An ordinary connection writes even to read: it makes the log's files, and empties them as it closes.
-    if let Some(marks) = peek(path) {
-        is_new(path, marks)?;
+pub struct Opened {
+    pub db: Connection,
+    /// Whether it is still empty.
+    pub is_new: bool,
+}
+
+/// Fails for a database of another program or of a newer release, and then has not changed it.
+pub fn connect(path: &Path, flags: OpenFlags) -> Result<Opened> {
+    // An ordinary connection writes even to read: it makes the files of the write-ahead log, and checkpoints as it
+    // closes.
+    // So a connection that cannot write looks first.
+    if let Some(identity) = peek(path) {
+        is_new(path, identity)?;
     }
     let cannot_open = |error| anyhow!("cannot open {}: {}", path.display(), describe(&error));
     let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX).map_err(cannot_open)?;
-    match is_new(path, marks(&db).map_err(cannot_open)?) {
-        Ok(is_new) => Ok((db, is_new)),
+    match is_new(path, identity(&db).map_err(cannot_open)?) {
+        Ok(is_new) => Ok(Opened { db, is_new }),
         Err(error) => db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map(|_| Err(error))?,
     }
 }
 
 /// The same for a reader, who may have no right to write in the store's folder.
-pub fn connect_to_read(path: &Path) -> Result<(Connection, bool)> {
+pub fn connect_to_read(path: &Path) -> Result<Opened> {
     let is_writable = tempfile::tempfile_in(path.parent().unwrap_or(path)).is_ok();
     let has_log = path.with_extension("sqlite-wal").metadata().is_ok_and(|log| log.len() > 0);
     if is_writable || (has_log && path.with_extension("sqlite-shm").exists()) {
         return connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE);
     }
-    // SQLite could not make its index of the log. Without a log it needs none, and with one it keeps the index in memory.
+    // In a read-only folder SQLite cannot make the `-shm` file that indexes the write-ahead log. Without a log it needs
+    // no index, and in exclusive locking mode it keeps one in memory.
     let db = open_read_only(path, if has_log { "vfs=unix-none" } else { "immutable=1" });
-    let marks = db.and_then(|db| {
+    let identity = db.and_then(|db| {
         db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
-        Ok((marks(&db)?, db))
+        Ok((identity(&db)?, db))
     });
-    let (marks, db) = marks.map_err(|error| anyhow!("cannot open {}: {error}", path.display()))?;
-    Ok((db, is_new(path, marks)?))
+    let (identity, db) = identity.map_err(|error| anyhow!("cannot open {}: {error}", path.display()))?;
+    Ok(Opened { db, is_new: is_new(path, identity)? })
 }
 
 fn open_read_only(path: &Path, parameter: &str) -> Result<Connection> {
@@ -57,13 +72,13 @@ pub fn describe(error: &rusqlite::Error) -> String {
 }
 
 pub fn create_tables(db: &Connection, is_new: bool) -> Result<()> {
-    let marks = format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};");
-    let first = if is_new { include_str!("schema.sql").to_owned() + &marks } else { String::new() };
+    let identity = format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};");
+    let first = if is_new { include_str!("schema.sql").to_owned() + &identity } else { String::new() };
     Ok(db.execute_batch(&format!("BEGIN; {first} {ADDITIONS} COMMIT"))?)
 }
 
 /// A reader leaves a store as it is, so it gets empty tables of its own for those that no crawl has added yet.
-pub fn stand_in_for_added_tables(db: &Connection) -> Result<()> {
+pub fn add_temporary_tables(db: &Connection) -> Result<()> {
     if !db.table_exists(None, "health")? {
         db.execute_batch(&ADDITIONS.replace("CREATE TABLE", "CREATE TEMP TABLE"))?;
     }
@@ -71,22 +86,24 @@ pub fn stand_in_for_added_tables(db: &Connection) -> Result<()> {
 }
 
 /// The marks in the main file, without what waits in the log.
-fn peek(path: &Path) -> Option<Marks> {
+fn peek(path: &Path) -> Option<Identity> {
     let db = open_read_only(path, "immutable=1").ok()?;
     let number = |name| db.pragma_query_value(None, name, |row| row.get(0)).ok();
-    Some((number("application_id")?, number("user_version")?, 0))
+    Some(Identity { application_id: number("application_id")?, version: number("user_version")?, objects: 0 })
 }
 
-fn marks(db: &Connection) -> rusqlite::Result<Marks> {
+fn identity(db: &Connection) -> rusqlite::Result<Identity> {
     let sql = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
-    db.query_row(sql, [], |row| row.try_into())
+    db.query_row(sql, [], |row| {
+        Ok(Identity { application_id: row.get(0)?, version: row.get(1)?, objects: row.get(2)? })
+    })
 }
 
-fn is_new(path: &Path, marks: Marks) -> Result<bool> {
-    match marks {
-        (0, 0, 0) => Ok(true),
-        (APPLICATION_ID, VERSION, _) => Ok(false),
-        (APPLICATION_ID, version, _) if version > VERSION => {
+fn is_new(path: &Path, identity: Identity) -> Result<bool> {
+    match identity {
+        _ if identity == Identity::default() => Ok(true),
+        Identity { application_id: APPLICATION_ID, version: VERSION, .. } => Ok(false),
+        Identity { application_id: APPLICATION_ID, version, .. } if version > VERSION => {
             bail!("{} is from a newer Findling: its version is {version}, and this one reads {VERSION}", path.display())
         }
         _ => bail!("{} is not a Findling crawl store", path.display()),

@@ -21,6 +21,7 @@ pub enum Finding {
     Added,
 }
 
+/// By the number that the store has for each.
 const KINDS: [Finding; 6] =
     [Finding::Confirmed, Finding::Failed, Finding::Vanished, Finding::Redirected, Finding::Rewritten, Finding::Added];
 
@@ -30,17 +31,24 @@ impl Finding {
     }
 }
 
+pub struct PendingFinding {
+    pub url: Url,
+    pub finding: Finding,
+    /// What is to be stored if a loss is accepted.
+    pub visit: Option<Visit>,
+}
+
 #[derive(Default)]
 pub struct Health {
     pub last_good_at: Option<u64>,
-    /// The first run of the outage that goes on.
+    /// When the current outage was first seen.
     pub outage_since: Option<u64>,
     /// What the last run found and did not apply.
     pub held_back: Option<String>,
 }
 
 impl Store {
-    /// `visit` and `body` are what is to be stored if the finding is believed.
+    /// `visit` and `body` are what is to be stored if the finding is accepted.
     pub(crate) fn put_finding(
         &self,
         url: &Url,
@@ -55,11 +63,12 @@ impl Store {
     }
 
     /// All but the confirmed ones.
-    pub(crate) fn findings(&self, origin: &str) -> Result<Vec<(Url, Finding, Option<Visit>)>> {
+    pub(crate) fn findings(&self, origin: &str) -> Result<Vec<PendingFinding>> {
         let sql = format!("SELECT url, kind, visit FROM findings WHERE {ON_ORIGIN} AND kind > 0");
         let rows: Vec<(Url, usize, Option<String>)> = self.all(&sql, [origin], |row| row.try_into())?;
         let read = |(url, kind, visit): (Url, usize, Option<String>)| {
-            Ok((url, KINDS[kind % KINDS.len()], visit.as_deref().map(serde_json::from_str).transpose()?))
+            let visit = visit.as_deref().map(serde_json::from_str).transpose()?;
+            Ok(PendingFinding { url, finding: KINDS[kind % KINDS.len()], visit })
         };
         rows.into_iter().map(read).collect()
     }

@@ -11,13 +11,13 @@ mod plan;
 mod queue;
 mod visits;
 
-pub use findings::{Finding, Health};
-pub use pages::{Body, Page};
-pub use queue::Queue;
-pub use visits::{Outcome, Version, Visit};
+pub use findings::{Finding, Health, PendingFinding};
+pub use pages::{Body, StoredPage};
+pub use queue::{FrontierPlace, KnownUrl, Queue};
+pub use visits::{DocumentVersion, Outcome, Visit};
 
 use anyhow::{Context, Result, ensure};
-use database::connect;
+use database::{Opened, connect};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row};
 use std::fs::{DirBuilder, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -42,9 +42,9 @@ impl Store {
     /// Opens a store for reading. It stays as it is now, also while a crawl goes on.
     pub fn open(folder: &Path) -> Result<Self> {
         ensure!(is_store(folder), "{} is not a crawl store: it has no {DATABASE}", folder.display());
-        let (db, is_new) = database::connect_to_read(&folder.join(DATABASE))?;
+        let Opened { db, is_new } = database::connect_to_read(&folder.join(DATABASE))?;
         ensure!(!is_new, "{} holds no crawl yet", folder.display());
-        database::stand_in_for_added_tables(&db)?;
+        database::add_temporary_tables(&db)?;
         db.execute_batch("PRAGMA query_only = 1; BEGIN")?;
         Ok(Self { db, folder: Some(folder.into()), _lock: None })
     }
@@ -62,7 +62,7 @@ impl Store {
             Err(TryLockError::WouldBlock) => return Ok(None),
             locked => locked.with_context(cannot_write)?,
         }
-        let (db, is_new) =
+        let Opened { db, is_new } =
             connect(&folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
         let store = Self { db, folder: Some(folder.into()), _lock: Some(lock) };
         store.prepare(is_new).with_context(cannot_write)?;

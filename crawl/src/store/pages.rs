@@ -18,7 +18,7 @@ pub struct Body {
     pub(super) compressed: Vec<u8>,
 }
 
-pub struct Page {
+pub struct StoredPage {
     pub url: Url,
     /// Whether it was fetched with credentials.
     pub is_private: bool,
@@ -86,10 +86,11 @@ impl Store {
     }
 
     /// Gives all pages in the order of their URLs, a few at a time.
-    pub(crate) fn for_each_batch(&self, mut take: impl FnMut(Vec<Page>) -> Result<()>) -> Result<()> {
+    pub(crate) fn for_each_batch(&self, mut take: impl FnMut(Vec<StoredPage>) -> Result<()>) -> Result<()> {
         let mut query = self.db.prepare("SELECT media_type, charset, body, url, is_private FROM pages ORDER BY url")?;
-        let pages = query
-            .query_map([], |row| Ok(Page { body: Body::read(row)?, url: row.get(3)?, is_private: row.get(4)? }))?;
+        let pages = query.query_map([], |row| {
+            Ok(StoredPage { body: Body::read(row)?, url: row.get(3)?, is_private: row.get(4)? })
+        })?;
         let (mut batch, mut bytes) = (Vec::new(), 0);
         for page in pages {
             let page = page?;

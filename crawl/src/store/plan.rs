@@ -1,7 +1,7 @@
 //! What a store remembers from run to run about what to crawl: settings, seeds and sites.
 
 use super::{ON_ORIGIN, Store};
-use crate::http::guard::Reach;
+use crate::http::guard::AddressSpace;
 use crate::options::CrawlSettings;
 use crate::scope::Scope;
 use crate::scope::seed::Seed;
@@ -11,7 +11,7 @@ use url::Url;
 
 #[derive(Default)]
 pub struct SiteRecord {
-    pub reach: Option<Reach>,
+    pub address_space: Option<AddressSpace>,
     /// Whether it was last crawled with credentials.
     pub has_login: bool,
     pub paused_until: u64,
@@ -81,10 +81,10 @@ impl Store {
     pub(crate) fn site(&self, origin: &str) -> Result<SiteRecord> {
         let sql = "SELECT is_private, has_login, paused_until, problem FROM sites WHERE origin = ?";
         let record = self.one(sql, [origin], |row| {
-            let reach = row
+            let address_space = row
                 .get::<_, Option<bool>>(0)?
-                .map(|is_private| if is_private { Reach::Private } else { Reach::Public });
-            Ok(SiteRecord { reach, has_login: row.get(1)?, paused_until: row.get(2)?, problem: row.get(3)? })
+                .map(|is_private| if is_private { AddressSpace::Private } else { AddressSpace::Public });
+            Ok(SiteRecord { address_space, has_login: row.get(1)?, paused_until: row.get(2)?, problem: row.get(3)? })
         })?;
         Ok(record.unwrap_or_default())
     }
@@ -92,7 +92,7 @@ impl Store {
     pub(crate) fn change_site(&self, origin: &str, change: impl FnOnce(&mut SiteRecord)) -> Result<()> {
         let mut site = self.site(origin)?;
         change(&mut site);
-        let is_private = site.reach.map(|reach| reach == Reach::Private);
+        let is_private = site.address_space.map(|address_space| address_space == AddressSpace::Private);
         let values = params![origin, is_private, site.has_login, site.paused_until, site.problem];
         self.run("REPLACE INTO sites VALUES (?, ?, ?, ?, ?)", values).map(drop)
     }

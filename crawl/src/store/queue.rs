@@ -3,7 +3,7 @@
 use super::{ON_ORIGIN, Store};
 use crate::clock::now;
 use crate::options::{CrawlSettings, Order, Revisit};
-use crate::urls::link::{Kind, Link};
+use crate::urls::link::{Link, LinkKind};
 use crate::urls::{has_several_parameters, origin};
 use anyhow::Result;
 use fastbloom::BloomFilter;
@@ -18,7 +18,7 @@ const TAKEN: u8 = 1;
 const DONE: u8 = 2;
 const PASSED_OVER: u8 = 3;
 
-const KINDS: [Kind; 3] = [Kind::Page, Kind::List, Kind::Guess];
+const KINDS: [LinkKind; 3] = [LinkKind::Page, LinkKind::List, LinkKind::Guess];
 const MAX_REMEMBERED: usize = 200_000;
 /// Set while a `--revisit all` is under way, so that the same command goes on and does not start over.
 const CHECKING_ALL: &str = "checking_all";
@@ -26,10 +26,25 @@ const CHECKING_ALL: &str = "checking_all";
 pub struct Queue<'a> {
     store: &'a Store,
     take_sql: String,
-    /// Knows most new URLs to be new. Where it is unsure, the table decides.
+    /// A Bloom filter of all known URLs. One that it lacks is new for certain, and needs no query.
     seen: BloomFilter,
-    /// Most links lead to a few pages that are done. Those cost no query.
+    /// The hashes of URLs that are done. Most links lead to a few such pages, such as a menu's, and then need no query.
     done: HashSet<u128>,
+}
+
+/// A row of the frontier, with what the last visit added.
+pub struct KnownUrl {
+    pub id: i64,
+    pub link: Link,
+    /// `None` if it has not been visited.
+    pub due_at: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct FrontierPlace {
+    pub is_waiting: bool,
+    /// The page on which the URL was first found.
+    pub referrer: Option<String>,
 }
 
 fn key(url: &str) -> u128 {
@@ -38,12 +53,12 @@ fn key(url: &str) -> u128 {
 
 fn read_link(row: &Row) -> rusqlite::Result<Link> {
     let (url, kind, depth, hops, score, is_suspect): (_, usize, _, _, _, _) = row.try_into()?;
-    let kind = KINDS.get(kind).copied().unwrap_or(Kind::Page);
+    let kind = KINDS.get(kind).copied().unwrap_or(LinkKind::Page);
     Ok(Link { url, written: None, kind, depth, hops, score, is_suspect, page_hash: None })
 }
 
 impl<'a> Queue<'a> {
-    /// Starts a run: what the last one left and what is due now waits.
+    /// Starts a run. The URLs that the last run left unfinished or passed over, and those that are due, wait again.
     pub fn start(store: &'a Store, settings: &CrawlSettings, revisit: Revisit) -> Result<Self> {
         store.db.execute_batch("DROP INDEX IF EXISTS queue")?;
         let is_all_due = revisit == Revisit::All && store.meta(CHECKING_ALL)?.is_none();
@@ -84,14 +99,14 @@ impl<'a> Queue<'a> {
         self.store.run("UPDATE frontier SET state = ? WHERE url = ?", (state, url)).map(drop)
     }
 
-    /// Adds a link to what is known of its URL. Returns whether anything was.
+    /// Adds a link to what is known of its URL. Returns false if the URL is not known.
     fn merge(&mut self, link: &Link, key: u128) -> Result<bool> {
         let sql = "SELECT id, state, kind, depth, is_suspect FROM frontier WHERE url = ?";
         let known: Option<(i64, u8, usize, u32, bool)> = self.store.one(sql, [&link.url], |row| row.try_into())?;
         let Some((id, state, kind, depth, is_suspect)) = known else { return Ok(false) };
-        let is_named_list = link.kind == Kind::List && kind != Kind::List as usize;
+        let is_named_list = link.kind == LinkKind::List && kind != LinkKind::List as usize;
         if is_named_list || link.depth < depth || (is_suspect && !link.is_suspect) {
-            let kind = if is_named_list { Kind::List as usize } else { kind };
+            let kind = if is_named_list { LinkKind::List as usize } else { kind };
             let state = if state == PASSED_OVER { WAITING } else { state };
             let sql = "UPDATE frontier SET state = ?, kind = ?, depth = ?, is_suspect = ? WHERE id = ?";
             self.store.run(sql, (state, kind, depth.min(link.depth), is_suspect && link.is_suspect, id))?;
@@ -149,12 +164,12 @@ impl Queue<'_> {
 }
 
 impl Store {
-    /// The known URLs after the one with this `id`, each with its own and, once visited, when it is due.
-    pub(crate) fn links_after(&self, id: i64, count: usize) -> Result<Vec<(i64, Link, Option<u64>)>> {
+    /// Up to `count` known URLs, from the one after `id` on.
+    pub(crate) fn links_after(&self, id: i64, count: usize) -> Result<Vec<KnownUrl>> {
         let sql =
             "SELECT url, kind, depth, hops, score, is_suspect, id, due_at FROM frontier LEFT JOIN visits USING (url)
                    WHERE id > ? ORDER BY id LIMIT ?";
-        self.all(sql, (id, count), |row| Ok((row.get(6)?, read_link(row)?, row.get(7)?)))
+        self.all(sql, (id, count), |row| Ok(KnownUrl { id: row.get(6)?, link: read_link(row)?, due_at: row.get(7)? }))
     }
 
     /// How a URL was written, if that is known.
@@ -197,10 +212,10 @@ impl Store {
         })
     }
 
-    /// Whether a known URL waits for a visit, and the page on which it was first found.
-    pub(crate) fn place_in_frontier(&self, url: &Url) -> Result<Option<(bool, Option<String>)>> {
+    /// `None` for a URL that is not known.
+    pub(crate) fn place_in_frontier(&self, url: &Url) -> Result<Option<FrontierPlace>> {
         let sql =
             "SELECT state < 2, (SELECT url FROM frontier WHERE id = this.referrer) FROM frontier AS this WHERE url = ?";
-        self.one(sql, [url], |row| row.try_into())
+        self.one(sql, [url], |row| Ok(FrontierPlace { is_waiting: row.get(0)?, referrer: row.get(1)? }))
     }
 }

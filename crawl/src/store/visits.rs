@@ -22,49 +22,63 @@ pub enum Outcome {
     Skipped,
 }
 
-/// Each outcome with its name in the store and its words for a user.
-const OUTCOMES: [(Outcome, &str, &str); 9] = [
-    (Outcome::Page, "page", "fetched"),
-    (Outcome::List, "list", "read as a sitemap or feed"),
-    (Outcome::Redirect, "redirect", "redirected"),
-    (Outcome::NoIndex, "noindex", "marked noindex by X-Robots-Tag"),
-    (Outcome::Other, "other", "not a web page"),
-    (Outcome::Gone, "gone", "gone"),
-    (Outcome::Failed, "failed", "failed"),
-    (Outcome::Forbidden, "forbidden", "forbidden by robots.txt"),
-    (Outcome::Skipped, "skipped", "not fetched"),
-];
-
 impl Outcome {
+    const ALL: [Self; 9] = [
+        Self::Page,
+        Self::List,
+        Self::Redirect,
+        Self::NoIndex,
+        Self::Other,
+        Self::Gone,
+        Self::Failed,
+        Self::Forbidden,
+        Self::Skipped,
+    ];
+
+    /// As the store has it.
     fn name(self) -> &'static str {
-        OUTCOMES[self as usize].1
+        match self {
+            Self::Page => "page",
+            Self::List => "list",
+            Self::Redirect => "redirect",
+            Self::NoIndex => "noindex",
+            Self::Other => "other",
+            Self::Gone => "gone",
+            Self::Failed => "failed",
+            Self::Forbidden => "forbidden",
+            Self::Skipped => "skipped",
+        }
     }
 
+    /// For messages.
     pub(crate) fn words(self) -> &'static str {
-        OUTCOMES[self as usize].2
+        match self {
+            Self::Page => "fetched",
+            Self::List => "read as a sitemap or feed",
+            Self::Redirect => "redirected",
+            Self::NoIndex => "marked noindex by X-Robots-Tag",
+            Self::Other => "not a web page",
+            Self::Gone => "gone",
+            Self::Failed => "failed",
+            Self::Forbidden => "forbidden by robots.txt",
+            Self::Skipped => "not fetched",
+        }
     }
 }
 
 impl FromSql for Outcome {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         let name = value.as_str()?;
-        OUTCOMES.iter().find(|outcome| outcome.1 == name).map(|outcome| outcome.0).ok_or(FromSqlError::InvalidType)
+        Self::ALL.into_iter().find(|outcome| outcome.name() == name).ok_or(FromSqlError::InvalidType)
     }
 }
 
-/// What tells one state of a document from the next.
+/// What shows whether a document has changed: HTTP's validators, and a hash of the body.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Version {
+pub struct DocumentVersion {
     pub etag: Option<String>,
     pub last_modified: Option<String>,
     pub hash: Option<i64>,
-}
-
-impl Version {
-    /// Never 0, and small enough for Lua's numbers.
-    pub(crate) fn short_hash(&self) -> u32 {
-        self.hash.unwrap_or_default() as u32 | 1
-    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -77,7 +91,17 @@ pub struct Visit {
     pub confirmed_at: u64,
     pub due_at: u64,
     pub interval: Option<u64>,
-    pub version: Version,
+    pub version: DocumentVersion,
+}
+
+impl Visit {
+    /// A `due_at` that has passed whenever the next run starts.
+    pub const DUE_AT_ONCE: u64 = 0;
+
+    /// Whether the server has ever given the document.
+    pub fn was_fetched(&self) -> bool {
+        self.confirmed_at > 0
+    }
 }
 
 fn read(row: &Row) -> rusqlite::Result<Visit> {
@@ -88,7 +112,7 @@ fn read(row: &Row) -> rusqlite::Result<Visit> {
         confirmed_at: row.get(4)?,
         due_at: row.get(5)?,
         interval: row.get(6)?,
-        version: Version { etag: row.get(7)?, last_modified: row.get(8)?, hash: row.get(9)? },
+        version: DocumentVersion { etag: row.get(7)?, last_modified: row.get(8)?, hash: row.get(9)? },
     })
 }
 
@@ -99,7 +123,7 @@ impl Store {
 
     pub(crate) fn put_visit(&self, url: &Url, visit: &Visit) -> Result<()> {
         let Visit { outcome, detail, checked_at, confirmed_at, due_at, interval, version } = visit;
-        let Version { etag, last_modified, hash } = version;
+        let DocumentVersion { etag, last_modified, hash } = version;
         let values =
             params![url, outcome.name(), detail, checked_at, confirmed_at, due_at, interval, etag, last_modified, hash];
         self.run("REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)

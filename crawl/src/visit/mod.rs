@@ -4,11 +4,11 @@ pub mod render;
 
 use crate::analysis::{scan, sitemaps, traps};
 use crate::http::fetch::{Failure, Fetcher, Response};
-use crate::http::guard::Reach;
-use crate::http::rate_limit::Pace;
+use crate::http::guard::AddressSpace;
+use crate::http::rate_limit::RateLimiter;
 use crate::scope::Scope;
-use crate::store::{Body, Version};
-use crate::urls::link::{Kind, Link, MAX_REDIRECTS};
+use crate::store::{Body, DocumentVersion};
+use crate::urls::link::{FoundLink, Link, LinkKind, MAX_REDIRECTS};
 use crate::urls::{normalise, origin, tidy};
 use encoding_rs::UTF_8;
 use findling_document::web::encoding::content_type;
@@ -19,16 +19,17 @@ use reqwest::header::{CONTENT_TYPE, ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_
 use std::sync::Arc;
 use url::Url;
 
-const MAX_GATE_STEPS: usize = 3;
+/// See [`Visitor::leads_back`].
+const MAX_COOKIE_REDIRECTS: usize = 3;
 pub const LOOP: &str = "redirects in a loop";
 
-/// The means to visit one site.
+/// All that is needed to send requests to one site. It is cheap to clone.
 #[derive(Clone)]
 pub struct Visitor {
     pub fetcher: Arc<Fetcher>,
-    pub pace: Arc<Pace>,
+    pub limiter: Arc<RateLimiter>,
     /// Unknown until the site's name has been looked up.
-    pub reach: Option<Reach>,
+    pub address_space: Option<AddressSpace>,
     pub robots: Arc<RobotsTxt>,
     /// Has no seeds, and serves only to check the patterns of `--exclude`.
     pub exclusions: Arc<Scope>,
@@ -57,28 +58,29 @@ pub struct Document {
     /// Only a page, a PDF or a text has one.
     pub body: Option<Body>,
     pub is_noindex: bool,
-    pub version: Version,
-    pub links: Vec<(Url, Kind)>,
+    pub version: DocumentVersion,
+    pub links: Vec<FoundLink>,
     /// Where a `<meta>` refresh leads.
     pub refresh: Option<Url>,
     /// Only of a page that may be part of a trap.
-    pub gists: Option<traps::Gists>,
+    pub phrase_hashes: Option<traps::PhraseHashes>,
 }
 
 impl Visitor {
-    /// Settles the site's reach too. A failure means that nothing may be fetched for now.
+    /// Fetches robots.txt, and on the way settles whether the site is public or private.
+    /// A failure means that nothing may be fetched for now.
     pub async fn robots(&mut self, mut url: Url) -> Result<RobotsTxt, Failure> {
-        let mut reach = match self.reach {
-            Some(reach) => reach,
-            None => self.reach_of(&url).await?,
+        let mut address_space = match self.address_space {
+            Some(address_space) => address_space,
+            None => self.address_space_of(&url).await?,
         };
-        self.reach = Some(reach);
+        self.address_space = Some(address_space);
         for _ in 0..=MAX_REDIRECTS {
-            let response = self.fetcher.get(&url, reach, &self.pace, HeaderMap::new()).await?;
+            let response = self.fetcher.get(&url, address_space, &self.limiter, HeaderMap::new()).await?;
             match (response.status().as_u16(), response.location()) {
                 (_, Some(target)) => {
-                    if reach == Reach::Private && origin(&target) != origin(&url) {
-                        reach = self.reach_of(&target).await?;
+                    if address_space == AddressSpace::Private && origin(&target) != origin(&url) {
+                        address_space = self.address_space_of(&target).await?;
                     }
                     url = target;
                 }
@@ -90,15 +92,23 @@ impl Visitor {
         Ok(RobotsTxt::default())
     }
 
-    async fn reach_of(&self, url: &Url) -> Result<Reach, Failure> {
+    async fn address_space_of(&self, url: &Url) -> Result<AddressSpace, Failure> {
         if self.fetcher.has_proxy {
-            return Ok(if self.fetcher.dns.may_be_private(url).await { Reach::Private } else { Reach::Public });
+            return Ok(if self.fetcher.dns.may_be_private(url).await {
+                AddressSpace::Private
+            } else {
+                AddressSpace::Public
+            });
         }
-        self.fetcher.dns.reach(url).await.map_err(|error| Failure { reason: error.to_string(), is_passing: true })
+        self.fetcher
+            .dns
+            .address_space(url)
+            .await
+            .map_err(|error| Failure { reason: error.to_string(), is_transient: true })
     }
 
     /// With a `known` version, the request is conditional.
-    pub async fn visit(&self, link: &Link, known: &Version) -> Result<Answer, Failure> {
+    pub async fn visit(&self, link: &Link, known: &DocumentVersion) -> Result<Answer, Failure> {
         let conditions =
             [(IF_NONE_MATCH, known.etag.as_deref().map(etags)), (IF_MODIFIED_SINCE, known.last_modified.clone())];
         let conditions: HeaderMap =
@@ -118,10 +128,13 @@ impl Visitor {
                     continue;
                 }
                 (code, Some(target)) => {
-                    let is_gate =
-                        !matches!(code, 301 | 308) && (response.sets_cookie() || names_the_way_back(&target, &url));
+                    let may_be_cookie_check =
+                        !matches!(code, 301 | 308) && (response.sets_cookie() || has_return_parameter(&target, &url));
                     drop(response);
-                    if is_gate && self.leads_back(target.clone(), link).await && self.fetcher.cookies(&url) != cookies {
+                    if may_be_cookie_check
+                        && self.leads_back(target.clone(), link).await
+                        && self.fetcher.cookies(&url) != cookies
+                    {
                         continue;
                     }
                     Ok(Answer::Redirect(tidy(target)))
@@ -135,16 +148,17 @@ impl Visitor {
                 _ => Err(Failure::of_status(status)),
             };
         }
-        Err(Failure::lasting(LOOP))
+        Err(Failure::permanent(LOOP))
     }
 
     async fn get(&self, url: &Url, headers: HeaderMap) -> Result<Response<'_>, Failure> {
-        self.fetcher.get(url, self.reach.unwrap_or(Reach::Public), &self.pace, headers).await
+        self.fetcher.get(url, self.address_space.unwrap_or(AddressSpace::Public), &self.limiter, headers).await
     }
 
-    /// Some sites send a new visitor to an address that sets a cookie, and from there back to the page.
+    /// Some sites send a new visitor to an address that sets a cookie, and from there back to the page. This
+    /// follows the redirects from `url`, and tells whether they end at `link`.
     async fn leads_back(&self, mut url: Url, link: &Link) -> bool {
-        for _ in 0..MAX_GATE_STEPS {
+        for _ in 0..MAX_COOKIE_REDIRECTS {
             let is_allowed = self.robots.allows(&url) && self.exclusions.exclusion(&url).is_none();
             if origin(&url) != origin(&link.url) || !is_allowed {
                 break;
@@ -159,8 +173,8 @@ impl Visitor {
     }
 }
 
-/// As `/check?return=/page` does.
-fn names_the_way_back(target: &Url, from: &Url) -> bool {
+/// Whether a parameter of `target` names `from`, as in `/check?return=/page`.
+fn has_return_parameter(target: &Url, from: &Url) -> bool {
     target.query_pairs().any(|(_, value)| value.ends_with(&from[url::Position::BeforePath..]))
 }
 
@@ -179,8 +193,9 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     let (media_type, mut charset) = content_type(&response.header(CONTENT_TYPE).unwrap_or_default());
     let format = Format::of_response(&media_type, &link.url);
     let is_html = format.is_some_and(Format::is_page);
-    let format = format.filter(|_| is_html || link.kind == Kind::Page);
-    let may_be_list = link.kind != Kind::Page || media_type.ends_with("xml") || link.url.path().ends_with(".xml.gz");
+    let format = format.filter(|_| is_html || link.kind == LinkKind::Page);
+    let may_be_list =
+        link.kind != LinkKind::Page || media_type.ends_with("xml") || link.url.path().ends_with(".xml.gz");
     if !(format.is_some() || may_be_list || media_type.is_empty()) {
         return Ok(Answer::Other(media_type));
     }
@@ -193,7 +208,7 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     }
     let is_page = is_html || (media_type.is_empty() && bytes.trim_ascii_start().starts_with(b"<"));
     if let Some(browser) =
-        visitor.browser.as_ref().filter(|_| is_page && link.kind == Kind::Page && (is_html || !may_be_list))
+        visitor.browser.as_ref().filter(|_| is_page && link.kind == LinkKind::Page && (is_html || !may_be_list))
     {
         let encoding = scan::scan(&url, &bytes, charset, 0, false).encoding;
         match browser.render(visitor, &url, &encoding.decode_with_bom_removal(&bytes).0).await? {
@@ -202,13 +217,17 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
             Rendered::Html(html) => (bytes, charset, etag, last_modified) = (html.into(), Some(UTF_8), None, None),
         }
     }
-    let version = Version { etag, last_modified, hash: Some(xxhash_rust::xxh3::xxh3_64(&bytes) as i64) };
+    let version = DocumentVersion { etag, last_modified, hash: Some(xxhash_rust::xxh3::xxh3_64(&bytes) as i64) };
     let mut document = Document { version, is_noindex, ..Document::default() };
     let body = |format: Format| {
-        Body::new(format.media_type(), charset.map(|encoding| encoding.name().into()), &bytes).map_err(Failure::lasting)
+        Body::new(format.media_type(), charset.map(|encoding| encoding.name().into()), &bytes)
+            .map_err(Failure::permanent)
     };
-    let list =
-        if may_be_list && (!is_html || link.kind != Kind::Page) { sitemaps::read(&link.url, &bytes) } else { Ok(None) };
+    let list = if may_be_list && (!is_html || link.kind != LinkKind::Page) {
+        sitemaps::read(&link.url, &bytes)
+    } else {
+        Ok(None)
+    };
     let list = match list {
         Ok(list) => list,
         Err(fault) => return Ok(Answer::BrokenList(format!("{fault:#}"))),
@@ -218,9 +237,12 @@ async fn read(visitor: &Visitor, link: &Link, response: Response<'_>) -> Result<
     } else if is_page {
         // One more than the limit shows that there were too many.
         let scan = scan::scan(link.address(), &bytes, charset, visitor.fetcher.settings.max_links() + 1, false);
-        if link.is_suspect || traps::is_watched(&link.url, link.depth, scan.links.iter().map(|(url, _)| url)) {
-            document.gists =
-                Some(traps::gists(&link.url, link.depth, &scan::scan(&link.url, &bytes, charset, 0, true).text));
+        if link.is_suspect || traps::is_watched(&link.url, link.depth, scan.links.iter().map(|found| &found.url)) {
+            document.phrase_hashes = Some(traps::phrase_hashes(
+                &link.url,
+                link.depth,
+                &scan::scan(&link.url, &bytes, charset, 0, true).text,
+            ));
         }
         document.body = Some(body(Format::Html)?);
         (document.links, document.refresh) = (scan.links, scan.refresh);

@@ -1,7 +1,7 @@
 //! Writes a store's pages and redirects as WARC 1.1.
 
 use super::{CATEGORY, PRIVATE, is_archive};
-use crate::store::{Outcome, Page, Store};
+use crate::store::{Outcome, Store, StoredPage};
 use anyhow::{Context, Result, ensure};
 use findling_common::files::{FolderLock, Readers, replace_atomically};
 use flate2::write::GzEncoder;
@@ -50,7 +50,7 @@ impl<W: Write> Archive<W> {
         self.add("warcinfo", crate::clock::now(), "Content-Type: application/warc-fields\r\n", info.as_bytes())?;
         let (scope, mut exported) = (store.scope()?, Exported::default());
         store.for_each_batch(|pages| {
-            for page in pages.into_iter().filter(|page| scope.objection(&page.url).is_none()) {
+            for page in pages.into_iter().filter(|page| scope.reason_to_skip(&page.url).is_none()) {
                 if page.is_private && !includes_private {
                     exported.withheld += 1;
                 } else if let Ok(body) = page.body.bytes() {
@@ -64,7 +64,7 @@ impl<W: Write> Archive<W> {
             Ok(())
         })?;
         for (url, visit) in store.visits_without_page(Outcome::Redirect)? {
-            if scope.objection(&url).is_none()
+            if scope.reason_to_skip(&url).is_none()
                 && (includes_private || !store.site(crate::urls::origin(&url))?.has_login)
             {
                 let head = format!("301 Moved Permanently\r\nLocation: {}", visit.detail);
@@ -74,7 +74,7 @@ impl<W: Write> Archive<W> {
         Ok(exported)
     }
 
-    fn add_page(&mut self, page: &Page, category: Option<String>, time: u64, body: &[u8]) -> Result<()> {
+    fn add_page(&mut self, page: &StoredPage, category: Option<String>, time: u64, body: &[u8]) -> Result<()> {
         let category = category.map(|name| name.replace(char::is_control, " "));
         let mut fields = category.map(|name| format!("{CATEGORY}: {name}\r\n")).unwrap_or_default();
         fields.extend(page.is_private.then(|| format!("{PRIVATE}: true\r\n")));

@@ -1,6 +1,6 @@
 //! The HTTP response in a record, as it came over the wire.
 
-use super::reader::{Fields, Record};
+use super::reader::{Headers, Record};
 use anyhow::{Context, Result, bail};
 use findling_document::read_within_limit;
 use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
@@ -10,7 +10,7 @@ use std::io::Read;
 pub struct Response<'a> {
     pub status: u16,
     pub content_type: String,
-    pub headers: Fields,
+    pub headers: Headers,
     body: &'a [u8],
 }
 
@@ -20,12 +20,12 @@ impl<'a> Response<'a> {
         let mut body = &record.block[..];
         if record.fields.get("WARC-Type") == "resource" {
             let content_type = record.fields.get("Content-Type").into();
-            return Ok(Self { status: 200, content_type, headers: Fields::default(), body });
+            return Ok(Self { status: 200, content_type, headers: Headers::default(), body });
         }
         let code = body.split(u8::is_ascii_whitespace).nth(1).filter(|_| body.starts_with(b"HTTP/"));
         let status = code.and_then(|code| str::from_utf8(code).ok()?.parse().ok());
         let status = status.context("a damaged WARC record (it holds no HTTP response)")?;
-        let headers = Fields::read(&mut body)?;
+        let headers = Headers::read(&mut body)?;
         Ok(Self { status, content_type: headers.get("Content-Type").into(), headers, body })
     }
 

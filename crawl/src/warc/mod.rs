@@ -1,13 +1,15 @@
-//! Reads and writes WARC files. In reading, a first pass finds the newest capture of each URL, and a second reads those.
+//! Reads and writes WARC files. In reading, a first pass finds the newest capture of each URL, and a second reads
+//! those.
 
+mod captures;
 mod export;
 mod http;
 mod reader;
-mod survey;
 
 pub use export::{Exported, export};
 
 use anyhow::Result;
+use captures::Captures;
 use findling_common::Progress;
 use findling_document::web::encoding::content_type;
 use findling_document::web::links;
@@ -17,7 +19,6 @@ use http::Response;
 use rayon::prelude::*;
 use reader::Record;
 use std::path::{Path, PathBuf};
-use survey::Survey;
 use url::Url;
 
 /// Findling's own fields, which keep what a store knows of a page.
@@ -30,10 +31,17 @@ pub fn is_archive(path: &Path) -> bool {
     name.ends_with(".warc") || name.ends_with(".warc.gz")
 }
 
-/// The web address of a record, and whether it held a password. WARC 1.0 has it in angle brackets.
-fn target(record: &Record) -> Option<(Url, bool)> {
+struct Target {
+    url: Url,
+    /// Whether a user or a password stood in it.
+    has_login: bool,
+}
+
+/// The web address of a record. WARC 1.0 has it in angle brackets.
+fn target(record: &Record) -> Option<Target> {
     let url = Url::parse(record.fields.get("WARC-Target-URI").trim_matches(['<', '>'])).ok()?;
-    Some((links::resolve(&url, url.as_str())?, !url.username().is_empty() || url.password().is_some()))
+    let has_login = !url.username().is_empty() || url.password().is_some();
+    Some(Target { url: links::resolve(&url, url.as_str())?, has_login })
 }
 
 pub fn read(paths: &[PathBuf], publishes_private: bool, progress: Progress, visit: &PageSink) -> Result<()> {
@@ -43,21 +51,21 @@ pub fn read(paths: &[PathBuf], publishes_private: bool, progress: Progress, visi
             reader::read(path, &mut |record| take(path, record, numbers.next().unwrap_or_default()))
         })
     };
-    let mut survey = Survey::default();
-    for_each(&mut |_, record, number| survey.add(&record, number))?;
+    let mut captures = Captures::default();
+    for_each(&mut |_, record, number| captures.add(&record, number))?;
 
-    let bar = progress.bar("Reading", survey.best.len());
+    let bar = progress.bar("Reading", captures.best.len());
     let read_batch = |batch: Vec<(Url, Record)>| {
         batch.into_par_iter().try_for_each(|(url, record)| {
             bar.inc(1);
-            let is_withheld = !publishes_private && survey.private.contains(&url);
+            let is_withheld = !publishes_private && captures.private.contains(&url);
             to_page(&url, &record, is_withheld).transpose().map_or(Ok(()), |page| visit(url.into(), page))
         })
     };
     let (mut batch, mut bytes) = (Vec::new(), 0);
     for_each(&mut |path, record, number| {
         match (target(&record), &record.fault) {
-            (Some((url, _)), _) if survey.best.get(&url).is_some_and(|best| best.number == number) => {
+            (Some(Target { url, .. }), _) if captures.best.get(&url).is_some_and(|best| best.number == number) => {
                 bytes += record.block.len();
                 batch.push((url, record));
             }

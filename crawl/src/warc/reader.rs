@@ -15,9 +15,9 @@ const GZIP: [u8; 3] = [0x1F, 0x8B, 8];
 
 /// The named fields of a record or of an HTTP message.
 #[derive(Default)]
-pub struct Fields(Vec<(String, String)>);
+pub struct Headers(Vec<(String, String)>);
 
-impl Fields {
+impl Headers {
     /// Reads up to a blank line. Lines that are no field, such as a status line, are passed over.
     pub fn read(input: &mut impl BufRead) -> io::Result<Self> {
         let mut fields = Vec::new();
@@ -44,21 +44,21 @@ impl Fields {
 
 #[derive(Default)]
 pub struct Record {
-    pub fields: Fields,
+    pub fields: Headers,
     pub block: Vec<u8>,
     /// Why the block is not whole.
     pub fault: Option<String>,
 }
 
 impl Record {
-    fn damaged(fields: Fields, cause: impl std::fmt::Display) -> Self {
+    fn damaged(fields: Headers, cause: impl std::fmt::Display) -> Self {
         Self { fields, block: Vec::new(), fault: Some(format!("a damaged WARC record ({cause})")) }
     }
 }
 
-type Taker<'a> = dyn FnMut(Record) -> Result<()> + 'a;
+type RecordSink<'a> = dyn FnMut(Record) -> Result<()> + 'a;
 
-pub fn read(path: &Path, take: &mut Taker) -> Result<()> {
+pub fn read(path: &Path, take: &mut RecordSink) -> Result<()> {
     let cannot_read = || format!("cannot read {}", path.display());
     let mut file = BufReader::with_capacity(1 << 16, File::open(path).with_context(cannot_read)?);
     let start = file.fill_buf().with_context(cannot_read)?;
@@ -66,11 +66,11 @@ pub fn read(path: &Path, take: &mut Taker) -> Result<()> {
         return records(file, false, take).map(drop);
     }
     // Most archives give each record a gzip member of its own, so damage ends with that member.
-    let mut is_lost = false;
+    let mut is_resyncing = false;
     while !file.fill_buf().with_context(cannot_read)?.is_empty() {
         let start = file.stream_position()?;
-        is_lost = !records(BufReader::new(GzDecoder::new(&mut file)), is_lost, take)?;
-        if is_lost {
+        is_resyncing = !records(BufReader::new(GzDecoder::new(&mut file)), is_resyncing, take)?;
+        if is_resyncing {
             file.seek(SeekFrom::Start(start + 1))?;
             seek_member(&mut file).with_context(cannot_read)?;
         }
@@ -89,15 +89,16 @@ fn seek_member(file: &mut BufReader<File>) -> io::Result<()> {
     Ok(())
 }
 
-/// Returns whether the stream could be read to its end. While `is_lost`, the damage has been told already.
-fn records(input: impl BufRead, mut is_lost: bool, take: &mut Taker) -> Result<bool> {
-    let mut input = (VecDeque::new(), input);
+/// Returns whether the stream could be read to its end. `is_resyncing` holds from a damaged record until the start of
+/// the next sound one, so that each damaged place is reported once.
+fn records(input: impl BufRead, mut is_resyncing: bool, take: &mut RecordSink) -> Result<bool> {
+    let mut input = Lookahead { ahead: VecDeque::new(), rest: input };
     loop {
         let mut record = Record::default();
-        match next(&mut input, &mut record, &mut is_lost) {
+        match next(&mut input, &mut record, &mut is_resyncing) {
             Ok(false) => return Ok(true),
             Ok(true) => take(record)?,
-            Err(_) if is_lost => return Ok(false),
+            Err(_) if is_resyncing => return Ok(false),
             Err(error) => return take(Record::damaged(record.fields, error)).map(|()| false),
         }
     }
@@ -113,33 +114,39 @@ fn starts_record(line: &[u8]) -> bool {
     [b"WARC/1.0", b"WARC/1.1"].iter().any(|version| line.trim_ascii_end().ends_with(*version))
 }
 
-/// Fills `record`, or returns false at the end. The queue holds bytes that were read ahead.
-fn next(input: &mut (VecDeque<u8>, impl BufRead), record: &mut Record, is_lost: &mut bool) -> io::Result<bool> {
-    let (ahead, rest) = input;
+/// A stream with the bytes that were read from it ahead of time.
+struct Lookahead<R> {
+    ahead: VecDeque<u8>,
+    rest: R,
+}
+
+/// Fills `record`, or returns false at the end.
+fn next(input: &mut Lookahead<impl BufRead>, record: &mut Record, is_resyncing: &mut bool) -> io::Result<bool> {
+    let Lookahead { ahead, rest } = input;
     let input = &mut Read::chain(&mut *ahead, &mut *rest);
     loop {
         match line(input)? {
             line if line.is_empty() => return Ok(false),
             line if starts_record(&line) => break,
-            line if *is_lost || line.trim_ascii().is_empty() => {}
+            line if *is_resyncing || line.trim_ascii().is_empty() => {}
             _ => {
-                (*record, *is_lost) = (Record::damaged(Fields::default(), "it does not start with WARC/1"), true);
+                (*record, *is_resyncing) = (Record::damaged(Headers::default(), "it does not start with WARC/1"), true);
                 return Ok(true);
             }
         }
     }
-    *is_lost = false;
-    record.fields = Fields::read(input)?;
+    *is_resyncing = false;
+    record.fields = Headers::read(input)?;
     let length = record.fields.get("Content-Length").parse::<u64>();
     let Some(&length) = length.as_ref().ok().filter(|&&length| length <= MAX_PAGE_BYTES) else {
         record.fault = Some(length.map_or("a damaged WARC record (it has no length)".into(), |_| too_large()));
-        *is_lost = true;
+        *is_resyncing = true;
         return Ok(true);
     };
     if ends_after(length as usize, ahead, rest)? {
         ahead.take(length).read_to_end(&mut record.block)?;
     } else {
-        (*record, *is_lost) = (Record::damaged(std::mem::take(&mut record.fields), "its length is wrong"), true);
+        (*record, *is_resyncing) = (Record::damaged(std::mem::take(&mut record.fields), "its length is wrong"), true);
     }
     Ok(true)
 }

@@ -30,7 +30,8 @@ pub fn to_html(input: Input) -> Result<EncodedHtml, Skip> {
     Ok((html_start(input.url, None, &text) + &paragraphs(&text)).into())
 }
 
-/// The `<title>` and the opening of `<main>`. A document without a title goes by its first line, or else by its file's name.
+/// The `<title>` and the opening of `<main>`. A document without a title goes by its first line, or else by its file's
+/// name.
 pub fn html_start(url: &Url, title: Option<&str>, text: &str) -> String {
     let first_line = text.split(['\n', '\u{C}']).find(|line| line.contains(char::is_alphabetic));
     let name = percent_decode_str(url.path().rsplit('/').next().unwrap_or_default()).decode_utf8_lossy();
@@ -43,8 +44,8 @@ pub fn paragraphs(text: &str) -> String {
     let is_unspaced = |c| matches!(c, '\u{2E80}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{FF00}'..='\u{FFEF}');
     let mut html = String::from("<p>");
     for line in text.lines().map(str::trim) {
-        let joint = if html.ends_with(is_unspaced) && line.starts_with(is_unspaced) { "" } else { " " };
-        html.extend([if line.is_empty() { "<p>" } else { joint }, &escape_text(line)]);
+        let separator = if html.ends_with(is_unspaced) && line.starts_with(is_unspaced) { "" } else { " " };
+        html.extend([if line.is_empty() { "<p>" } else { separator }, &escape_text(line)]);
     }
     html
 }

@@ -47,8 +47,8 @@ impl PageDirectives {
 }
 
 impl Refresh {
-    /// Where it leads from the page at `url`, whose links `resolve` resolves. A page that refreshes to itself is still a
-    /// page, and gives `None`.
+    /// Where it leads from the page at `url`, whose links `resolve` resolves. A page that refreshes to itself is still
+    /// a page, and gives `None`.
     pub fn target(&self, url: &Url, resolve: impl FnOnce(&str) -> Option<Url>) -> Option<Url> {
         resolve(&self.href).filter(|target| target != url)
     }

@@ -7,7 +7,8 @@ pub mod robots;
 
 pub use directives::{PageDirectives, Refresh};
 
-/// Whether a list such as the value of `rel` holds `word`, in any letter case. Commas, semicolons or spaces part its items.
+/// Whether a list such as the value of `rel` holds `word`, in any letter case. Commas, semicolons or spaces part its
+/// items.
 pub fn has_token(list: &str, word: &str) -> bool {
     list.split(|c: char| c == ',' || c == ';' || c.is_whitespace()).any(|item| item.eq_ignore_ascii_case(word))
 }

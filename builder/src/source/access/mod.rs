@@ -37,7 +37,8 @@ impl<'a> Access<'a> {
     pub fn read(folder: &'a Path, published: &'a str, files: &[PathBuf], publishes_private: bool) -> Result<Self> {
         let roots = if published == "/" { vec!["/"] } else { vec!["/", published] };
         let mut robots = read_text(&folder.join("robots.txt"))?.map(|text| RobotsTxt::parse(text.as_bytes()));
-        // A preview shuts robots out of everything, the bundle too. That says nothing of any one page.
+        // A site's preview often forbids everything. That says nothing about any one page, and robots are shut out of
+        // the bundle too, so such rules are dropped.
         if let Some(robots) = robots.as_mut().filter(|robots| !robots.is_for_findling) {
             let pages =
                 || files.iter().filter(|file| Format::of_name(&file.to_string_lossy()).is_some_and(Format::is_page));
@@ -56,7 +57,7 @@ impl<'a> Access<'a> {
     }
 
     /// Why the file at this path in the folder must stay out, if it must.
-    pub fn objection(&mut self, file: &Path) -> Result<Option<Skip>> {
+    pub fn reason_to_skip(&mut self, file: &Path) -> Result<Option<Skip>> {
         for above in file.ancestors().skip(1) {
             if self.htaccess.contains_key(above) {
                 break;

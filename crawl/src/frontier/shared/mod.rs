@@ -1,6 +1,6 @@
 //! The frontier of a crawl on several machines. Redis decides what is new and what comes next.
 //!
-//! Redis hears of a page's links before the page is stored, and that it is done only afterwards, so a worker
+//! Redis is told of a page's links before the page is stored, and that it is done only afterwards, so a worker
 //! may die at any moment. The store's own frontier keeps a copy, from which a Redis without data is filled again.
 
 mod connection;
@@ -9,10 +9,10 @@ mod hosts;
 pub use connection::Connection;
 
 use super::sites::Sites;
-use super::{Frontier, News};
+use super::{Announcement, Frontier};
 use crate::options::{CrawlSettings, Order, Revisit};
-use crate::store::{Outcome, Queue, Store};
-use crate::urls::link::Link;
+use crate::store::{KnownUrl, Outcome, Queue, Store};
+use crate::urls::link::{Link, PageHash};
 use crate::urls::{host, origin};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
@@ -24,24 +24,27 @@ use url::Url;
 const BATCH: usize = 1000;
 const TAKEN_AT_ONCE: usize = 16;
 
-pub struct Shared<'a> {
+pub struct SharedFrontier<'a> {
     redis: Connection,
     store: &'a Store,
+    /// The copy of the frontier in the store.
     copy: Queue<'a>,
-    /// What a URL's depth is multiplied by to give its priority. With 0, that is its score.
+    /// How the script orders URLs: -1 for breadth first, 1 for depth first, and 0 for by score. It multiplies the depth
+    /// by this to get the priority.
     by_depth: i8,
     hosts: hosts::Hosts,
     /// By origin, with the next one last.
     taken: HashMap<String, Vec<Link>>,
     /// Handed to the crawl loop, which may drop them at a limit.
     unfinished: HashSet<Url>,
-    unsaved: Vec<Done>,
+    /// Finished, but not yet committed to the store. Redis is told only after that.
+    unsaved: Vec<FinishedUrl>,
     /// These go to Redis after `unsaved`, which may hold the same URLs.
     rechecks: Vec<Url>,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct AddedLink<'a> {
     #[serde(flatten)]
     link: &'a Link,
     origin: &'a str,
@@ -50,26 +53,26 @@ struct Entry<'a> {
 }
 
 #[derive(Serialize)]
-struct Done {
+struct FinishedUrl {
     url: Url,
     origin: String,
     due_at: u64,
     is_passed_over: bool,
     /// See [`Link::page_hash`]. `None` leaves it as it is.
-    page_hash: Option<u32>,
+    page_hash: Option<PageHash>,
 }
 
-impl Done {
+impl FinishedUrl {
     fn new(url: &Url, due_at: u64, is_passed_over: bool) -> Self {
         Self { url: url.clone(), origin: origin(url).into(), due_at, is_passed_over, page_hash: None }
     }
 }
 
-fn entry(link: &Link, by_depth: i8) -> Entry<'_> {
-    Entry { link, origin: origin(&link.url), host: host(&link.url), by_depth }
+fn entry(link: &Link, by_depth: i8) -> AddedLink<'_> {
+    AddedLink { link, origin: origin(&link.url), host: host(&link.url), by_depth }
 }
 
-impl<'a> Shared<'a> {
+impl<'a> SharedFrontier<'a> {
     pub fn start(mut redis: Connection, store: &'a Store, settings: &CrawlSettings, revisit: Revisit) -> Result<Self> {
         let by_depth = match settings.order.unwrap_or_default() {
             Order::Priority if settings.max_depth().is_none() => 0,
@@ -78,9 +81,9 @@ impl<'a> Shared<'a> {
         };
         let mut rows = store.links_after(0, BATCH)?;
         let is_new_store = rows.is_empty();
-        while let Some(&(last, ..)) = rows.last() {
-            let known = rows.iter().map(|(_, link, due_at)| {
-                (entry(link, by_depth), due_at.map(|due_at| Done::new(&link.url, due_at, false)))
+        while let Some(&KnownUrl { id: last, .. }) = rows.last() {
+            let known = rows.iter().map(|KnownUrl { link, due_at, .. }| {
+                (entry(link, by_depth), due_at.map(|due_at| FinishedUrl::new(&link.url, due_at, false)))
             });
             redis.tell("restore", known.collect::<Vec<_>>())?;
             rows = store.links_after(last, BATCH)?;
@@ -90,18 +93,18 @@ impl<'a> Shared<'a> {
         let (hosts, taken, unfinished, unsaved, rechecks) = Default::default();
         let mut shared = Self { redis, store, copy, by_depth, hosts, taken, unfinished, unsaved, rechecks };
         for seed in store.seeds()?.into_iter().filter(|seed| seed.url != seed.given) {
-            shared.announce(News::moved(seed, store)?)?;
+            shared.announce(Announcement::moved(seed, store)?)?;
         }
         Ok(shared)
     }
 }
 
-impl Frontier for Shared<'_> {
+impl Frontier for SharedFrontier<'_> {
     fn add<'l>(&mut self, links: &'l [Link], referrer: Option<&Url>) -> Result<Vec<&'l Link>> {
         self.copy.add(links, referrer)?;
         let mut new = Vec::new();
         for batch in links.chunks(BATCH) {
-            let entries: Vec<Entry> = batch.iter().map(|link| entry(link, self.by_depth)).collect();
+            let entries: Vec<AddedLink> = batch.iter().map(|link| entry(link, self.by_depth)).collect();
             let are_new: Vec<bool> = self.redis.run("add", entries)?;
             new.extend(batch.iter().zip(are_new).filter(|(_, is_new)| *is_new).map(|(link, _)| link));
         }
@@ -114,8 +117,8 @@ impl Frontier for Shared<'_> {
         }
         let taken = self.taken.entry(origin.into()).or_default();
         if taken.is_empty() {
-            let wish = json!({"origin": origin, "host": hosts::of(origin), "count": TAKEN_AT_ONCE});
-            let entries: Vec<String> = self.redis.run("take", wish)?;
+            let request = json!({"origin": origin, "host": hosts::of(origin), "count": TAKEN_AT_ONCE});
+            let entries: Vec<String> = self.redis.run("take", request)?;
             *taken = entries.iter().rev().map(|entry| serde_json::from_str(entry)).collect::<Result<_, _>>()?;
         }
         let Some(link) = taken.pop() else { return Ok(None) };
@@ -133,12 +136,12 @@ impl Frontier for Shared<'_> {
         self.unfinished.remove(url);
         let visit = self.store.visit(url)?.unwrap_or_default();
         let page_hash = match visit.outcome {
-            Outcome::Page => Some(visit.version.short_hash()),
-            // The page may be in another worker's store, and its loss is not believed yet.
+            Outcome::Page => Some(PageHash::new(visit.version.hash)),
+            // The page may be in another worker's store, and its loss is not accepted yet.
             Outcome::Failed | Outcome::Skipped if !is_passed_over => None,
-            _ => Some(0),
+            _ => Some(PageHash::NoPage),
         };
-        self.unsaved.push(Done { page_hash, ..Done::new(url, visit.due_at, is_passed_over) });
+        self.unsaved.push(FinishedUrl { page_hash, ..FinishedUrl::new(url, visit.due_at, is_passed_over) });
         self.copy.finish(url, is_passed_over)
     }
 
@@ -160,16 +163,16 @@ impl Frontier for Shared<'_> {
         std::mem::take(&mut self.rechecks).chunks(BATCH).try_for_each(|urls| self.redis.tell("recheck", urls))
     }
 
-    fn announce(&mut self, news: News) -> Result<()> {
-        self.redis.tell("announce", serde_json::to_string(&news)?)
+    fn announce(&mut self, announcement: Announcement) -> Result<()> {
+        self.redis.tell("announce", serde_json::to_string(&announcement)?)
     }
 
-    fn confer(&mut self, sites: &mut Sites, room: usize) -> Result<Vec<News>> {
-        let news = self.hosts.confer(&mut self.redis, sites, room, &self.unfinished)?;
+    fn synchronise(&mut self, sites: &mut Sites, room: usize) -> Result<Vec<Announcement>> {
+        let announcements = self.hosts.synchronise(&mut self.redis, sites, room, &self.unfinished)?;
         // Whoever claims a host next puts back what was taken from it.
         self.taken.retain(|origin, _| self.hosts.has(origin));
         self.unfinished.retain(|url| self.hosts.has(origin(url)));
-        Ok(news)
+        Ok(announcements)
     }
 
     fn expects_more(&self) -> bool {

@@ -1,12 +1,12 @@
 //! The ways into the frontier: seeds, robots.txt, links and redirects.
 
 use super::{Job, Recorder};
-use crate::analysis::traps::{self, Gists, Novelty};
-use crate::frontier::{Frontier, News};
-use crate::http::guard::Reach;
+use crate::analysis::traps::{self, Novelty, PhraseHashes};
+use crate::frontier::{Announcement, Frontier};
+use crate::http::guard::AddressSpace;
 use crate::scope::seed::Seed;
 use crate::store::{Health, Outcome};
-use crate::urls::link::{Kind, Link, MAX_REDIRECTS};
+use crate::urls::link::{FoundLink, Link, LinkKind, MAX_REDIRECTS};
 use crate::urls::{has_several_parameters, normalise, origin, tidy};
 use crate::visit::LOOP;
 use anyhow::Result;
@@ -15,39 +15,43 @@ use url::Url;
 
 impl<F: Frontier> Recorder<'_, F> {
     /// Brings the scope, the sites and the frontier in line with seeds that the store has.
-    pub fn plant(&mut self, seeds: &[Seed]) -> Result<()> {
+    pub fn enqueue_seeds(&mut self, seeds: &[Seed]) -> Result<()> {
         self.scope = self.store.scope()?;
         for seed in seeds {
             self.sites.add(&seed.url, self.store)?;
             let url = self.store.spelling(&seed.url)?.unwrap_or(seed.url.clone());
-            self.frontier.add(&[Link::entrance(url, Kind::Page)], None)?;
+            self.frontier.add(&[Link::entry_point(url, LinkKind::Page)], None)?;
             self.frontier.reconsider(seed.origin())?;
         }
         Ok(())
     }
 
     /// Takes in what another worker has learnt.
-    pub fn hear(&mut self, news: News) -> Result<()> {
-        match news {
-            News::Moved { seed, is_public }
+    pub fn apply_announcement(&mut self, announcement: Announcement) -> Result<()> {
+        match announcement {
+            Announcement::Moved { seed, is_public }
                 if self.scope.seed(&seed.given).is_some() && self.scope.seed(&seed.url).is_none() =>
             {
                 if is_public {
-                    self.hear(News::Public { origin: seed.origin().into() })?;
+                    self.apply_announcement(Announcement::Public { origin: seed.origin().into() })?;
                 }
                 self.store.add_seeds(std::slice::from_ref(&*seed))?;
-                self.plant(&[*seed])
+                self.enqueue_seeds(&[*seed])
             }
-            News::Moved { .. } => Ok(()),
-            News::Public { origin } => {
-                self.sites.at(&origin).into_iter().for_each(|site| _ = site.visitor.reach.get_or_insert(Reach::Public));
-                self.store.change_site(&origin, |site| site.reach = site.reach.or(Some(Reach::Public)))
+            Announcement::Moved { .. } => Ok(()),
+            Announcement::Public { origin } => {
+                self.sites
+                    .at(&origin)
+                    .into_iter()
+                    .for_each(|site| _ = site.visitor.address_space.get_or_insert(AddressSpace::Public));
+                self.store
+                    .change_site(&origin, |site| site.address_space = site.address_space.or(Some(AddressSpace::Public)))
             }
-            News::Outage { origin, since, .. } => {
+            Announcement::Outage { origin, since, .. } => {
                 self.store.put_health(&origin, &Health { outage_since: since, ..self.store.health(&origin)? })
             }
-            News::Paused { origin, until } => {
-                self.sites.at(&origin).into_iter().for_each(|site| site.visitor.pace.pause_until(until));
+            Announcement::Paused { origin, until } => {
+                self.sites.at(&origin).into_iter().for_each(|site| site.visitor.limiter.pause_until(until));
                 self.store.change_site(&origin, |site| site.paused_until = site.paused_until.max(until))
             }
         }
@@ -67,7 +71,7 @@ impl<F: Frontier> Recorder<'_, F> {
         let (root, mut sitemaps) = (Url::parse(&origin)?, Vec::new());
         for url in robots.sitemaps.iter().filter_map(|href| links::resolve(&root, href)) {
             if self.sites.add_for_sitemap(site, &url, self.store)? {
-                sitemaps.push(Link::entrance(tidy(url), Kind::List));
+                sitemaps.push(Link::entry_point(tidy(url), LinkKind::List));
             } else {
                 self.summary
                     .warnings
@@ -77,45 +81,48 @@ impl<F: Frontier> Recorder<'_, F> {
         self.note_spellings(&sitemaps)?;
         if sitemaps.iter().all(|link| self::origin(&link.url) != origin) {
             let guesses = self.scope.seeds_at(&origin).iter().map(|seed| format!("{origin}{}sitemap.xml", seed.folder));
-            sitemaps.extend(guesses.flat_map(|url| url.parse()).map(|url| Link::entrance(url, Kind::Guess)));
+            sitemaps.extend(guesses.flat_map(|url| url.parse()).map(|url| Link::entry_point(url, LinkKind::Guess)));
         }
         self.frontier.add(&sitemaps, None)?.iter().for_each(|link| self.sites.wake(&link.url));
         Ok(())
     }
 
-    /// Returns whether any link is new and in scope. `gists` are those of a page that may be part of a trap.
+    /// Returns whether any link is new and in scope. `phrase_hashes` are those of a page that may be part of a trap.
     pub(super) fn add_links(
         &mut self,
         job: &Job,
-        found: Vec<(Url, Kind)>,
+        found: Vec<FoundLink>,
         is_page: bool,
-        gists: Option<Gists>,
+        phrase_hashes: Option<PhraseHashes>,
     ) -> Result<bool> {
         let from = &job.link;
-        // A link is worth more from a page with many good links to it, and less among many others.
+        // A page passes its score on to its links: each gets more if the page has a high score, and less if it
+        // is one of many.
         let score = (1.0 + from.score.ln_1p()) / (found.len() as f64).sqrt();
         let mut feeds = 0;
-        let links = found.into_iter().filter_map(|(url, kind)| {
-            let (depth, hops) = if kind == Kind::Page { (from.depth + 1, 0) } else { (from.depth, from.hops + 1) };
+        let links = found.into_iter().filter_map(|FoundLink { url, kind }| {
+            let (depth, hops) = if kind == LinkKind::Page { (from.depth + 1, 0) } else { (from.depth, from.hops + 1) };
             // Beyond the seeds, a page's further feeds are mostly those of its comments.
-            feeds += u32::from(kind == Kind::List);
-            let is_side_feed = is_page && kind == Kind::List && feeds > 1 && from.depth > 0;
+            feeds += u32::from(kind == LinkKind::List);
+            let is_side_feed = is_page && kind == LinkKind::List && feeds > 1 && from.depth > 0;
             (!is_side_feed && hops <= MAX_REDIRECTS).then(|| Link { depth, hops, score, ..Link::new(url, kind) })
         });
-        let Some(gists) = gists else { return self.enqueue(job, links.collect()) };
+        let Some(phrase_hashes) = phrase_hashes else { return self.enqueue(job, links.collect()) };
 
+        // Only the links that go on with this page's series can be suspect.
         let (mut series, others): (Vec<_>, _) =
             links.partition(|link| traps::continues(&from.url, &link.url, from.depth));
-        let (leads_on, novelty) = (self.enqueue(job, others)?, self.store.add_gists(origin(&from.url), &gists)?);
+        let (leads_on, novelty) =
+            (self.enqueue(job, others)?, self.store.add_phrase_hashes(origin(&from.url), &phrase_hashes)?);
         let novelty = if leads_on { Novelty::Words } else { novelty };
         let family = traps::family(&from.url);
-        let mut tally = self.store.tally(family)?;
+        let mut family_counts = self.store.family_counts(family)?;
         for link in &mut series {
-            link.is_suspect = tally.is_barren(novelty) || traps::refines(&from.url, &link.url);
+            link.is_suspect = family_counts.is_barren(novelty) || traps::refines(&from.url, &link.url);
         }
-        if job.last.confirmed_at == 0 {
-            tally.add(novelty, from.is_suspect);
-            self.store.put_tally(family, tally)?;
+        if !job.last.was_fetched() {
+            family_counts.add(novelty, from.is_suspect);
+            self.store.put_family_counts(family, family_counts)?;
         }
         Ok(self.enqueue(job, series)? || leads_on)
     }
@@ -127,7 +134,7 @@ impl<F: Frontier> Recorder<'_, F> {
         self.note_spellings(&links)?;
         let new = self.frontier.add(&links, Some(&job.link.url))?;
         links.iter().for_each(|link| self.sites.wake(&link.url));
-        Ok(new.iter().any(|link| self.scope.objection(&link.url).is_none()))
+        Ok(new.iter().any(|link| self.scope.reason_to_skip(&link.url).is_none()))
     }
 
     /// A URL is fetched as it was first written, unless robots.txt forbids that spelling and allows another.
@@ -156,8 +163,10 @@ impl<F: Frontier> Recorder<'_, F> {
             if seed.is_some_and(|seed| seed.is_folder_at(target)) {
                 self.store.set_seed_folder(&link.url, &moved.folder)?;
             }
-            if self.sites.all[job.site].visitor.reach != Some(Reach::Private) {
-                self.store.change_site(origin(target), |site| site.reach = site.reach.or(Some(Reach::Public)))?;
+            if self.sites.all[job.site].visitor.address_space != Some(AddressSpace::Private) {
+                self.store.change_site(origin(target), |site| {
+                    site.address_space = site.address_space.or(Some(AddressSpace::Public))
+                })?;
             }
             self.sites.add(target, self.store)?;
         }
@@ -168,8 +177,8 @@ impl<F: Frontier> Recorder<'_, F> {
             self.note_spellings(&next)?;
             self.frontier.add(&next, Some(&link.url))?;
             self.store.add_seeds(std::slice::from_ref(&moved))?;
-            self.plant(std::slice::from_ref(&moved))?;
-            self.frontier.announce(News::moved(moved, self.store)?)?;
+            self.enqueue_seeds(std::slice::from_ref(&moved))?;
+            self.frontier.announce(Announcement::moved(moved, self.store)?)?;
         } else {
             self.enqueue(job, next.into())?;
         }

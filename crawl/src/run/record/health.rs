@@ -3,11 +3,11 @@
 
 use super::Recorder;
 use crate::clock::{date, now};
-use crate::frontier::{Frontier, News};
+use crate::frontier::{Announcement, Frontier};
 use crate::outage::OUTAGE_SECONDS;
-use crate::outage::stand_ins::{Common, SAMPLE_PAGES, Text, sample};
+use crate::outage::stand_ins::{CommonWords, PageWords, SAMPLE_PAGES, sample};
 use crate::status;
-use crate::store::{Finding, Health, Outcome, Visit};
+use crate::store::{Finding, Health, Outcome, PendingFinding, Visit};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 use url::Url;
@@ -26,54 +26,63 @@ enum Verdict {
 }
 
 /// A finding, and whether it speaks for an outage. A page that has moved or has a new text of its own does not.
-struct Case {
+struct Symptom {
     url: Url,
     finding: Finding,
     visit: Visit,
-    is_bad: bool,
+    suggests_outage: bool,
     is_noindex: bool,
 }
 
+struct Outage {
+    since: u64,
+    /// What the run found and did not apply, for the user.
+    held_back: String,
+}
+
 struct Assessment {
-    cases: Vec<Case>,
+    symptoms: Vec<Symptom>,
+    /// The stored pages that this run has found again.
     confirmed: Vec<Url>,
+    /// Those that it has not looked at.
     unchecked: Vec<Url>,
     verdict: Verdict,
 }
 
 impl<F: Frontier> Recorder<'_, F> {
     /// The words that a site's stored pages share.
-    pub(super) fn template(&mut self, site: usize) -> Result<&Common> {
+    pub(super) fn template(&mut self, site: usize) -> Result<&CommonWords> {
         let (site, store) = (&mut self.sites.all[site], self.store);
-        if site.watch.template.is_none() {
+        if site.monitor.template.is_none() {
             let urls = sample(store.page_urls(&site.origin)?, SAMPLE_PAGES / 4);
-            let texts = urls.iter().filter_map(|url| Text::stored(store, url).transpose());
-            site.watch.template = Some(Common::template(&texts.collect::<Result<Vec<_>>>()?));
+            let texts = urls.iter().filter_map(|url| PageWords::stored(store, url).transpose());
+            site.monitor.template = Some(CommonWords::template(&texts.collect::<Result<Vec<_>>>()?));
         }
-        Ok(site.watch.template.get_or_insert_default())
+        Ok(site.monitor.template.get_or_insert_default())
     }
 
-    /// For a site that has nothing left to fetch: lets further pages wait, if the judgment needs them.
+    /// Call it when a site has nothing left to fetch. If its losses may be an outage, this puts stored pages that were
+    /// not due back in the frontier: a sample to find out, or all before an outage is accepted. Returns whether it did.
     pub fn probe(&mut self, number: usize) -> Result<bool> {
-        let watch = &mut self.sites.all[number].watch;
-        if !std::mem::take(&mut watch.has_new_losses) || watch.is_rechecking_all {
+        let monitor = &mut self.sites.all[number].monitor;
+        if !std::mem::take(&mut monitor.has_new_losses) || monitor.is_rechecking_all {
             return Ok(false);
         }
         let Assessment { verdict, mut unchecked, confirmed, .. } = self.assess(number)?;
         let is_time_up = self.is_time_up(number)?;
-        let watch = &mut self.sites.all[number].watch;
-        let has_streak = watch.losses_in_a_row >= SUSPECT_STREAK;
+        let monitor = &mut self.sites.all[number].monitor;
+        let has_streak = monitor.losses_in_a_row >= SUSPECT_STREAK;
         let urls = match verdict {
             Verdict::Outage if is_time_up => {
-                watch.is_rechecking_all = true;
+                monitor.is_rechecking_all = true;
                 unchecked
             }
             _ if verdict == Verdict::Doubtful
-                || (verdict == Verdict::Healthy && has_streak && watch.probes.is_empty()) =>
+                || (verdict == Verdict::Healthy && has_streak && monitor.probes.is_empty()) =>
             {
                 unchecked = sample(unchecked, PROBES);
                 unchecked.extend(sample(confirmed, PROBES - unchecked.len()));
-                watch.probes.clone_from(&unchecked);
+                monitor.probes.clone_from(&unchecked);
                 unchecked
             }
             _ => return Ok(false),
@@ -82,20 +91,23 @@ impl<F: Frontier> Recorder<'_, F> {
         self.frontier.recheck(&urls).map(|()| !urls.is_empty())
     }
 
+    /// Whether an outage is now to be taken as lasting, by its age or by the owner's word.
     fn is_time_up(&self, site: usize) -> Result<bool> {
         let origin = &self.sites.all[site].origin;
         let since = self.store.health(origin)?.outage_since;
         Ok(self.acceptance.covers(origin) || since.is_some_and(|since| now() >= since + OUTAGE_SECONDS))
     }
 
+    /// It is an outage if most of all pages, or most of the probes, have a finding that speaks for one.
     fn assess(&mut self, number: usize) -> Result<Assessment> {
         let origin = self.sites.all[number].origin.clone();
-        let cases = self.cases(number)?;
+        let symptoms = self.symptoms(number)?;
         let (confirmed, unchecked) = (self.store.confirmed_urls(&origin)?, self.store.unchecked_urls(&origin)?);
-        let losses = cases.iter().filter(|case| case.finding.is_loss());
-        let bad: HashSet<&Url> = losses.clone().filter(|case| case.is_bad).map(|case| &case.url).collect();
+        let losses = symptoms.iter().filter(|symptom| symptom.finding.is_loss());
+        let bad: HashSet<&Url> =
+            losses.clone().filter(|symptom| symptom.suggests_outage).map(|symptom| &symptom.url).collect();
         let (losses, unchecked_set) = (losses.count(), HashSet::from_iter(&unchecked));
-        let probes = self.sites.all[number].watch.probes.iter().filter(|url| !unchecked_set.contains(url));
+        let probes = self.sites.all[number].monitor.probes.iter().filter(|url| !unchecked_set.contains(url));
         let (probed, bad_probes) = (probes.clone().count(), probes.filter(|url| bad.contains(url)).count());
 
         let verdict = if bad.len() * 2 > losses + confirmed.len() + unchecked.len()
@@ -107,28 +119,29 @@ impl<F: Frontier> Recorder<'_, F> {
         } else {
             Verdict::Healthy
         };
-        Ok(Assessment { cases, confirmed, unchecked, verdict })
+        Ok(Assessment { symptoms, confirmed, unchecked, verdict })
     }
 
-    fn cases(&mut self, number: usize) -> Result<Vec<Case>> {
+    fn symptoms(&mut self, number: usize) -> Result<Vec<Symptom>> {
         let (store, findings) = (self.store, self.store.findings(&self.sites.all[number].origin)?);
-        let of_kind = |kind| findings.iter().filter(move |(_, finding, _)| *finding == kind);
-        let new_text = |url: &Url| Ok(store.found_body(url)?.map(|body| Text::of(url, &body)).unwrap_or_default());
-        let rewritten = sample(of_kind(Finding::Rewritten).map(|(url, ..)| url.clone()).collect(), SAMPLE_PAGES);
-        let common = Common::of_stand_ins(&rewritten.iter().map(new_text).collect::<Result<Vec<_>>>()?);
-        // Pages that have moved lead each to a place of its own. A login or a notice is one place for all.
+        let of_kind = |kind| findings.iter().filter(move |found| found.finding == kind);
+        let new_text = |url: &Url| Ok(store.found_body(url)?.map(|body| PageWords::of(url, &body)).unwrap_or_default());
+        let rewritten = sample(of_kind(Finding::Rewritten).map(|found| found.url.clone()).collect(), SAMPLE_PAGES);
+        let common = CommonWords::of_stand_ins(&rewritten.iter().map(new_text).collect::<Result<Vec<_>>>()?);
+        // Pages that have moved each redirect to a target of their own. Many redirects to one target mean a login or a
+        // notice.
         let place = |visit: &Visit| visit.detail.split('?').next().unwrap_or_default().to_owned();
         let mut targets: HashMap<String, usize> = HashMap::default();
         of_kind(Finding::Redirected)
-            .flat_map(|(.., visit)| visit)
+            .flat_map(|found| &found.visit)
             .for_each(|it| *targets.entry(place(it)).or_default() += 1);
 
-        let no_template = Common::default();
+        let no_template = CommonWords::default();
         let template = if rewritten.is_empty() { &no_template } else { self.template(number)? };
-        let case = |(url, finding, visit): (Url, Finding, Option<Visit>)| {
+        let symptom = |PendingFinding { url, finding, visit }| {
             let visit = visit.unwrap_or_default();
             let mut is_noindex = visit.outcome == Outcome::NoIndex;
-            let is_bad = match finding {
+            let suggests_outage = match finding {
                 Finding::Confirmed => false,
                 Finding::Failed | Finding::Vanished => true,
                 Finding::Redirected => targets[&place(&visit)] > 1 && place(&visit) != url[..url::Position::AfterPath],
@@ -137,24 +150,24 @@ impl<F: Frontier> Recorder<'_, F> {
                     is_noindex |= text.is_noindex;
                     text.is_empty()
                         || (rewritten.len() > 1
-                            && text.is_stand_in(&common, Text::stored(store, &url)?.as_ref(), template))
+                            && text.is_stand_in(&common, PageWords::stored(store, &url)?.as_ref(), template))
                 }
                 Finding::Added => {
-                    let is_stand_in = |text: Text| text.is_stand_in(&common, None, template);
+                    let is_stand_in = |text: PageWords| text.is_stand_in(&common, None, template);
                     targets.get(&url[..url::Position::AfterPath]).is_some_and(|&pages| pages > 1)
-                        || (rewritten.len() > 1 && Text::stored(store, &url)?.is_some_and(is_stand_in))
+                        || (rewritten.len() > 1 && PageWords::stored(store, &url)?.is_some_and(is_stand_in))
                 }
             };
-            Ok(Case { url, finding, visit, is_bad, is_noindex })
+            Ok(Symptom { url, finding, visit, suggests_outage, is_noindex })
         };
-        findings.into_iter().map(case).collect()
+        findings.into_iter().map(symptom).collect()
     }
 
     /// Applies or holds back what this run, or one that was killed, has found.
     pub fn judge_sites(&mut self) -> Result<()> {
         let seeded = || self.sites.all.iter().filter(|site| site.is_seeded);
-        // Then the fault is likelier to be this machine's.
-        let is_offline = seeded().count() > 1 && seeded().all(|site| site.watch.is_unreachable);
+        // If none of several sites answers, the fault is likelier to be this machine's.
+        let is_offline = seeded().count() > 1 && seeded().all(|site| site.monitor.is_unreachable);
         for number in 0..self.sites.all.len() {
             if self.sites.all[number].is_seeded {
                 self.judge(number, is_offline)?;
@@ -164,27 +177,34 @@ impl<F: Frontier> Recorder<'_, F> {
     }
 
     fn judge(&mut self, number: usize, is_offline: bool) -> Result<()> {
-        let (origin, watch) = (self.sites.all[number].origin.clone(), &self.sites.all[number].watch);
+        let (origin, monitor) = (self.sites.all[number].origin.clone(), &self.sites.all[number].monitor);
         let (has_answered, is_unreachable) =
-            (watch.has_answered, watch.is_unreachable && watch.had_pages && !is_offline);
-        if !is_unreachable && self.store.findings(&origin)?.iter().all(|(_, finding, _)| !finding.is_loss()) {
+            (monitor.has_answered, monitor.is_unreachable && monitor.had_pages && !is_offline);
+        if !is_unreachable && self.store.findings(&origin)?.iter().all(|found| !found.finding.is_loss()) {
             self.store.forget_findings(&origin)?;
             return if has_answered { self.note_health(&origin, None) } else { Ok(()) };
         }
         let mut assessment = self.assess(number)?;
         if is_unreachable {
             let visit = Visit { outcome: Outcome::Failed, detail: "no answer".into(), ..Visit::default() };
-            let failed =
-                |url| Case { url, finding: Finding::Failed, visit: visit.clone(), is_bad: true, is_noindex: false };
-            assessment.cases.extend(assessment.unchecked.drain(..).map(failed));
+            let failed = |url| Symptom {
+                url,
+                finding: Finding::Failed,
+                visit: visit.clone(),
+                suggests_outage: true,
+                is_noindex: false,
+            };
+            assessment.symptoms.extend(assessment.unchecked.drain(..).map(failed));
             assessment.verdict = Verdict::Outage;
         }
         let is_accepted = assessment.verdict == Verdict::Outage && self.is_time_up(number)?;
-        for case in &assessment.cases {
+        for symptom in &assessment.symptoms {
             match assessment.verdict {
-                Verdict::Healthy => self.believe(number, case, false)?,
-                _ if is_accepted || (case.is_noindex && !case.is_bad) => self.believe(number, case, is_accepted)?,
-                _ => self.hold_back(case)?,
+                Verdict::Healthy => self.accept(number, symptom, false)?,
+                _ if is_accepted || (symptom.is_noindex && !symptom.suggests_outage) => {
+                    self.accept(number, symptom, is_accepted)?
+                }
+                _ => self.hold_back(symptom)?,
             }
         }
         self.store.forget_findings(&origin)?;
@@ -195,10 +215,10 @@ impl<F: Frontier> Recorder<'_, F> {
         }
     }
 
-    /// With `is_final`, even a page that only failed is given up.
-    fn believe(&mut self, site: usize, case: &Case, is_final: bool) -> Result<()> {
-        let Case { url, finding, .. } = case;
-        let mut visit = Visit { checked_at: now(), due_at: 0, ..case.visit.clone() };
+    /// Lets a finding take effect in the store. With `is_final`, even a page that only failed is given up.
+    fn accept(&mut self, site: usize, symptom: &Symptom, is_final: bool) -> Result<()> {
+        let Symptom { url, finding, .. } = symptom;
+        let mut visit = Visit { checked_at: now(), due_at: Visit::DUE_AT_ONCE, ..symptom.visit.clone() };
         match finding {
             Finding::Confirmed | Finding::Added => return Ok(()),
             Finding::Failed if !is_final => return Ok(()),
@@ -206,7 +226,7 @@ impl<F: Frontier> Recorder<'_, F> {
             _ if is_final => {}
             _ => self.summary.warnings.extend(refusal(url, &visit)),
         }
-        if *finding == Finding::Rewritten && !case.is_bad && !case.is_noindex {
+        if *finding == Finding::Rewritten && !symptom.suggests_outage && !symptom.is_noindex {
             self.store.note_return(url)?;
         } else {
             self.store.note_departure(url, now())?;
@@ -215,11 +235,12 @@ impl<F: Frontier> Recorder<'_, F> {
         self.frontier.finish(url, false)
     }
 
-    fn hold_back(&mut self, case: &Case) -> Result<()> {
-        let (url, last) = (&case.url, self.store.visit(&case.url)?.unwrap_or_default());
-        let visit = match case.finding {
+    /// Keeps the stored page in spite of a finding, and makes it due again in the next run.
+    fn hold_back(&mut self, symptom: &Symptom) -> Result<()> {
+        let (url, last) = (&symptom.url, self.store.visit(&symptom.url)?.unwrap_or_default());
+        let visit = match symptom.finding {
             Finding::Confirmed | Finding::Failed => return Ok(()),
-            Finding::Added if !case.is_bad => return Ok(()),
+            Finding::Added if !symptom.suggests_outage => return Ok(()),
             Finding::Added => {
                 self.remove_page(url)?;
                 // Only the outage has led there, so no later run is to fetch it unasked.
@@ -230,28 +251,34 @@ impl<F: Frontier> Recorder<'_, F> {
             }
             _ => last,
         };
-        let detail = format!("held back in an outage: {}", cause(case));
-        self.store
-            .put_visit(url, &Visit { outcome: Outcome::Failed, detail, checked_at: now(), due_at: 0, ..visit })?;
+        let detail = format!("held back in an outage: {}", cause(symptom));
+        self.store.put_visit(
+            url,
+            &Visit { outcome: Outcome::Failed, detail, checked_at: now(), due_at: Visit::DUE_AT_ONCE, ..visit },
+        )?;
         self.summary.failed += 1;
         self.frontier.finish(url, false)
     }
 
-    /// `outage` is its start and what is held back, or `None` after a good run.
-    fn note_health(&mut self, origin: &str, outage: Option<(u64, String)>) -> Result<()> {
+    /// `outage` is `None` after a good run.
+    fn note_health(&mut self, origin: &str, outage: Option<Outage>) -> Result<()> {
         let old = self.store.health(origin)?;
-        let (outage_since, held_back) = outage.unzip();
+        let (outage_since, held_back) = outage.map(|outage| (outage.since, outage.held_back)).unzip();
         let last_good_at = if outage_since.is_none() { Some(now()) } else { old.last_good_at };
         if outage_since != old.outage_since {
-            self.frontier.announce(News::Outage { origin: origin.into(), since: outage_since, told_at: now() })?;
+            self.frontier.announce(Announcement::Outage {
+                origin: origin.into(),
+                since: outage_since,
+                told_at: now(),
+            })?;
         }
         self.store.put_health(origin, &Health { last_good_at, outage_since, held_back })
     }
 
     fn report_outage(&mut self, origin: &str, assessment: &Assessment, is_accepted: bool) -> Result<()> {
-        let bad = || assessment.cases.iter().filter(|case| case.is_bad && case.finding.is_loss());
+        let bad = || assessment.symptoms.iter().filter(|symptom| symptom.suggests_outage && symptom.finding.is_loss());
         let checked =
-            assessment.confirmed.len() + assessment.cases.iter().filter(|case| case.finding.is_loss()).count();
+            assessment.confirmed.len() + assessment.symptoms.iter().filter(|symptom| symptom.finding.is_loss()).count();
         let example = bad().next().map(cause).unwrap_or_default();
         let found =
             format!("{} of the {checked} pages checked have vanished or turned alike ({example})", bad().count());
@@ -268,7 +295,7 @@ impl<F: Frontier> Recorder<'_, F> {
             self.note_health(origin, None)?;
             self.store.put_health(origin, &Health { last_good_at, ..Health::default() })?;
         } else {
-            self.note_health(origin, Some((since, found.clone())))?;
+            self.note_health(origin, Some(Outage { since, held_back: found.clone() }))?;
         }
         self.store.change_site(origin, |site| {
             site.problem = Some(format!("{}. {outcome}", site.problem.take().unwrap_or(found)))
@@ -276,10 +303,10 @@ impl<F: Frontier> Recorder<'_, F> {
     }
 }
 
-fn cause(case: &Case) -> String {
-    match case.finding {
+fn cause(symptom: &Symptom) -> String {
+    match symptom.finding {
         Finding::Rewritten | Finding::Added => "another text, the same on many pages".into(),
-        _ => status::describe(&case.visit),
+        _ => status::describe(&symptom.visit),
     }
 }
 

@@ -5,17 +5,17 @@ mod follow;
 mod health;
 
 use super::Summary;
-use super::revisit::{self, News};
+use super::revisit::{self, Observation};
 use crate::clock::now;
 use crate::frontier::Frontier;
 use crate::frontier::sites::Sites;
 use crate::http::fetch::Failure;
 use crate::options::CrawlSettings;
 use crate::outage::Acceptance;
-use crate::outage::stand_ins::Text;
+use crate::outage::stand_ins::PageWords;
 use crate::scope::Scope;
-use crate::store::{Body, Finding, Outcome, Store, Version, Visit};
-use crate::urls::link::{Kind, Link};
+use crate::store::{Body, DocumentVersion, Finding, Outcome, Store, Visit};
+use crate::urls::link::{Link, LinkKind, PageHash};
 use crate::urls::normalise;
 use crate::visit::{Answer, Document};
 use anyhow::Result;
@@ -34,18 +34,32 @@ pub struct Recorder<'a, F> {
     pub settings: CrawlSettings,
     pub acceptance: Acceptance,
     pub summary: Summary,
-    /// By site: the first URL that was passed over as a trap, and how many were.
-    pub traps: BTreeMap<usize, (Url, u64)>,
+    /// By the number of the site.
+    pub traps: BTreeMap<usize, TrapCount>,
 }
 
-/// A URL on its way, with what the store had of it.
+/// The URLs of a site that this run has passed over as a trap.
+pub struct TrapCount {
+    first: Url,
+    count: u64,
+}
+
+/// How a visit differs from what the store had.
+struct Comparison {
+    /// `None` if it says nothing about the health of the site.
+    finding: Option<Finding>,
+    /// Whether the page has changed, and has a `<meta>` with `noindex`.
+    is_noindex: bool,
+}
+
+/// A URL that is being visited, with what the store had of it before.
 pub struct Job {
     pub link: Link,
     pub site: usize,
     pub last: Visit,
     pub is_stored: bool,
-    /// The version that need not be sent again.
-    pub known: Version,
+    /// What the conditional request names, so that the server need not send it again.
+    pub known: DocumentVersion,
 }
 
 impl<F: Frontier> Recorder<'_, F> {
@@ -56,14 +70,16 @@ impl<F: Frontier> Recorder<'_, F> {
         Ok(())
     }
 
+    /// A visit that would lose a stored page is only noted as a finding, and takes effect when `health` has judged the
+    /// whole site. Any other takes effect now.
     pub fn record(&mut self, job: &Job, answer: Result<Answer, Failure>) -> Result<()> {
         let url = &job.link.url;
         let (mut visit, body) = self.read_answer(job, answer)?;
-        let (finding, is_noindex) = self.compare(job, &visit, body.as_ref())?;
-        let watch = &mut self.sites.all[job.site].watch;
+        let Comparison { finding, is_noindex } = self.compare(job, &visit, body.as_ref())?;
+        let monitor = &mut self.sites.all[job.site].monitor;
         match finding {
             Some(finding) if finding.is_loss() => {
-                (watch.losses_in_a_row, watch.has_new_losses) = (watch.losses_in_a_row + 1, true);
+                (monitor.losses_in_a_row, monitor.has_new_losses) = (monitor.losses_in_a_row + 1, true);
                 self.store.put_finding(url, finding, Some(&visit), body.as_ref())?;
                 if finding != Finding::Failed {
                     self.store.put_visit(url, &Visit { due_at: visit.due_at, ..job.last.clone() })?;
@@ -71,14 +87,16 @@ impl<F: Frontier> Recorder<'_, F> {
                 }
             }
             Some(finding) => {
-                watch.losses_in_a_row *= u32::from(finding == Finding::Added);
+                if finding != Finding::Added {
+                    monitor.losses_in_a_row = 0;
+                }
                 self.store.put_finding(url, finding, None, None)?;
             }
             None => {}
         }
-        self.sites.all[job.site].watch.has_answered |= visit.outcome == Outcome::Page;
-        if job.last.confirmed_at > 0 && self.may_return(job, &visit, is_noindex)? {
-            visit.due_at = 0;
+        self.sites.all[job.site].monitor.has_answered |= visit.outcome == Outcome::Page;
+        if job.last.was_fetched() && self.may_return(job, &visit, is_noindex)? {
+            visit.due_at = Visit::DUE_AT_ONCE;
         }
         self.apply(job.site, url, &visit, body)?;
         self.frontier.finish(url, false)
@@ -99,33 +117,36 @@ impl<F: Frontier> Recorder<'_, F> {
         self.store.put_visit(url, visit)
     }
 
-    /// What a visit shows of a page that a store has, or of a new page on a known site. Also tells whether a changed
-    /// page has `noindex` in it.
-    fn compare(&mut self, job: &Job, visit: &Visit, body: Option<&Body>) -> Result<(Option<Finding>, bool)> {
-        let (url, was_page) = (&job.link.url, job.is_stored || job.link.page_hash.is_some_and(|hash| hash > 0));
-        let is_same =
-            visit.version.hash == job.last.version.hash || Some(visit.version.short_hash()) == job.link.page_hash;
+    /// Only a page that a store has, or a new page on a known site, gives a finding.
+    fn compare(&mut self, job: &Job, visit: &Visit, body: Option<&Body>) -> Result<Comparison> {
+        let (url, was_page) =
+            (&job.link.url, job.is_stored || job.link.page_hash.is_some_and(|hash| hash != PageHash::NoPage));
+        let is_same = visit.version.hash == job.last.version.hash
+            || Some(PageHash::new(visit.version.hash)) == job.link.page_hash;
         let finding = match (visit.outcome, body) {
             (outcome, _) if !was_page => {
-                let is_added = outcome == Outcome::Page && self.sites.all[job.site].watch.had_pages;
-                return Ok((is_added.then_some(Finding::Added), false));
+                let is_added = outcome == Outcome::Page && self.sites.all[job.site].monitor.had_pages;
+                return Ok(Comparison { finding: is_added.then_some(Finding::Added), is_noindex: false });
             }
             (Outcome::Page | Outcome::NoIndex, Some(body)) if !is_same => {
                 let (new, old) =
-                    (Text::of(url, body), self.store.body(url)?.filter(|old| old.media_type == body.media_type));
-                let keeps_text = old.map(|old| anyhow::Ok(new.keeps(&Text::of(url, &old), self.template(job.site)?)));
+                    (PageWords::of(url, body), self.store.body(url)?.filter(|old| old.media_type == body.media_type));
+                let keeps_text =
+                    old.map(|old| anyhow::Ok(new.keeps(&PageWords::of(url, &old), self.template(job.site)?)));
                 let is_kept = keeps_text.transpose()? == Some(true);
-                return Ok((Some(if is_kept { Finding::Confirmed } else { Finding::Rewritten }), new.is_noindex));
+                let finding = if is_kept { Finding::Confirmed } else { Finding::Rewritten };
+                return Ok(Comparison { finding: Some(finding), is_noindex: new.is_noindex });
             }
             (Outcome::Page | Outcome::NoIndex, _) => Finding::Confirmed,
             (Outcome::Failed, _) => Finding::Failed,
             (Outcome::Redirect, _) => Finding::Redirected,
             _ => Finding::Vanished,
         };
-        Ok((Some(finding), false))
+        Ok(Comparison { finding: Some(finding), is_noindex: false })
     }
 
-    /// Keeps track of the pages that have left the search. Returns whether this one left so lately that it may come back.
+    /// Keeps track of the pages that have left the search. Returns whether this one left so lately that it may come
+    /// back.
     fn may_return(&mut self, job: &Job, visit: &Visit, is_noindex: bool) -> Result<bool> {
         let url = &job.link.url;
         let is_new_page =
@@ -142,15 +163,15 @@ impl<F: Frontier> Recorder<'_, F> {
     /// Follows the answer's links, and returns the visit with the body of its page.
     fn read_answer(&mut self, job: &Job, answer: Result<Answer, Failure>) -> Result<(Visit, Option<Body>)> {
         let Job { link, last, .. } = job;
-        let is_entrance =
-            link.kind == Kind::List || last.outcome == Outcome::List || self.scope.seed(&link.url).is_some();
-        let mut news = News { has_changed: false, has_new_links: false, is_entrance };
+        let is_entry_point =
+            link.kind == LinkKind::List || last.outcome == Outcome::List || self.scope.seed(&link.url).is_some();
+        let mut observed = Observation { has_changed: false, has_new_links: false, is_entry_point };
         let (mut visit, mut body) = (Visit { checked_at: now(), ..last.clone() }, None);
-        // A refusal may be a bot's block that has passed by the next run.
+        // A refusal may come from a bot filter that is lifted soon, so the URL is due again in the next run.
         let is_refused = matches!(answer, Ok(Answer::Refused(_)));
         (visit.outcome, visit.detail) = match answer {
             Ok(Answer::BrokenList(reason)) => (Outcome::Failed, reason),
-            Err(_) | Ok(Answer::Gone(_) | Answer::Refused(_)) if link.kind == Kind::Guess => {
+            Err(_) | Ok(Answer::Gone(_) | Answer::Refused(_)) if link.kind == LinkKind::Guess => {
                 (Outcome::Skipped, NO_SITEMAP.into())
             }
             Err(failure) => (Outcome::Failed, failure.reason),
@@ -168,15 +189,15 @@ impl<F: Frontier> Recorder<'_, F> {
             }
             Ok(Answer::Document(mut document)) => {
                 (visit.version, visit.confirmed_at) = (document.version.clone(), now());
-                news.has_changed = visit.version.hash != last.version.hash;
+                observed.has_changed = visit.version.hash != last.version.hash;
                 body = document.body.take();
-                self.read_document(job, *document, body.is_some(), &mut news)?
+                self.read_document(job, *document, body.is_some(), &mut observed)?
             }
         };
-        if visit.outcome == Outcome::Failed || (visit.outcome == Outcome::Gone && (is_entrance || is_refused)) {
-            visit.due_at = 0;
+        if visit.outcome == Outcome::Failed || (visit.outcome == Outcome::Gone && (is_entry_point || is_refused)) {
+            visit.due_at = Visit::DUE_AT_ONCE;
         } else {
-            let interval = revisit::interval(last.interval, now().saturating_sub(last.checked_at), &news);
+            let interval = revisit::interval(last.interval, now().saturating_sub(last.checked_at), &observed);
             (visit.interval, visit.due_at) = (Some(interval), now() + interval);
         }
         let body = body.filter(|_| visit.outcome != Outcome::Skipped);
@@ -188,16 +209,16 @@ impl<F: Frontier> Recorder<'_, F> {
         job: &Job,
         mut document: Document,
         is_page: bool,
-        news: &mut News,
+        observed: &mut Observation,
     ) -> Result<(Outcome, String)> {
         let link = &job.link;
         if !is_page {
-            news.has_new_links = self.add_links(job, document.links, false, None)?;
-            news.is_entrance = true;
+            observed.has_new_links = self.add_links(job, document.links, false, None)?;
+            observed.is_entry_point = true;
             return Ok((Outcome::List, String::new()));
         }
         // Many sites answer any address with a page.
-        if (link.kind == Kind::Guess && link.hops == 0) || self.scope.objection(&link.url).is_some() {
+        if (link.kind == LinkKind::Guess && link.hops == 0) || self.scope.reason_to_skip(&link.url).is_some() {
             return Ok((Outcome::Skipped, NO_SITEMAP.into()));
         }
         if let Some(target) = &document.refresh {
@@ -208,7 +229,7 @@ impl<F: Frontier> Recorder<'_, F> {
             if document.links.len() > limit { format!("only its first {limit} links were taken") } else { "".into() };
         self.summary.warnings.extend((!note.is_empty()).then(|| format!("{}: {note} (see --max-links)", link.url)));
         document.links.truncate(limit);
-        news.has_new_links = self.add_links(job, document.links, true, document.gists)?;
+        observed.has_new_links = self.add_links(job, document.links, true, document.phrase_hashes)?;
         Ok((if document.is_noindex { Outcome::NoIndex } else { Outcome::Page }, note))
     }
 }

@@ -22,9 +22,9 @@ use url::Url;
 const MAX_TABS: usize = 4;
 const MAX_REQUESTS: usize = 500;
 const MAX_START_TIME: Duration = Duration::from_secs(60);
-/// A page is read when its own clock shows this. That clock stands still during requests, and skips idle time.
+/// A page is read after this much of Chromium's virtual time, which stands still during requests and skips idle time.
 const PAGE_MILLISECONDS: u32 = 5000;
-/// Frames are drawn by the real clock, so they would come too late.
+/// Animation frames go by the real clock and would come after the page is read, so they are made timers.
 const PRELUDE: &str = "window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 16);
     window.cancelAnimationFrame = (id) => clearTimeout(id);";
 
@@ -34,10 +34,10 @@ pub struct Browser {
     tabs: Semaphore,
 }
 
-/// Ends the browser when it is dropped, whoever still holds that.
-pub struct Lifeline(process::Running);
+/// Ends the browser's processes when it is dropped, even if tasks still hold the [`Browser`].
+pub struct BrowserGuard(process::Running);
 
-impl Drop for Lifeline {
+impl Drop for BrowserGuard {
     fn drop(&mut self) {
         process::end(&self.0);
     }
@@ -54,13 +54,13 @@ fn text(value: &Value) -> &str {
 }
 
 impl Browser {
-    pub fn start(runtime: &tokio::runtime::Runtime) -> Result<(Arc<Self>, Lifeline)> {
+    pub fn start(runtime: &tokio::runtime::Runtime) -> Result<(Arc<Self>, BrowserGuard)> {
         let (running, input, output) = process::start()?;
-        let (tools, lifeline) = (DevTools::new(input, output), Lifeline(running));
+        let (tools, guard) = (DevTools::new(input, output), BrowserGuard(running));
         let greeting = async { timeout(MAX_START_TIME, tools.call("", "Browser.getVersion", json!({}))).await? };
-        let last_words = |_| anyhow!("cannot start Chromium: {}", process::end(&lifeline.0).unwrap_or_default());
-        runtime.block_on(greeting).map_err(last_words)?;
-        Ok((Arc::new(Self { tools, requests: Requests::default(), tabs: Semaphore::new(MAX_TABS) }), lifeline))
+        let cannot_start = |_| anyhow!("cannot start Chromium: {}", process::end(&guard.0).unwrap_or_default());
+        runtime.block_on(greeting).map_err(cannot_start)?;
+        Ok((Arc::new(Self { tools, requests: Requests::default(), tabs: Semaphore::new(MAX_TABS) }), guard))
     }
 
     /// Each page gets a browser context of its own, so it shares no storage or process with another.
@@ -114,17 +114,17 @@ impl Browser {
             None => tell("Fetch.failRequest", json!({"requestId": id, "errorReason": "Aborted"})),
         };
         let limit = visitor.fetcher.settings.timeout();
-        let endless = || Failure::lasting(format!("its scripts did not end within {} s", limit.as_secs()));
+        let endless = || Failure::permanent(format!("its scripts did not end within {} s", limit.as_secs()));
         let (mut page, mut fetches, mut requests, mut left) = (Some(page), JoinSet::new(), 0, limit);
         tell("Page.navigate", json!({"url": url}));
         loop {
-            // A request has its own time limit, and its wait for the host's pace is no fault of the page.
+            // A request has its own time limit, and its wait for the host's rate limit is no fault of the page.
             let (start, is_own_time) = (Instant::now(), fetches.is_empty());
             let event = tokio::select! {
                 event = events.recv() => event.context("Chromium has ended")?,
                 () = sleep(left), if is_own_time => return Err(endless()),
                 Some(fetched) = fetches.join_next() => {
-                    let (id, reply): (Value, Result<_, Failure>) = fetched.map_err(Failure::lasting)?;
+                    let (id, reply): (Value, Result<_, Failure>) = fetched.map_err(Failure::permanent)?;
                     answer(&id, reply?);
                     continue;
                 }
@@ -133,7 +133,7 @@ impl Browser {
             let params = &event["params"];
             match text(&event["method"]) {
                 "Emulation.virtualTimeBudgetExpired" => break,
-                "Inspector.targetCrashed" => return Err(Failure::lasting("it crashed the browser's tab")),
+                "Inspector.targetCrashed" => return Err(Failure::permanent("it crashed the browser's tab")),
                 "Page.javascriptDialogOpening" => tell("Page.handleJavaScriptDialog", json!({"accept": true})),
                 "Page.frameNavigated" if params["frame"]["id"] == tab => {
                     let policy = "pauseIfNetworkFetchesPending";
@@ -160,9 +160,9 @@ impl Browser {
         let snapshot =
             self.tools.call(&session, "Runtime.evaluate", json!({"expression": include_str!("snapshot.js")}));
         match timeout(limit, snapshot).await.map_err(|_| endless())??["result"].take() {
-            result if text(&result["value"]).len() as u64 > MAX_PAGE_BYTES => Err(Failure::lasting(too_large())),
+            result if text(&result["value"]).len() as u64 > MAX_PAGE_BYTES => Err(Failure::permanent(too_large())),
             result if result["type"] == "string" => Ok(Rendered::Html(text(&result["value"]).into())),
-            _ => Err(Failure::lasting("its scripts left no document to read")),
+            _ => Err(Failure::permanent("its scripts left no document to read")),
         }
     }
 }

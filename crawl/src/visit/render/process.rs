@@ -91,7 +91,7 @@ pub fn start() -> Result<(Running, ChildStdin, ChildStdout)> {
     Ok((running, input, output))
 }
 
-/// Returns the browser's last words.
+/// Returns the last line that the browser printed.
 pub fn end(running: &Running) -> Option<String> {
     let mut slot = running.lock().ok()?;
     let mut process = slot.take()?;

@@ -1,10 +1,11 @@
 //! Fetches what a page's scripts ask for, under the rules that hold for any request of the crawl.
 
 use crate::http::fetch::Failure;
-use crate::http::guard::Reach;
+use crate::http::guard::AddressSpace;
 use crate::urls::origin;
 use crate::visit::Visitor;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use findling_document::web::links;
 use foldhash::HashMap;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
@@ -13,7 +14,7 @@ use tokio::sync::OnceCell;
 use url::Url;
 
 const MAX_CACHE_BYTES: usize = 100_000_000;
-/// These tell of one connection, and not of the request or the body.
+/// These are about one connection or encoding, so they are not passed between the browser and the server.
 const OWN_HEADERS: [&str; 7] =
     ["accept-encoding", "connection", "content-encoding", "content-length", "host", "transfer-encoding", "user-agent"];
 
@@ -26,8 +27,15 @@ type PerSite<K, T> = HashMap<(String, K), Once<T>>;
 pub struct Requests {
     /// `None` for a site whose robots.txt cannot be read.
     others: Mutex<PerSite<String, Option<Visitor>>>,
-    /// With their size in all. The pages of a site mostly share their scripts.
-    scripts: Mutex<(usize, PerSite<Url, Value>)>,
+    scripts: Mutex<ScriptCache>,
+}
+
+/// The pages of a site mostly share their scripts.
+#[derive(Default)]
+struct ScriptCache {
+    replies: PerSite<Url, Value>,
+    /// Of all bodies that were fetched since it was last emptied.
+    bytes: usize,
 }
 
 /// The parameters of `Fetch.fulfillRequest`.
@@ -45,7 +53,7 @@ impl Requests {
             // Many apps stop when one fails to load, and none needs it for its text.
             return Ok(Some(reply(200, [("content-type", "text/css"), ("access-control-allow-origin", "*")], b"")));
         }
-        let url = request["url"].as_str().and_then(|url| findling_document::web::links::resolve(page, url));
+        let url = request["url"].as_str().and_then(|url| links::resolve(page, url));
         let is_wanted = request["method"] == "GET" && matches!(kind, "Script" | "XHR" | "Fetch" | "Other");
         let Some(url) = url.filter(|url| is_wanted && url.path() != "/favicon.ico") else { return Ok(None) };
         let is_own = origin(&url) == origin(page);
@@ -62,10 +70,10 @@ impl Requests {
 
     fn script(&self, page: &Url, url: &Url) -> Once<Value> {
         let mut scripts = self.scripts.lock().expect("no holder panicked");
-        if scripts.0 > MAX_CACHE_BYTES {
+        if scripts.bytes > MAX_CACHE_BYTES {
             *scripts = Default::default();
         }
-        scripts.1.entry((origin(page).into(), url.clone())).or_default().clone()
+        scripts.replies.entry((origin(page).into(), url.clone())).or_default().clone()
     }
 
     async fn other_site(&self, own: &Visitor, page: &Url, url: &Url) -> Option<Visitor> {
@@ -76,10 +84,10 @@ impl Requests {
         let key = (origin(page).into(), origin(url).into());
         let cell = self.others.lock().expect("no holder panicked").entry(key).or_default().clone();
         let open = async || {
-            let reach = (own.reach != Some(Reach::Private)).then_some(Reach::Public);
-            let mut visitor = Visitor { pace: own.fetcher.pace(url), reach, ..own.clone() };
+            let address_space = (own.address_space != Some(AddressSpace::Private)).then_some(AddressSpace::Public);
+            let mut visitor = Visitor { limiter: own.fetcher.limiter(url), address_space, ..own.clone() };
             visitor.robots = Arc::new(visitor.robots(url.join("/robots.txt").ok()?).await.ok()?);
-            visitor.pace.slow_to(visitor.robots.delay());
+            visitor.limiter.slow_to(visitor.robots.delay());
             (visitor.robots.delay() <= own.fetcher.settings.timeout()).then_some(visitor)
         };
         cell.get_or_init(open).await.clone()
@@ -91,13 +99,16 @@ impl Requests {
         let asked = asked.filter(|(name, _)| !OWN_HEADERS.contains(&name.to_ascii_lowercase().as_str()));
         let headers: HeaderMap =
             asked.filter_map(|(name, value)| Some((name.parse().ok()?, value.as_str()?.parse().ok()?))).collect();
-        let response = visitor.fetcher.get(url, visitor.reach.unwrap_or(Reach::Public), &visitor.pace, headers).await?;
+        let response = visitor
+            .fetcher
+            .get(url, visitor.address_space.unwrap_or(AddressSpace::Public), &visitor.limiter, headers)
+            .await?;
         let (status, headers) = (response.status(), response.headers().clone());
-        if Failure::of_status(status).is_passing {
+        if Failure::of_status(status).is_transient {
             return Err(Failure::of_status(status));
         }
         let body = response.body().await?;
-        self.scripts.lock().expect("no holder panicked").0 += body.len();
+        self.scripts.lock().expect("no holder panicked").bytes += body.len();
         let headers = headers.iter().filter_map(|(name, value)| Some((name.as_str(), value.to_str().ok()?)));
         Ok(reply(status.as_u16(), headers, &body))
     }
@@ -118,14 +129,15 @@ mod tests {
         let dns = Dns::new(move |_| Ok(vec![address.ip()]));
         let fetcher = Arc::new(Fetcher::new(dns, Credentials::default(), &Default::default(), &settings).unwrap());
         let page = Url::parse("http://page.test/").unwrap();
-        for (host, reach) in
-            ["inside.test", "127.0.0.1"].into_iter().flat_map(|host| [(host, Reach::Public), (host, Reach::Private)])
+        for (host, address_space) in ["inside.test", "127.0.0.1"]
+            .into_iter()
+            .flat_map(|host| [(host, AddressSpace::Public), (host, AddressSpace::Private)])
         {
-            let (pace, fetcher) = (fetcher.pace(&page), fetcher.clone());
+            let (limiter, fetcher) = (fetcher.limiter(&page), fetcher.clone());
             let visitor = Visitor {
                 fetcher,
-                pace,
-                reach: Some(reach),
+                limiter,
+                address_space: Some(address_space),
                 robots: Arc::default(),
                 exclusions: Arc::default(),
                 browser: None,
@@ -133,7 +145,7 @@ mod tests {
             let request = json!({"method": "GET", "url": format!("http://{host}:{}/", address.port())});
             let paused = json!({"resourceType": "Fetch", "request": request});
             let answer = Requests::default().answer(&visitor, &page, &paused).await.ok().unwrap();
-            assert_eq!(answer.is_some(), reach == Reach::Private, "{host}");
+            assert_eq!(answer.is_some(), address_space == AddressSpace::Private, "{host}");
         }
     }
 }

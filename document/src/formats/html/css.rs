@@ -61,7 +61,7 @@ impl StyleSheet {
 
     /// Whether a rule hides an element, and no click or wider screen shows it.
     pub fn hides(&self, element: ElementRef) -> bool {
-        let Some((place, hiding)) =
+        let Some((index, hiding)) =
             self.rules_for(element).filter(|(_, it)| it.is_hiding && it.matches(element)).last()
         else {
             return false;
@@ -70,20 +70,21 @@ impl StyleSheet {
             self.rules_for(element).filter(|(_, rule)| !rule.is_hiding).any(|(other, rule)| {
                 // `.panel.open` is for when a script has added a class.
                 let is_a_state = rule.names.iter().any(|name| hiding.names.contains(name)) || rule.names.is_empty();
-                is_a_state || (other > place && (rule.is_important || !hiding.is_important) && rule.matches(element))
+                is_a_state || (other > index && (rule.is_important || !hiding.is_important) && rule.matches(element))
             })
         };
-        // Of a row of panels, one is shown at first.
+        // Of a row of panels such as tabs, one is shown at first. So if a sibling under the same rule shows, this can
+        // too.
         let siblings = element.parent().into_iter().flat_map(|parent| parent.children()).filter_map(ElementRef::wrap);
         !is_shown(element) && !siblings.take(MAX_SIBLINGS).any(|other| hiding.matches(other) && is_shown(other))
     }
 
-    /// The rules that may apply to an element, each with its place in the sheet.
+    /// The rules that may apply to an element, each with its index in the sheet.
     fn rules_for<'a>(&'a self, element: ElementRef<'a>) -> impl Iterator<Item = (usize, &'a Rule)> {
         let element = self.hides_any.then(|| element.value());
         let names =
             element.into_iter().flat_map(|element| element.classes().chain(element.id()).chain([element.name()]));
-        names.filter_map(|name| self.by_name.get(name)).flatten().map(|&place| (place, &self.rules[place]))
+        names.filter_map(|name| self.by_name.get(name)).flatten().map(|&index| (index, &self.rules[index]))
     }
 
     fn add_rules(&mut self, parser: &mut Parser, nesting: usize) {
@@ -123,8 +124,8 @@ impl StyleSheet {
             // A rule for every `<p>` or `<div>` counts only as a way to show something.
             let is_a_state = !is_hiding && STATES.iter().any(|state| text.contains(state));
             for name in names.iter().map(String::as_str).chain((names.is_empty() && is_a_state).then_some(tag)) {
-                let places = self.by_name.entry(name.into()).or_default();
-                places.extend((places.len() < MAX_RULES_PER_NAME).then_some(self.rules.len()));
+                let indexes = self.by_name.entry(name.into()).or_default();
+                indexes.extend((indexes.len() < MAX_RULES_PER_NAME).then_some(self.rules.len()));
             }
             self.hides_any |= is_hiding;
             let is_important = declarations.contains("!important");

@@ -16,7 +16,7 @@ pub fn owner_attribute(name: &str) -> Option<&str> {
     name.strip_prefix("findling-").or_else(|| name.strip_prefix("pagefind-"))
 }
 
-/// Each section below a heading may hold a copy of its `id`.
+/// A longer `id` is ignored, as each section below a heading may hold a copy of it.
 const MAX_ID_BYTES: usize = 1000;
 
 /// The attributes that bear on an element's text, read in one pass.
@@ -102,7 +102,7 @@ pub fn is_opaque(element: &Element) -> bool {
 
 /// Elements whose text a reader sees, but not as a part of the sentence around it: the reading above a Chinese
 /// character, the labels of a drawing, the options of a menu, an icon's name.
-pub fn is_gloss(element: &Element, attributes: &Attributes) -> bool {
+pub fn is_annotation(element: &Element, attributes: &Attributes) -> bool {
     matches!(element.name.local, local_name!("rt") | local_name!("svg") | local_name!("select"))
         || (attributes.is_decoration && !is_block(element) && element.name.local != local_name!("html"))
 }
@@ -225,7 +225,7 @@ pub fn is_block(element: &Element) -> bool {
 
 /// Elements that stand within a line, but apart from the words beside them. Custom elements are
 /// among them: most are boxes, and few split a word.
-pub fn parts_words(element: &Element) -> bool {
+pub fn separates_words(element: &Element) -> bool {
     matches!(
         element.name.local,
         local_name!("br")

@@ -15,7 +15,7 @@ const MAX_VALUES: usize = 10_000;
 const MAX_META_BYTES: usize = 50_000;
 
 #[derive(Default)]
-pub struct Found {
+pub struct ExtractedFields {
     pub meta: Vec<(String, String)>,
     pub fields: Fields,
     /// A field of this name sets the page's title.
@@ -42,8 +42,8 @@ fn select(html: &Html, metadata: &Metadata, rule: &FieldRule) -> Option<Field> {
 }
 
 /// Reads the page's own attributes, then what the `rules` select in it, and then what was `given` with it.
-pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Field]) -> Found {
-    let Found { mut meta, mut fields, mut warning, .. } = Found::default();
+pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Field]) -> ExtractedFields {
+    let ExtractedFields { mut meta, mut fields, mut warning, .. } = ExtractedFields::default();
     let elements = metadata.field_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?));
     let mut captured = elements.filter(|&element| !is_hidden(element)).flat_map(|element| {
         let lists = element.value().attrs().filter_map(|(name, list)| Some((owner_attribute(name)?, list)));
@@ -90,10 +90,11 @@ pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Fiel
     if bytes > MAX_META_BYTES {
         warning = Some("its meta fields are larger than the limit of 50 kB, and the rest are not shown");
     }
-    Found { meta, fields, title, warning }
+    ExtractedFields { meta, fields, title, warning }
 }
 
-/// `1.234` is over a thousand to a German, but `1.234e0` is not.
+/// Writes a JSON number so that sorting reads it alike in every language: on a German page `1.234` is over a thousand,
+/// but `1.234e0` is not.
 fn exact(number: &str) -> String {
     if number.contains('.') && !number.contains(['e', 'E']) { format!("{number}e0") } else { number.into() }
 }
@@ -112,7 +113,7 @@ fn hides_fields(element: ElementRef) -> bool {
 }
 
 /// Reads a list such as `author, image[src], kind:News, with commas`: the element's text, an
-/// attribute of it, and a value given on the spot, which takes the rest of the list.
+/// attribute of it, and a literal value, which takes the rest of the list.
 fn captures<'a>(
     element: ElementRef<'a>,
     metadata: &'a Metadata,
@@ -142,7 +143,7 @@ fn visible_text(element: ElementRef, metadata: &Metadata) -> String {
     let is_left_out = |inner: ElementRef| {
         let attributes = elements::Attributes::read(inner.value());
         elements::is_opaque(inner.value())
-            || elements::is_gloss(inner.value(), &attributes)
+            || elements::is_annotation(inner.value(), &attributes)
             || attributes.is_ignored
             || attributes.is_hidden == Some(true)
             || metadata.excluded.contains(&inner.id())

@@ -11,20 +11,21 @@ use html5ever::local_name;
 use scraper::{ElementRef, Html};
 use std::cell::OnceCell;
 
+/// Where the text inside an element goes: into a [`Region`] of the page, or for some reason nowhere.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Zone {
+pub enum Placement {
     Text(Region),
-    /// The site's header on a page without `<main>`. It is frame, but for its headings.
+    /// The site's header on a page without `<main>`. Its text is frame, but its headings may be the page's own.
     Banner,
     /// Outside the content that the owner has chosen. Only its links count, for PageRank.
     Unchosen,
-    /// Nothing on the page opens it.
+    /// Hidden from readers, and nothing on the page opens it.
     Hidden,
-    /// By the owner. Nothing counts, not even a `<main>` inside it.
+    /// Excluded by the owner. Nothing counts, not even a `<main>` inside it.
     Ignored,
 }
 
-impl Zone {
+impl Placement {
     /// The region of a paragraph with this role. `None` where no text is taken.
     pub fn region(self, role: Role) -> Option<Region> {
         match self {
@@ -67,51 +68,60 @@ impl<'a> Layout<'a> {
         Self { html, metadata, with_h1, with_main, lead, openers: OnceCell::new() }
     }
 
-    pub fn outermost_zone(&self) -> Zone {
+    pub fn outermost_placement(&self) -> Placement {
         match self.metadata.main.is_empty() {
-            true => Zone::Text(Region::Body),
-            false if self.metadata.is_main_chosen => Zone::Unchosen,
-            false => Zone::Text(Region::Aside),
+            true => Placement::Text(Region::Body),
+            false if self.metadata.is_main_chosen => Placement::Unchosen,
+            false => Placement::Text(Region::Aside),
         }
     }
 
-    /// The zone inside an element that stands in `outer`.
-    pub fn zone_inside(&self, outer: Zone, node: ElementRef, attributes: &Attributes, in_article: bool) -> Zone {
+    /// The placement inside an element that stands in `outer`.
+    pub fn placement_inside(
+        &self,
+        outer: Placement,
+        node: ElementRef,
+        attributes: &Attributes,
+        in_article: bool,
+    ) -> Placement {
         let (id, element, metadata) = (node.id(), node.value(), self.metadata);
         let is_main = metadata.main.contains(&id);
-        if outer == Zone::Ignored || attributes.is_ignored || metadata.excluded.contains(&id) {
-            return Zone::Ignored;
+        if outer == Placement::Ignored || attributes.is_ignored || metadata.excluded.contains(&id) {
+            return Placement::Ignored;
         } else if metadata.kept.contains(&id) {
-            return Zone::Text(Region::Kept);
+            return Placement::Text(Region::Kept);
         } else if is_main && metadata.is_main_chosen {
-            return Zone::Text(Region::Main);
-        } else if outer == Zone::Hidden || self.is_out_of_reach(node, attributes) {
-            return Zone::Hidden;
+            return Placement::Text(Region::Main);
+        } else if outer == Placement::Hidden || self.is_hidden_for_good(node, attributes) {
+            return Placement::Hidden;
         }
         let region = match outer {
-            Zone::Unchosen | Zone::Text(Region::Kept) => return outer,
+            Placement::Unchosen | Placement::Text(Region::Kept) => return outer,
             _ if is_main => Region::Main,
-            Zone::Text(Region::Frame) => Region::Frame,
+            Placement::Text(Region::Frame) => Region::Frame,
             _ if elements::is_landmark(element, attributes, in_article) => Region::Frame,
             _ if elements::is_aside(element, attributes, in_article) => Region::Aside,
             _ if self.lead.contains(&id) && (self.with_h1.contains(&id) || !is_banner(node, attributes)) => {
                 Region::Body
             }
             // A header that holds the page's main heading is the top of its content.
-            Zone::Text(Region::Body) if !in_article && is_banner(node, attributes) && !self.with_h1.contains(&id) => {
-                return Zone::Banner;
+            Placement::Text(Region::Body)
+                if !in_article && is_banner(node, attributes) && !self.with_h1.contains(&id) =>
+            {
+                return Placement::Banner;
             }
-            Zone::Text(Region::Aside) if !in_article && is_banner(node, attributes) => Region::Frame,
-            Zone::Text(Region::Body) if element.name.local == local_name!("article") => Region::Main,
+            Placement::Text(Region::Aside) if !in_article && is_banner(node, attributes) => Region::Frame,
+            Placement::Text(Region::Body) if element.name.local == local_name!("article") => Region::Main,
             _ => return outer,
         };
-        Zone::Text(region)
+        Placement::Text(region)
     }
 
-    fn is_out_of_reach(&self, node: ElementRef, attributes: &Attributes) -> bool {
+    fn is_hidden_for_good(&self, node: ElementRef, attributes: &Attributes) -> bool {
         let element = node.value();
         let by_class = || conventions::is_hiding(attributes.class) || self.metadata.style_sheet.hides(node);
-        // `aria-hidden` hides only from screen readers, but a dialog or a members' block that has it is hidden by CSS too.
+        // `aria-hidden` hides only from screen readers, but a dialog or a members' block that has it is hidden by CSS
+        // too.
         let by_aria =
             || attributes.is_decoration && (attributes.role.ends_with("dialog") || is_private(node, attributes));
         let holds_main = || self.with_main.contains(&node.id()) && self.metadata.main.len() == 1;

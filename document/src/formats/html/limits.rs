@@ -20,8 +20,8 @@ const MAX_REPEATED_BYTES: usize = 200_000_000;
 const USUAL_BYTES_PER_NODE: usize = 16;
 const TAGS_BETWEEN_CHECKS: usize = 64;
 
-/// Stands between the tokenizer and the tree builder.
-pub struct Limited<'a> {
+/// Passes the tokenizer's tokens on to the tree builder, and counts the work that they cause.
+pub struct LimitedSink<'a> {
     builder: TreeBuilder<NodeId, HtmlTreeSink>,
     input: &'a BufferQueue,
     counts: RefCell<Counts>,
@@ -44,7 +44,7 @@ struct Counts {
 
 const TOO_MANY_ATTRIBUTES: &str = "a tag has more attributes than the limit of 1,000";
 
-impl<'a> Limited<'a> {
+impl<'a> LimitedSink<'a> {
     pub fn new(input: &'a BufferQueue, page_bytes: usize) -> Self {
         let tree = Tree::with_capacity(Node::Document, (page_bytes / USUAL_BYTES_PER_NODE).min(1 << 16));
         let builder = TreeBuilder::new(HtmlTreeSink::new(Html { tree, ..Html::new_document() }), Default::default());
@@ -104,7 +104,7 @@ impl<'a> Limited<'a> {
         let nodes = html.tree.values();
         let before = std::mem::replace(&mut counts.nodes, nodes.len());
         if counts.nodes > before + 1 {
-            // The last is the token's own.
+            // The newest node is the token's own. The others are formatting elements that the parser has opened again.
             counts.repeated_bytes += nodes.rev().take(counts.nodes - before).skip(1).map(element_bytes).sum::<usize>();
         }
         if counts.nodes > MAX_NODES {
@@ -122,7 +122,7 @@ fn element_bytes(node: &Node) -> usize {
     size_of::<Node>() + element.attrs.iter().map(|pair| size_of_val(pair) + pair.1.len()).sum::<usize>()
 }
 
-impl TokenSink for Limited<'_> {
+impl TokenSink for LimitedSink<'_> {
     type Handle = NodeId;
 
     #[inline(always)]

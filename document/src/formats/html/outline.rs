@@ -19,7 +19,8 @@ pub struct Outline<'a> {
     nearest_id: Option<&'a str>,
     /// Of the heading or term that is under way.
     pub heading_id: Option<&'a str>,
-    /// Whether that is the id of an element before it, and none of its text has come yet.
+    /// Whether `heading_id` is that of an earlier element. Until the heading's text starts, an id inside it replaces
+    /// that.
     is_id_borrowed: bool,
     /// For each level of heading, the anchor of the latest one at or above it.
     anchors: [&'a str; 6],

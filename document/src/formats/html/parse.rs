@@ -1,6 +1,6 @@
 //! Decodes and parses a page as a browser does.
 
-use super::limits::Limited;
+use super::limits::LimitedSink;
 use crate::web::encoding;
 use encoding_rs::{Encoding, UTF_8};
 use html5ever::TokenizerResult;
@@ -45,7 +45,7 @@ fn parse_text(
     declared: &mut Option<&'static Encoding>,
 ) -> Result<Option<Html>, String> {
     let input = BufferQueue::default();
-    let tokenizer = Tokenizer::new(Limited::new(&input, text.len()), Default::default());
+    let tokenizer = Tokenizer::new(LimitedSink::new(&input, text.len()), Default::default());
     while !text.is_empty() {
         let (chunk, rest) = text.split_at(text.floor_char_boundary(BYTES_BETWEEN_CHECKS));
         text = rest;

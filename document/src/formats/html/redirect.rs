@@ -12,15 +12,15 @@ use std::sync::LazyLock;
 const MAX_TEXT_BYTES: usize = 400;
 
 /// A statement that changes `location`. It captures the address if that is a string literal.
-static JUMP: LazyLock<Regex> = LazyLock::new(|| {
+static LOCATION_CHANGE: LazyLock<Regex> = LazyLock::new(|| {
     let object = r"(?:(?:^|[;{})\n])\s*|(?:window|document|self|top)\.)location";
     let pattern =
         format!(r#"(?-u:{object}(?:\.(?:replace|assign)\s*\(|(?:\.href)?\s*=)\s*(?:["']([^"']+)["']|[^=\s]))"#);
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-/// Signs that the code after them may not run, or runs later. After one of them, a page counts as a redirect only if its
-/// text has one of the [`ANNOUNCEMENTS`].
+/// Signs that the code after them may not run, or runs later. After one of them, a page counts as a redirect only if
+/// its text has one of the [`ANNOUNCEMENTS`].
 const CONDITIONS: [&str; 9] = ["{", "=>", "?", "&&", "||", "if", "//", "/*", "`"];
 const ANNOUNCEMENTS: [&str; 8] =
     ["redirecting", "redirected", "has moved", "has been moved", "перенаправл", "переадрес", "跳转", "跳轉"];
@@ -42,9 +42,9 @@ pub fn by_script(html: &Html, metadata: &Metadata, content: &PageText, links: &[
     };
     let scripts = html.tree.nodes().filter_map(ElementRef::wrap).filter(is_script).flat_map(|script| script.text());
     scripts.filter(|script| script.contains("location")).find_map(|script| {
-        let jump = JUMP.captures(script.as_bytes())?;
-        let address = jump.get(1).map(|address| &script[address.range()]);
-        let before = &script[..script.floor_char_boundary(jump.get_match().start() + 1)];
+        let change = LOCATION_CHANGE.captures(script.as_bytes())?;
+        let address = change.get(1).map(|address| &script[address.range()]);
+        let before = &script[..script.floor_char_boundary(change.get_match().start() + 1)];
         let named = || links::resolve(&metadata.base, address?);
         let linked = || links.first().filter(|_| links.len() == 1)?.target.parse().ok();
         let is_certain = !CONDITIONS.iter().any(|sign| before.contains(sign));

@@ -10,6 +10,7 @@ pub struct TextBuffer {
     gap: Gap,
 }
 
+/// The white space since the last text. Of several kinds in a row, the greatest counts.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Gap {
     #[default]
@@ -17,8 +18,8 @@ enum Gap {
     Space,
     /// A line end in the source, which is no space between two Chinese characters.
     LineEnd,
-    /// A space that an element makes.
-    Firm,
+    /// A space that an element such as `<br>` makes. It counts in every script.
+    FromElement,
 }
 
 impl TextBuffer {
@@ -63,8 +64,8 @@ impl TextBuffer {
         }
     }
 
-    pub fn part_words(&mut self) {
-        self.gap = Gap::Firm;
+    pub fn separate_words(&mut self) {
+        self.gap = Gap::FromElement;
     }
 
     /// Ends the paragraph and returns where it lies, unless it is empty.
@@ -110,7 +111,7 @@ pub fn line<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
     buffer.text
 }
 
-/// No word of over 160 bytes is indexed. Keys and hashes are common, so only one far past that is worth telling of.
+/// No word of over 160 bytes is indexed. Keys and hashes are common, so only one far past that gets a warning.
 pub fn has_endless_word(text: &str) -> bool {
     const BYTES: usize = 100_000;
     text.len() > BYTES

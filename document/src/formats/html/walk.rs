@@ -1,7 +1,7 @@
 //! Walks a page's tree and gathers its paragraphs, sections and links.
 
 use super::elements::{self, Attributes};
-use super::layout::{Layout, Zone};
+use super::layout::{Layout, Placement};
 use super::metadata::Metadata;
 use super::outline::Outline;
 use super::outlinks::Outlinks;
@@ -26,7 +26,7 @@ pub struct Walked {
 /// What holds for all that lies inside an element.
 #[derive(Clone, Copy)]
 struct Context {
-    zone: Zone,
+    placement: Placement,
     in_article: bool,
     role: Role,
     weight: f32,
@@ -35,7 +35,7 @@ struct Context {
     list: u32,
     is_emphasis: bool,
     is_link: bool,
-    is_gloss: bool,
+    is_annotation: bool,
     /// From 0 for `<h1>`.
     level: usize,
 }
@@ -46,7 +46,7 @@ struct Open<'a> {
     text_start: usize,
     href: Option<&'a str>,
     section: u32,
-    parts_words: bool,
+    separates_words: bool,
     ends_paragraph: bool,
 }
 
@@ -56,18 +56,18 @@ struct Walker<'a> {
     context: Context,
     open: Vec<Open<'a>>,
     buffer: TextBuffer,
-    /// See [`elements::is_gloss`]. They become a paragraph after the one that they stand in.
-    glosses: TextBuffer,
+    /// See [`elements::is_annotation`]. They become a paragraph after the one that they stand in.
+    annotations: TextBuffer,
     hidden: TextBuffer,
     content: PageText,
     outline: Outline<'a>,
-    /// Of the paragraph that is under way.
+    /// How much of the current paragraph is link text, and how many links it has.
     link_bytes: usize,
     link_count: u32,
     starts_row: bool,
     in_teaser: bool,
-    /// Numbers the containers, cells and lists.
-    boxes: u32,
+    /// The last id that was given to a container, a cell or a list.
+    last_box_id: u32,
     links: Outlinks<'a>,
 }
 
@@ -76,7 +76,7 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
     let mut walker = Walker {
         metadata,
         context: Context {
-            zone: layout.outermost_zone(),
+            placement: layout.outermost_placement(),
             in_article: false,
             role: Role::Prose,
             weight: 1.0,
@@ -85,13 +85,13 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
             list: 0,
             is_emphasis: false,
             is_link: false,
-            is_gloss: false,
+            is_annotation: false,
             level: 0,
         },
         layout,
         open: Vec::new(),
         buffer: TextBuffer::default(),
-        glosses: TextBuffer::default(),
+        annotations: TextBuffer::default(),
         hidden: TextBuffer::default(),
         content: PageText::default(),
         outline: Outline::new(),
@@ -99,7 +99,7 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
         link_count: 0,
         starts_row: false,
         in_teaser: false,
-        boxes: 0,
+        last_box_id: 0,
         links: Outlinks::default(),
     };
     // A loop and not recursion, as the page decides the depth.
@@ -133,18 +133,18 @@ impl<'a> Walker<'a> {
     }
 
     fn region(&self) -> Option<Region> {
-        self.context.zone.region(self.context.role)
+        self.context.placement.region(self.context.role)
     }
 
     fn add_text(&mut self, text: &str) {
         if self.region().is_none() {
-            if self.context.zone == Zone::Hidden && self.hidden.text.len() < text::MAX_LINE_BYTES {
+            if self.context.placement == Placement::Hidden && self.hidden.text.len() < text::MAX_LINE_BYTES {
                 self.hidden.push(text);
-                self.hidden.part_words();
+                self.hidden.separate_words();
             }
             return;
-        } else if self.context.is_gloss {
-            return self.glosses.push(text);
+        } else if self.context.is_annotation {
+            return self.annotations.push(text);
         }
         let start = self.buffer.text.len();
         self.buffer.push(text);
@@ -162,8 +162,8 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn part_words(&mut self) {
-        if self.context.is_gloss { &mut self.glosses } else { &mut self.buffer }.part_words();
+    fn separate_words(&mut self) {
+        if self.context.is_annotation { &mut self.annotations } else { &mut self.buffer }.separate_words();
     }
 
     fn enter_element(&mut self, node: ElementRef<'a>) {
@@ -171,15 +171,15 @@ impl<'a> Walker<'a> {
         let attributes = Attributes::read(element);
         let outer = self.context;
         let mut inner = Context {
-            zone: self.layout.zone_inside(outer.zone, node, &attributes, outer.in_article),
+            placement: self.layout.placement_inside(outer.placement, node, &attributes, outer.in_article),
             weight: attributes.weight.unwrap_or(outer.weight),
             ..outer
         };
-        inner.in_article |= inner.zone == Zone::Text(Region::Main) || elements::is_article(element);
+        inner.in_article |= inner.placement == Placement::Text(Region::Main) || elements::is_article(element);
         inner.is_emphasis |= elements::is_emphasis(element);
-        if !outer.is_gloss && elements::is_gloss(element, &attributes) {
-            inner.is_gloss = true;
-            self.glosses.part_words();
+        if !outer.is_annotation && elements::is_annotation(element, &attributes) {
+            inner.is_annotation = true;
+            self.annotations.separate_words();
         }
         let href = attributes.href.filter(|_| matches!(element.name.local, local_name!("a") | local_name!("area")));
         // A heading's link to itself leaves it a heading.
@@ -190,66 +190,66 @@ impl<'a> Walker<'a> {
         inner.is_link |= href.is_some_and(|href| outer.role == Role::Prose || !is_own(href));
 
         // A paragraph lies in one region.
-        let changes_region = inner.zone != outer.zone && !inner.zone.is_private();
-        let ends_paragraph = changes_region || (elements::is_block(element) && !inner.is_gloss);
+        let changes_region = inner.placement != outer.placement && !inner.placement.is_private();
+        let ends_paragraph = changes_region || (elements::is_block(element) && !inner.is_annotation);
         if ends_paragraph {
             self.end_paragraph();
             self.enter_block(element, &attributes, &mut inner);
         }
-        let parts_words = elements::parts_words(element)
+        let separates_words = elements::separates_words(element)
             || attributes.is_hidden == Some(true)
-            || (inner.is_gloss && elements::is_block(element))
+            || (inner.is_annotation && elements::is_block(element))
             || self.is_footnote_mark(node);
         // Two links in a row are two items of a menu.
         let follows_link = || {
             let before = node.prev_sibling().and_then(ElementRef::wrap);
             before.is_some_and(|before| before.value().name.local == local_name!("a"))
         };
-        if parts_words || href.is_some() && follows_link() {
-            self.part_words();
+        if separates_words || href.is_some() && follows_link() {
+            self.separate_words();
         }
 
-        let id = attributes.id.filter(|_| !inner.zone.is_private() && !inner.is_gloss);
+        let id = attributes.id.filter(|_| !inner.placement.is_private() && !inner.is_annotation);
         self.outline.pass_element(id, outer.role, inner.role);
         self.open.push(Open {
             outer,
             text_start: self.buffer.text.len(),
-            href: href.filter(|_| !attributes.is_nofollow && !inner.zone.is_private()),
+            href: href.filter(|_| !attributes.is_nofollow && !inner.placement.is_private()),
             section: self.outline.section,
-            parts_words,
+            separates_words,
             ends_paragraph,
         });
-        self.link_count += u32::from(href.is_some() && inner.zone.region(inner.role).is_some());
+        self.link_count += u32::from(href.is_some() && inner.placement.region(inner.role).is_some());
         self.context = inner;
     }
 
-    /// What is raised after a word is a footnote's number.
+    /// A `<sup>` after a word is a footnote's number, and must not join that word. In `m<sup>2</sup>` it is none.
     fn is_footnote_mark(&self, node: ElementRef) -> bool {
         let follows_word = || self.buffer.text.chars().rev().take(3).filter(|c| c.is_alphabetic()).count() == 3;
         node.value().name.local == local_name!("sup")
             && node.first_child().is_some_and(|child| follows_word() || child.value().is_element())
     }
 
-    fn new_box(&mut self) -> u32 {
-        self.boxes += 1;
-        self.boxes
+    fn new_box_id(&mut self) -> u32 {
+        self.last_box_id += 1;
+        self.last_box_id
     }
 
     fn enter_block(&mut self, element: &Element, attributes: &Attributes, inner: &mut Context) {
         if elements::is_container(element) {
-            (inner.container, inner.cell) = (self.new_box(), 0);
+            (inner.container, inner.cell) = (self.new_box_id(), 0);
         }
         match element.name.local {
             local_name!("dt") | local_name!("summary") => inner.role = Role::Term,
             local_name!("tr") => self.starts_row = true,
-            local_name!("td") | local_name!("th") => inner.cell = self.new_box(),
+            local_name!("td") | local_name!("th") => inner.cell = self.new_box_id(),
             // A section whose name is no part of the text, such as a page of a PDF.
-            local_name!("section") if inner.zone.region(inner.role).is_some() => {
+            local_name!("section") if inner.placement.region(inner.role).is_some() => {
                 if let Some((name, id)) = elements::attribute(element, "data-findling-section").zip(attributes.id) {
                     self.outline.start_section(text::line([name]), id);
                 }
             }
-            _ if elements::is_list(element) => inner.list = self.new_box(),
+            _ if elements::is_list(element) => inner.list = self.new_box_id(),
             _ if elements::is_heading(element) => {
                 inner.role = Role::Heading;
                 inner.level = usize::from(element.name.local.as_bytes()[1] - b'1');
@@ -267,14 +267,14 @@ impl<'a> Walker<'a> {
             self.end_paragraph();
         }
         self.context = open.outer;
-        if open.parts_words {
-            self.part_words();
+        if open.separates_words {
+            self.separate_words();
         }
         match element.name.local {
             // The terms of a list head their own definitions only.
             local_name!("dl") | local_name!("details") => self.outline.section = open.section,
             // What follows a rule stands apart, as if in a container of its own.
-            local_name!("hr") => (self.context.container, self.context.cell) = (self.new_box(), 0),
+            local_name!("hr") => (self.context.container, self.context.cell) = (self.new_box_id(), 0),
             _ => {}
         }
     }
@@ -282,15 +282,15 @@ impl<'a> Walker<'a> {
     fn add_link(&mut self, href: &'a str, text_start: usize) {
         let text = text_start..self.buffer.text.len();
         // Links may nest, so only the start of each is looked at.
-        let is_wordy =
+        let has_words =
             self.buffer.text[text.clone()].chars().enumerate().any(|(at, c)| c.is_alphanumeric() || at > 1000);
-        if !is_wordy && href.contains('#') {
-            // The `¶` or `#` that links to a heading.
+        if !has_words && href.contains('#') {
+            // A permalink sign such as `¶` or `#` beside a heading is no part of the text.
             self.buffer.truncate(text_start);
             let (styles, end) = (&mut self.content.styles, self.buffer.text.len() as u32);
             styles.truncate(styles.partition_point(|style| style.range.start < end));
         }
-        self.links.add(href, is_wordy.then_some(text));
+        self.links.add(href, has_words.then_some(text));
     }
 
     fn end_paragraph(&mut self) {
@@ -301,26 +301,27 @@ impl<'a> Walker<'a> {
             let role = match region {
                 Region::Aside | Region::Frame if is_links => Role::Links,
                 Region::Aside | Region::Frame => Role::Prose,
-                _ => self.settle_role(range.start as usize, region, is_links),
+                _ => self.content_role(range.start as usize, region, is_links),
             };
             self.starts_row = false;
             let paragraph = self.paragraph(range, role, region);
             self.content.paragraphs.push(Paragraph { links, ..paragraph });
         }
-        if !self.glosses.text.is_empty() {
-            let glosses = std::mem::take(&mut self.glosses).text;
-            if glosses.contains(char::is_alphanumeric) {
-                self.buffer.push(&glosses);
+        if !self.annotations.text.is_empty() {
+            let annotations = std::mem::take(&mut self.annotations).text;
+            if annotations.contains(char::is_alphanumeric) {
+                self.buffer.push(&annotations);
             }
             let paragraph = self.buffer.end_paragraph().map(|range| self.paragraph(range, Role::Prose, region));
             self.content.paragraphs.extend(paragraph.map(|paragraph| Paragraph { is_minor: true, ..paragraph }));
         }
     }
 
-    /// The role of the paragraph of content that begins at `start`. A heading also starts its section.
-    fn settle_role(&mut self, start: usize, region: Region, is_links: bool) -> Role {
+    /// The role of a paragraph in the content, whose text begins at `start`. A heading also starts its section.
+    fn content_role(&mut self, start: usize, region: Region, is_links: bool) -> Role {
         let (role, text) = (self.context.role, &self.buffer.text[start..]);
-        // A heading that links to another page is that page's name. The first often links to its own.
+        // A heading that is all link names another page, and what follows is a teaser for that. The first heading is an
+        // exception, as it often links to its own page.
         let is_first_heading = role == Role::Heading && self.outline.first_heading.is_empty();
         if role == Role::Heading {
             self.in_teaser = is_links && !is_first_heading;

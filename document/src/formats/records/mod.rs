@@ -64,16 +64,16 @@ pub struct RecordFile<'a> {
     /// The fields that are published, the most used first.
     pub fields: Vec<String>,
     /// The fields that are left out as they look private, in alphabetical order.
-    pub held_back: Vec<String>,
+    pub private_fields: Vec<String>,
     /// The fields that a rule leaves out, in alphabetical order.
-    pub withheld: Vec<String>,
+    pub excluded_fields: Vec<String>,
 }
 
 impl<'a> RecordFile<'a> {
     /// Reads the file once, as only all of a field's values tell whether it suits a facet.
     pub fn open(path: &'a Path, rules: &'a [FieldRule]) -> Result<Self> {
         let cannot_read = || format!("cannot read {}", path.display());
-        let (mut count, mut held_back, mut withheld) = (0, BTreeSet::new(), BTreeSet::new());
+        let (mut count, mut private_fields, mut excluded_fields) = (0, BTreeSet::new(), BTreeSet::new());
         let mut usages: HashMap<String, Usage> = HashMap::default();
         for line in lines(path).with_context(cannot_read)? {
             let Line { number, bytes } = line.with_context(cannot_read)?;
@@ -85,8 +85,8 @@ impl<'a> RecordFile<'a> {
             if record.is_draft {
                 continue;
             }
-            held_back.extend(record.held_back);
-            withheld.extend(record.withheld);
+            private_fields.extend(record.private_fields);
+            excluded_fields.extend(record.excluded_fields);
             for (name, values) in record.fields {
                 let usage = usages.entry(name).or_default();
                 usage.has_numbers |= values.is_number;
@@ -108,8 +108,8 @@ impl<'a> RecordFile<'a> {
             facets: facets.map(|(name, _)| name.clone()).collect(),
             count,
             fields: usages.into_iter().map(|(name, _)| name).collect(),
-            held_back: Vec::from_iter(held_back),
-            withheld: Vec::from_iter(withheld),
+            private_fields: Vec::from_iter(private_fields),
+            excluded_fields: Vec::from_iter(excluded_fields),
         })
     }
 

@@ -34,9 +34,9 @@ pub struct Record {
     pub fields: BTreeMap<String, Values>,
     own: BTreeMap<&'static str, Vec<String>>,
     /// The names of the fields that are held back, though the settings do not say so.
-    pub held_back: Vec<String>,
+    pub private_fields: Vec<String>,
     /// The names of those that the settings hold back.
-    pub withheld: Vec<String>,
+    pub excluded_fields: Vec<String>,
     pub is_draft: bool,
 }
 
@@ -50,7 +50,7 @@ pub struct Values {
 
 /// Where a value stands in its record.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct Location<'a> {
     name: &'a str,
     /// It is a part of one of [`OWN_NAMES`], as `title.rendered` is.
     own: Option<&'static str>,
@@ -64,22 +64,22 @@ impl Record {
         let wrapped = object.iter().filter(|(key, _)| WRAPPERS.contains(&letters(key).as_str()));
         let is_draft = wrapped.filter_map(|(_, value)| value.as_object()).chain([object]).any(is_draft);
         let mut record = Self { is_draft, ..Self::default() };
-        record.add_object(object, Place { name: "", own: None, is_list: false, private: None }, rules);
+        record.add_object(object, Location { name: "", own: None, is_list: false, private: None }, rules);
         record
     }
 
-    /// One of [`OWN_NAMES`], with `joint` between its parts.
-    pub fn own(&self, name: &str, joint: &str) -> String {
-        self.own.get(name).map(|parts| parts.join(joint)).unwrap_or_default()
+    /// One of [`OWN_NAMES`], with `separator` between its parts.
+    pub fn own(&self, name: &str, separator: &str) -> String {
+        self.own.get(name).map(|parts| parts.join(separator)).unwrap_or_default()
     }
 
-    fn add_object(&mut self, object: &Map<String, Value>, outer: Place, rules: &[FieldRule]) {
+    fn add_object(&mut self, object: &Map<String, Value>, outer: Location, rules: &[FieldRule]) {
         for (key, value) in object {
             let name = if outer.name.is_empty() { key.clone() } else { format!("{}.{key}", outer.name) };
             let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
             let private = match rule_for(name, rules) {
                 Some(rule) if !rule.is_published => {
-                    self.withheld.push(rule.name.clone());
+                    self.excluded_fields.push(rule.name.clone());
                     continue;
                 }
                 Some(_) => None,
@@ -87,36 +87,37 @@ impl Record {
             };
             // `Title` and `URL` are meant as `title` and `url`.
             let own = outer.own.or(OWN_NAMES.into_iter().find(|own| own.eq_ignore_ascii_case(name.trim())));
-            self.add(value, Place { name, own, private, ..outer }, rules);
+            self.add(value, Location { name, own, private, ..outer }, rules);
         }
     }
 
-    fn add(&mut self, value: &Value, place: Place, rules: &[FieldRule]) {
+    fn add(&mut self, value: &Value, location: Location, rules: &[FieldRule]) {
         let text = match value {
             Value::Null => return,
             // A product's variant may be a draft too, and some shops list fields as `{"key": …, "value": …}`.
             Value::Object(object)
                 if is_draft(object) || object.get("key").and_then(Value::as_str).is_some_and(is_private) =>
             {
-                return self.held_back.push(format!("a part of {}", place.name));
+                return self.private_fields.push(format!("a part of {}", location.name));
             }
-            Value::Object(object) => return self.add_object(object, place, rules),
+            Value::Object(object) => return self.add_object(object, location, rules),
             Value::Array(items) => {
-                return items.iter().for_each(|item| self.add(item, Place { is_list: true, ..place }, rules));
+                return items.iter().for_each(|item| self.add(item, Location { is_list: true, ..location }, rules));
             }
             Value::String(text) => text.clone(),
             Value::Number(_) | Value::Bool(_) => value.to_string(),
         };
-        if let Some(name) = place.private {
+        if let Some(name) = location.private {
             // `"private": false` holds nothing that anyone would miss.
-            self.held_back.extend((!value.is_boolean()).then(|| name.into()));
-        } else if let Some(own) = place.own {
-            let is_stray_flag = value.is_boolean() && place.name.contains('.');
+            self.private_fields.extend((!value.is_boolean()).then(|| name.into()));
+        } else if let Some(own) = location.own {
+            let is_stray_flag = value.is_boolean() && location.name.contains('.');
             self.own.entry(own).or_default().extend((!is_stray_flag).then_some(text));
         } else {
-            let values = self.fields.entry(place.name.into()).or_default();
+            let values = self.fields.entry(location.name.into()).or_default();
             values.texts.push(text);
-            (values.is_list, values.is_number, values.is_flag) = (place.is_list, value.is_number(), value.is_boolean());
+            (values.is_list, values.is_number, values.is_flag) =
+                (location.is_list, value.is_number(), value.is_boolean());
         }
     }
 }

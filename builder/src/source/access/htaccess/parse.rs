@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 static WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""((?:[^"\\]|\\.)*)"|'([^']*)'|(\S+)"#).expect("the pattern is valid"));
-/// What a reader who has not logged in sends nothing in, or nothing that the owner has listed.
+/// The variables by which a rewrite rule tells members from the public. A negated test of one holds for the public.
 const CREDENTIALS: [&str; 4] = ["%{HTTP_COOKIE}", "%{HTTP:AUTHORIZATION}", "%{REMOTE_ADDR}", "%{REMOTE_USER}"];
 
 /// What holds inside a `<…>` block.
@@ -25,9 +25,16 @@ struct Scope {
     needs_all: bool,
 }
 
-/// The lines of a section that only together decide.
+/// A section whose lines are still being read.
 #[derive(Default)]
-struct Votes {
+struct OpenSection {
+    section: Section,
+    access: AccessLines,
+}
+
+/// What the `Require`, `Order`, `Allow` and `Deny` lines of a section say. Only all of them together decide on access.
+#[derive(Default)]
+struct AccessLines {
     grants_all: bool,
     restricts: bool,
     restricts_all: bool,
@@ -40,7 +47,7 @@ struct Votes {
 /// Its methods give `None` for a line whose pattern cannot be read.
 #[derive(Default)]
 struct Parser {
-    sections: Vec<(Section, Votes)>,
+    sections: Vec<OpenSection>,
     /// The `RewriteCond` lines since the last rule. Each inner list is joined by `[OR]`.
     rewrite_conditions: Vec<Vec<Vec<Condition>>>,
     is_in_alternatives: bool,
@@ -70,10 +77,10 @@ pub fn sections(text: &str) -> (Vec<Section>, Vec<String>) {
         };
         unread.extend((!is_read).then(|| line.into()));
     }
-    (parser.sections.into_iter().map(|(section, votes)| votes.decide(section)).collect(), unread)
+    (parser.sections.into_iter().map(|open| open.access.decide(open.section)).collect(), unread)
 }
 
-impl Votes {
+impl AccessLines {
     fn decide(self, section: Section) -> Section {
         let is_allowed = match self.allows_first {
             true => self.allows_all && !self.denies_all,
@@ -87,8 +94,11 @@ impl Votes {
 impl Parser {
     /// Starts a section for the files of `scope` that also meet `conditions`.
     fn narrow(&mut self, scope: Scope, conditions: impl IntoIterator<Item = Condition>) -> Scope {
-        let conditions = self.sections[scope.section].0.conditions.iter().cloned().chain(conditions).collect();
-        self.sections.push((Section { conditions, ..Section::default() }, Votes::default()));
+        let conditions = self.sections[scope.section].section.conditions.iter().cloned().chain(conditions).collect();
+        self.sections.push(OpenSection {
+            section: Section { conditions, ..Section::default() },
+            access: AccessLines::default(),
+        });
         Scope { section: self.sections.len() - 1, ..scope }
     }
 
@@ -118,10 +128,10 @@ impl Parser {
     fn add(&mut self, scope: Scope, name: &str, arguments: &[&str]) -> Option<()> {
         let lower: Vec<String> = arguments.iter().map(|word| word.to_lowercase()).collect();
         let lower: Vec<&str> = lower.iter().map(String::as_str).collect();
-        let (section, votes) = &mut self.sections[scope.section];
+        let OpenSection { section, access } = &mut self.sections[scope.section];
         match (name, &lower[..]) {
             ("require", [kind, ..]) if scope.is_uncertain && (kind.contains("user") || kind.contains("group")) => {
-                (votes.restricts, votes.restricts_all) = (true, true)
+                (access.restricts, access.restricts_all) = (true, true)
             }
             _ if scope.is_uncertain => {}
             ("require" | "order" | "allow" | "deny", _) => self.add_access_rule(scope, name, &lower),
@@ -154,16 +164,18 @@ impl Parser {
     }
 
     fn add_access_rule(&mut self, scope: Scope, name: &str, arguments: &[&str]) {
-        let votes = &mut self.sections[scope.section].1;
+        let access = &mut self.sections[scope.section].access;
         match (name, arguments) {
             ("require", ["not", ..]) => {}
-            ("require", ["all", "granted"] | ["method", ..]) => votes.grants_all = true,
-            ("require", _) => (votes.restricts, votes.restricts_all) = (true, votes.restricts_all || scope.needs_all),
+            ("require", ["all", "granted"] | ["method", ..]) => access.grants_all = true,
+            ("require", _) => {
+                (access.restricts, access.restricts_all) = (true, access.restricts_all || scope.needs_all)
+            }
             _ => {
-                votes.has_host_rules = true;
-                votes.allows_first |= name == "order" && arguments.first().is_some_and(|it| !it.starts_with("deny"));
-                votes.allows_all |= name == "allow" && arguments.contains(&"all");
-                votes.denies_all |= name == "deny" && arguments.contains(&"all");
+                access.has_host_rules = true;
+                access.allows_first |= name == "order" && arguments.first().is_some_and(|it| !it.starts_with("deny"));
+                access.allows_all |= name == "allow" && arguments.contains(&"all");
+                access.denies_all |= name == "deny" && arguments.contains(&"all");
             }
         }
         // A rule for a variable is the same rule for all, on the files that set the variable.
@@ -188,7 +200,7 @@ impl Parser {
             Some(_) => None,
         };
         if let Some(scope) = scope {
-            let is_noindex = &mut self.sections[scope.section].0.is_noindex;
+            let is_noindex = &mut self.sections[scope.section].section.is_noindex;
             *is_noindex = Some(
                 !is_unset && (RobotsDirectives::from_header(&value.join(" ")).noindex || *is_noindex == Some(true)),
             );
@@ -225,7 +237,7 @@ impl Parser {
 
     fn refuse(&mut self, scope: Scope, conditions: Vec<Condition>) {
         let section = self.narrow(scope, conditions).section;
-        self.sections[section].0.is_refused = true;
+        self.sections[section].section.is_refused = true;
     }
 }
 

@@ -13,14 +13,19 @@ use percent_encoding::percent_decode_str;
 use scraper::{ElementRef, Html};
 use std::borrow::Cow;
 
-/// The first and the last of the elements that name one target.
-type Controls<'a> = [ElementRef<'a>; 2];
+/// The elements that name one target. Only the first and the last are kept, which bounds the work for each hidden
+/// element.
+struct Controls<'a> {
+    first: ElementRef<'a>,
+    last: ElementRef<'a>,
+}
 
+/// All that may open a hidden element on one page: buttons, links and scripts.
 #[derive(Default)]
 pub struct Openers<'a> {
     /// By the id that they name in one of the ways that HTML and ARIA define.
     declared: HashMap<Cow<'a, str>, Controls<'a>>,
-    /// By the id, or the dot and the class, that they name for a script.
+    /// By the `id` or `.class` that they name in a handler, a link's fragment or a `data-` attribute.
     scripted: HashMap<Cow<'a, str>, Controls<'a>>,
     /// The names that a script shows.
     shown: HashSet<&'a str>,
@@ -73,11 +78,12 @@ impl<'a> Openers<'a> {
             _ => return,
         };
         for target in targets.into_iter().filter(|target| !target.is_empty()) {
-            controls.entry(target).or_insert([element; 2])[1] = element;
+            controls.entry(target).or_insert(Controls { first: element, last: element }).last = element;
         }
     }
 
-    /// `holds_main` tells whether the page's `<main>` is inside the element.
+    /// Whether a reader can bring `hidden` into view. `holds_main` tells whether the page's `<main>` is inside the
+    /// element.
     pub fn opens(&self, hidden: ElementRef, holds_main: bool) -> bool {
         self.opens_by(hidden, holds_main, &|control| {
             // The button that closes a dialog names it too. One in a closed menu counts if that menu opens.
@@ -95,7 +101,8 @@ impl<'a> Openers<'a> {
         let (attributes, parent) = (Attributes::read(hidden.value()), hidden.parent().and_then(ElementRef::wrap));
         let get = |name| attribute(hidden.value(), name);
         let is_named_in = |controls: &HashMap<Cow<str>, Controls>| {
-            names(hidden).any(|name| controls.get(&name).is_some_and(|found| found.iter().copied().any(is_usable)))
+            names(hidden)
+                .any(|name| controls.get(&name).is_some_and(|found| is_usable(found.first) || is_usable(found.last)))
         };
         let is_declared = matches!(attributes.role, "tabpanel" | "menu" | "tooltip")
             || attributes.id.is_some_and(|id| id.starts_with(conventions::STREAMED_ID_PREFIX))

@@ -30,8 +30,8 @@ pub fn names(handler: &str) -> impl Iterator<Item = &str> {
     named_at(handler).map(|(_, name)| name).filter(|_| !conventions::mentions_login(handler))
 }
 
-/// Those that a script shows to every reader: on a click, or at once. `has_handlers` tells whether the page's attributes
-/// may call it.
+/// Those that a script shows to every reader: on a click, or at once. `has_handlers` tells whether the page's
+/// attributes may call it.
 pub fn shown(script: &str, has_handlers: bool) -> impl Iterator<Item = &str> {
     let reacts = has_handlers || script.contains("click");
     let is_shown = move |&(at, _): &(usize, &str)| {
