@@ -5,9 +5,8 @@ pub const API: &str = include_str!("runtime/findling.js");
 
 /// The engine, gzipped.
 pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
-/// Its modules that are loaded later, gzipped.
-pub const HIT_CODE: &[u8] = include_bytes!("runtime/hits.wasm.gz");
-pub const EXTRAS: &[u8] = include_bytes!("runtime/extras.wasm.gz");
+/// Its late modules, gzipped, in the order in which `findling-core` lists them.
+pub const LATE_MODULES: &[&[u8]] = include!("runtime/late.rs");
 /// What every bundle has beside its entry script, by name.
 pub const SCRIPTS: [(&str, &str); 4] = [
     ("findling-licenses.txt", RUNTIME_NOTICES),

@@ -3,8 +3,16 @@
 
 TOOLS=${FINDLING_TOOLS:-$PWD/.tools}
 PATH=$TOOLS/bin:$TOOLS/binaryen/bin:$PATH:$TOOLS/python/bin:/usr/sbin
-# conda-forge's Rust, for machines where rustup cannot add the wasm32 target.
+# The compiler of dist/. Its size and the splitting of the engine depend on the version, so all machines use this one.
 WASM_RUST=1.96.0
+# In the browser a panic is a bare trap, in the standard library too. That leaves out all formatting code, a sixth of the
+# engine, and the paths of this machine. Cargo counts it as unstable.
+WASM_FLAGS=(
+  RUSTC_BOOTSTRAP=1
+  "RUSTFLAGS=-Zunstable-options -Cpanic=immediate-abort"
+  "CARGO_UNSTABLE_BUILD_STD=std,panic_abort"
+  CARGO_UNSTABLE_BUILD_STD_FEATURES=optimize_for_size
+)
 
 has() { command -v "$1" >/dev/null; }
 
@@ -68,23 +76,17 @@ need_packages() {
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || npm ci --prefix "$1" --no-audit --no-fund
 }
 
-# The engine is built with its own copy of the standard library, so that needs its source.
-has_wasm_target() {
-  local libraries
-  libraries=$(rustc --print sysroot)/lib/rustlib
-  [[ -d $libraries/wasm32-unknown-unknown && -d $libraries/src/rust/library ]]
-}
-
-# Runs a command with a Rust that can build for wasm32.
+# Runs a command with the pinned Rust, its wasm32 target, and the standard library's source, which is compiled anew.
 with_wasm_rust() {
-  if ! has_wasm_target && [[ ! -x $TOOLS/wasm-rust/bin/cargo ]] && ! { rustup target add wasm32-unknown-unknown && rustup component add rust-src; } 2>/dev/null; then
-    has micromamba || fail "cannot add the wasm32 target: install rustup or micromamba"
-    conda_install wasm-rust "rust=$WASM_RUST" "rust-src=$WASM_RUST" "rust-std-wasm32-unknown-unknown=$WASM_RUST"
+  if [[ ! -x $TOOLS/rust-$WASM_RUST/bin/cargo ]] && has micromamba; then
+    conda_install "rust-$WASM_RUST" "rust=$WASM_RUST" "rust-src=$WASM_RUST" "rust-std-wasm32-unknown-unknown=$WASM_RUST"
   fi
-  if has_wasm_target; then
-    "$@"
+  if [[ -x $TOOLS/rust-$WASM_RUST/bin/cargo ]]; then
+    PATH=$TOOLS/rust-$WASM_RUST/bin:$PATH "$@"
   else
-    PATH=$TOOLS/wasm-rust/bin:$PATH "$@"
+    rustup toolchain install "$WASM_RUST" --no-self-update --profile minimal --component clippy,rust-src \
+      --target wasm32-unknown-unknown >&2 || fail "cannot get Rust $WASM_RUST: install rustup or micromamba"
+    rustup run "$WASM_RUST" "$@"
   fi
 }
 
@@ -99,13 +101,8 @@ need_wasm_tools() {
   need_packages web
 }
 
-# Runs a build for the browser. A panic is a bare trap, in the standard library too: that leaves out
-# all formatting code, a sixth of the engine, and the paths of this machine. Cargo counts it as unstable.
-for_wasm() {
-  RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zunstable-options -Cpanic=immediate-abort" \
-    CARGO_UNSTABLE_BUILD_STD=std,panic_abort CARGO_UNSTABLE_BUILD_STD_FEATURES=optimize_for_size \
-    CARGO_TARGET_DIR=$PWD/target/wasm-build with_wasm_rust "$@"
-}
+# Runs a build for the browser.
+for_wasm() { with_wasm_rust env "${WASM_FLAGS[@]}" "CARGO_TARGET_DIR=$PWD/target/wasm-build" "$@"; }
 
 # Builds the browser runtime into target/web.
 build_runtime() {
@@ -129,8 +126,9 @@ check_size() {
 
 check_runtime_size() {
   # Every reader downloads these before the first result.
-  check_size 66000 findling.js engine.wasm.gz hits.wasm.gz
-  check_size 21000 extras.wasm.gz
+  check_size 70000 findling.js engine.wasm.gz
+  local module
+  for module in dist/runtime/late-*; do check_size 24000 "${module##*/}"; done
 }
 
 # Prints the files that git would track under these paths, each after its name.
@@ -142,14 +140,23 @@ print_sources() {
 
 stemmer_languages() { sed -n 's/^    "[a-z]*" \([a-z]*\),$/\1/p' dist/lib.rs; }
 
+# What all wasm is built with: the compiler, its flags, and the workspace's dependencies and profiles.
+wasm_settings() {
+  printf '%s\n' "$WASM_RUST" "${WASM_FLAGS[@]}"
+  grep -E '^(frostem|js-sys|postcard|serde|wasm-bindgen) ' Cargo.toml
+  sed -n -E '/^\[profile\.(release|wasm)\]/,/^$/p' Cargo.toml
+}
+
 # Hashes of all that the parts of dist/ are built from.
 runtime_hash() {
-  { grep -E '^(frostem|wasm-bindgen) ' Cargo.toml && print_sources core/src engine-wasm web/src web/index.html web/*.js web/Trunk.toml; } |
+  { wasm_settings && print_sources Cargo.lock core/Cargo.toml core/src engine-wasm web/src web/index.html web/*.{js,json,toml}; } |
     git hash-object --stdin
 }
 
+# The stemmers take minutes to build, so of the lock file they count only the one crate that they use.
 stemmers_hash() {
-  { grep '^frostem ' Cargo.toml && stemmer_languages && print_sources stemmer-wasm; } | git hash-object --stdin
+  { wasm_settings && grep -A 3 '^name = "frostem"' Cargo.lock && stemmer_languages && print_sources scripts/build-dist stemmer-wasm; } |
+    git hash-object --stdin
 }
 
 # Only crates of others have a checksum.

@@ -9,15 +9,18 @@ const stage = process.env.TRUNK_STAGING_DIR;
 const staged = (name) => join(stage, name);
 
 mkdirSync("generated", { recursive: true });
-const { modules, glue } = splitEngine(
+const { engine, late, glue } = splitEngine(
   staged("findling-engine_bg.wasm"),
   readFileSync(staged("findling-engine.js"), "utf8"),
 );
 writeFileSync("generated/engine.js", glue);
 copyFileSync(staged("findling-engine.d.ts"), "generated/engine.d.ts");
-for (const [name, wasm] of Object.entries(modules)) {
-  writeFileSync(staged(`${name}.wasm.gz`), await gzipAsync(wasm, { numiterations: 30 }));
-}
+const pack = async (name, wasm) => writeFileSync(staged(name), await gzipAsync(wasm, { numiterations: 30 }));
+await pack("engine.wasm.gz", engine);
+const lateFile = ({ name }) => `late-${name.toLowerCase()}.wasm.gz`;
+for (const module of late) await pack(lateFile(module), module.wasm);
+// For dist/lib.rs, which so needs no list of its own.
+writeFileSync(staged("late.rs"), `&[${late.map((module) => `include_bytes!("${lateFile(module)}")`).join(", ")}]\n`);
 for (const name of readdirSync(stage)) if (name.startsWith("findling-engine")) rmSync(staged(name));
 
 const opener = "export function open(options?: OpenOptions): Promise<Index>;";

@@ -1,4 +1,4 @@
-// Optimises the engine's wasm, and splits it into the modules that core/src/code.rs describes.
+// Optimises the engine's wasm, and splits off the late modules that core/src/bundle/late.rs lists.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -20,8 +20,12 @@ const SHRINK = [
   "-Oz",
   "--converge",
 ];
-/** By the name of its file, the type whose `run` is the door to each module. */
-const DOORS = { hits: "HitCode", extras: "Extras" };
+/** The names of the late modules, in their order. The `run` of the type that has such a name is the only way into it. */
+const LATE_MODULES = [
+  ...readFileSync(new URL("../core/src/bundle/late.rs", import.meta.url), "utf8")
+    .split("\nlate_modules! {")[1]
+    .matchAll(/^ {4}(\w+),$/gm),
+].map((match) => match[1]);
 const NAME = /\$"[^"]*"|\$[^\s()]+/g;
 
 function binaryen(tool, ...options) {
@@ -30,14 +34,14 @@ function binaryen(tool, ...options) {
 }
 
 /** The names of the functions that exports and the table lead to only through the `run` of `type`. */
-function behindDoor(text, type) {
+function reachedOnlyThrough(text, type) {
   const calls = new Map();
   for (const body of text.split(/^ \(func /m).slice(1)) {
     const uses = body.split("\n").filter((line, number) => number === 0 || /\((call|ref\.func) /.test(line));
     const [name, ...named] = uses.map((line) => line.match(NAME)[0]);
     calls.set(name, named);
   }
-  const door = new RegExp(`^[^:]*::code::${type}[^:]*::run`);
+  const entry = new RegExp(`^[^:]*::bundle::late::${type}[^:]*::run`);
   const reached = new Set(
     text
       .match(/^ \((export|elem|start) .*/gm)
@@ -45,7 +49,7 @@ function behindDoor(text, type) {
       .match(NAME),
   );
   for (const caller of reached)
-    for (const callee of calls.get(caller) ?? []) if (!door.test(callee)) reached.add(callee);
+    for (const callee of calls.get(caller) ?? []) if (!entry.test(callee)) reached.add(callee);
   return [...calls.keys()].filter((name) => !reached.has(name));
 }
 
@@ -66,15 +70,15 @@ function withShortImports(text, glue) {
   ];
 }
 
-/** Returns the modules by name, and the glue. `wasm` is a file that still has the names of its functions. */
+/** Returns the engine, its late modules with their names, and the glue. `wasm` is a file that still has the names of its functions. */
 export function splitEngine(wasm, longGlue) {
   const folder = mkdtempSync(join(tmpdir(), "findling-"));
   const [engine, list, part] = ["engine", "list", "part"].map((name) => join(folder, name));
-  const doors = Object.values(DOORS).map((type) => `--no-inline=*code::${type}*::run*`);
+  const entries = LATE_MODULES.map((type) => `--no-inline=*late::${type}*::run*`);
   const optimised = binaryen(
     "wasm-opt",
     wasm,
-    ...doors,
+    ...entries,
     ...SHRINK,
     "--strip-producers",
     "--emit-text",
@@ -100,19 +104,16 @@ export function splitEngine(wasm, longGlue) {
     );
     return readFileSync(part);
   };
-  const modules = {};
-  for (const [name, type] of Object.entries(DOORS)) {
-    writeFileSync(
-      list,
-      behindDoor(text, type)
-        .map((name) => short.get(name))
-        .join("\n"),
-    );
+  const late = LATE_MODULES.map((name) => {
+    const functions = reachedOnlyThrough(text, name);
+    // As when a new compiler names or inlines functions in another way. Every reader would then download all the code.
+    if (!functions.length) throw new Error(`the late module ${name} came out empty: no call of its \`run\` was found`);
+    writeFileSync(list, functions.map((name) => short.get(name)).join("\n"));
     const options = ["--debuginfo", "--no-placeholders", `--split-funcs=@${list}`];
     binaryen("wasm-split", engine, ...options, "-o1", engine, "-o2", part);
-    modules[name] = finish(part);
-  }
-  modules.engine = finish(engine);
+    return { name, wasm: finish(part) };
+  });
+  const primary = finish(engine);
   rmSync(folder, { recursive: true });
-  return { modules, glue };
+  return { engine: primary, late, glue };
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use walkdir::WalkDir;
 
 /// The folders of the crates that are checked.
-const CRATES: [&str; 5] = ["builder", "common", "crawl", "document", "index"];
+const CRATES: [&str; 6] = ["builder", "common", "core", "crawl", "document", "index"];
 /// The items that `lib.rs` defines count as one more module. What it only re-exports counts for the module that has it.
 const ROOT: &str = "lib.rs";
 

@@ -8,9 +8,26 @@ pub enum Error {
     QueryTooLong,
     UnknownFilter(String),
     UnknownSort(String),
+    /// The value of a search option is not of the kind that the option takes.
+    BadOption {
+        name: &'static str,
+        expected: &'static str,
+        actual: String,
+    },
 }
 
 impl Error {
+    /// The kind of the error, as the JS API gives it in `error.code`.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Damaged(_) => "damaged",
+            Self::QueryTooLong => "queryTooLong",
+            Self::UnknownFilter(_) => "unknownFilter",
+            Self::UnknownSort(_) => "unknownSort",
+            Self::BadOption { .. } => "badOption",
+        }
+    }
+
     /// The text of the error, put together without `fmt`, which is large in wasm.
     pub fn message(&self) -> String {
         match self {
@@ -18,6 +35,9 @@ impl Error {
             Self::QueryTooLong => "the query is longer than the limit of 2,000 characters".into(),
             Self::UnknownFilter(name) => ["no page has a filter named \"", name, "\""].concat(),
             Self::UnknownSort(name) => ["no page has a sort field named \"", name, "\""].concat(),
+            Self::BadOption { name, expected, actual } => {
+                [name, " must be ", expected, ", not \"", actual, "\""].concat()
+            }
         }
     }
 }

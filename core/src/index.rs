@@ -1,9 +1,12 @@
 //! An open bundle: its head, and the blocks that have been supplied.
+//!
+//! Nothing here fetches. Each async method waits when it lacks blocks, [`Index::step`] names them, and the caller
+//! supplies them and steps again. So the browser, the CLI and the server share all code but that loop.
 
-use crate::bundle::directory::Directory;
 use crate::bundle::head::Head;
-use crate::bundle::{Address, Cache, FileName, lexicon};
-use crate::{Error, Extras, HitCode, Module};
+use crate::bundle::late::Module;
+use crate::bundle::{Address, BlockCache, FileName, PerSection, Section};
+use crate::error::Error;
 use std::cell::RefCell;
 use std::future::poll_fn;
 use std::pin::Pin;
@@ -13,7 +16,7 @@ use std::task::{Context, Poll, Waker};
 pub struct Index {
     pub head: Head,
     head_address: Address,
-    cache: RefCell<Cache>,
+    cache: RefCell<BlockCache>,
 }
 
 /// Where a call stands after a step.
@@ -38,39 +41,23 @@ impl Index {
             return answer.map(Step::Done);
         }
         let cache = &mut *self.cache.borrow_mut();
-        let (unlinked, mut step) = (std::mem::take(&mut cache.unlinked), None);
-        for module in [Module::HitCode, Module::Extras].into_iter().filter(|&module| unlinked >> module as u8 & 1 == 1)
-        {
-            let link = self.head.later.exact(cache, &[module as u8]).flatten();
-            step = link.and_then(|link| lexicon::read_list(cache, &link)).map(|code| Step::Link(module, code));
+        let mut link = None;
+        for module in Module::ALL {
+            if cache.take_wanted_module(module) {
+                let code = self.head.block_index(Section::LateModules).bits(cache, &module.key());
+                link = code.map(|code| Step::Link(module, code)).or(link);
+            }
         }
-        match (cache.outcome(), step) {
-            (Poll::Ready(Err(error)), _) => Err(error),
-            (Poll::Ready(Ok(())), Some(step)) => Ok(step),
-            _ => Ok(Step::Need(cache.take_wanted())),
+        match (cache.outcome(), link) {
+            (Poll::Pending, _) => Ok(Step::Need(cache.take_wanted())),
+            (Poll::Ready(Err(file)), _) => Err(Error::Damaged(file)),
+            // The call waits, and for no block. So it waits for a module, which the head must list.
+            (Poll::Ready(Ok(())), link) => link.ok_or(Error::Damaged(self.head_address.file)),
         }
     }
 
     pub fn linked(&self, module: Module) {
-        self.cache.borrow_mut().linked |= 1 << module as u8;
-    }
-
-    /// Waits for `get` to give something.
-    pub fn wait_for<T>(&self, mut get: impl FnMut(&mut Cache) -> Option<T>) -> impl Future<Output = Result<T, Error>> {
-        poll_fn(move |_| {
-            let cache = &mut self.cache.borrow_mut();
-            let value = get(cache);
-            cache.outcome().map_ok(|()| value.expect("a read that gives nothing has noted what it lacks"))
-        })
-    }
-
-    pub fn extras(&self) -> impl Future<Output = Result<Extras, Error>> {
-        self.wait_for(Cache::extras)
-    }
-
-    /// Waits for all that hits need, but for their passages.
-    pub fn hit_code(&self) -> impl Future<Output = Result<HitCode, Error>> {
-        self.wait_for(|cache| self.head.passages.dictionary(cache).and(cache.hit_code()))
+        self.cache.borrow_mut().mark_linked(module);
     }
 
     pub fn supply(&self, address: Address, bytes: Vec<u8>) {
@@ -79,23 +66,36 @@ impl Index {
 
     /// Has each missing block bring along its neighbours, up to this many bytes on either side.
     pub fn read_ahead(&self, bytes: u32) {
-        self.cache.borrow_mut().reach = bytes;
+        self.cache.borrow_mut().read_ahead = bytes;
     }
 
-    /// See [`Cache::trim`].
+    /// See [`BlockCache::trim`].
     pub fn trim(&self, budget: usize) {
         self.cache.borrow_mut().trim(budget);
     }
 
-    /// Repeats `read` until it has found all the blocks that it looks for.
-    pub fn read<T>(&self, mut read: impl FnMut(&mut Cache) -> T) -> impl Future<Output = Result<T, Error>> {
+    /// Repeats `read` until a run of it finds all the blocks that it looks for, and gives that run's value.
+    pub fn read<T>(&self, mut read: impl FnMut(&mut BlockCache) -> T) -> impl Future<Output = Result<T, Error>> {
         self.wait_for(move |cache| Some(read(cache)))
+    }
+
+    /// Like [`Self::read`], for a function that gives `None` only when the cache lacks something.
+    pub fn wait_for<T>(
+        &self,
+        mut get: impl FnMut(&mut BlockCache) -> Option<T>,
+    ) -> impl Future<Output = Result<T, Error>> {
+        poll_fn(move |_| {
+            let cache = &mut self.cache.borrow_mut();
+            let value = get(cache);
+            let value = |()| value.expect("a read that gives nothing has noted what it lacks");
+            cache.outcome().map(|outcome| outcome.map(value).map_err(Error::Damaged))
+        })
     }
 
     /// The data files in the order of their names, each with its size.
     pub async fn files(&self) -> Result<Vec<(FileName, u32)>, Error> {
         let mut files: Vec<(FileName, u32)> = Vec::new();
-        for block in self.blocks().await?.iter().flatten().chain([&self.head_address]) {
+        for block in self.blocks().await?.values().iter().flatten().chain([&self.head_address]) {
             let end = block.offset.saturating_add(block.length);
             match files.binary_search_by(|(file, _)| file.cmp(&block.file)) {
                 Ok(at) => files[at].1 = end.max(files[at].1),
@@ -105,15 +105,14 @@ impl Index {
         Ok(files)
     }
 
-    /// Where the blocks of each part of the bundle lie.
-    pub fn blocks(&self) -> impl Future<Output = Result<Vec<Vec<Address>>, Error>> {
+    /// Where the blocks of each section lie, with the nodes of its block index.
+    pub fn blocks(&self) -> impl Future<Output = Result<PerSection<Vec<Address>>, Error>> {
         self.read(|cache| {
-            let addresses = |directory: &Directory| {
+            PerSection::from_fn(|section| {
                 let mut addresses = Vec::new();
-                directory.collect_addresses(cache, &mut addresses);
+                self.head.block_index(section).collect_addresses(cache, &mut addresses);
                 addresses
-            };
-            self.head.directories().into_iter().map(addresses).collect()
+            })
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use dsi_bitstream::prelude::{BE, BufBitWriter, GammaWrite, MemWordWriterVec};
 use findling_core::bundle::positions;
-use findling_core::bundle::postings::{self, Place, Posting, round_weight};
+use findling_core::bundle::postings::{self, BestField, Posting, round_weight};
 use findling_core::gamma::{BitReader, BitWriter};
 use proptest::collection::{btree_map, btree_set, vec};
 use proptest::prelude::*;
@@ -27,11 +27,13 @@ fn positive() -> impl Strategy<Value = u32> {
 }
 
 fn posting_list() -> impl Strategy<Value = Vec<(Posting, Vec<u32>)>> {
-    let details =
-        (1e-4f32..1e3, 0..3usize, 2..=255u8, 0..4u16, 0..5000u32).prop_map(|(weight, place, line, form, passage)| {
-            let (place, line) = [(Place::Body, 0), (Place::Heading, line), (Place::Title, line)][place];
-            Posting { page: 0, weight, place, line, form, passage }
-        });
+    let details = (1e-4f32..1e3, 0..3usize, 2..=255u8, 0..4u16, 0..5000u32).prop_map(
+        |(weight, best_field, line_ratio, form, passage)| {
+            let (best_field, line_ratio) =
+                [(BestField::Body, 0), (BestField::Heading, line_ratio), (BestField::Title, line_ratio)][best_field];
+            Posting { page: 0, weight, best_field, line_ratio, form, passage }
+        },
+    );
     btree_map(0..3_000_000u32, (details, btree_set(0..1_000_000u32, 0..6)), 0..40).prop_map(|pages| {
         pages
             .into_iter()
@@ -73,18 +75,18 @@ proptest! {
         prop_assert_eq!(&read, &expected);
         prop_assert!(read.iter().zip(&written).all(|(a, b)| (a.weight / b.weight - 1.0).abs() < 0.02));
 
-        let mut spots = Vec::new();
-        positions::read(&positions::write(list.iter().map(|(_, positions)| positions.as_slice())), &read, &mut spots);
-        let expected = list.iter().flat_map(|(posting, positions)| positions.iter().map(|&at| positions::spot(posting.page, at)));
-        prop_assert_eq!(spots, expected.collect::<Vec<_>>());
+        let mut occurrences = Vec::new();
+        positions::read(&positions::write(list.iter().map(|(_, positions)| positions.as_slice())), &read, &mut occurrences);
+        let expected = list.iter().flat_map(|(posting, positions)| positions.iter().map(|&at| positions::Occurrence::new(posting.page, at)));
+        prop_assert_eq!(occurrences, expected.collect::<Vec<_>>());
     }
 
     #[test]
     fn any_bytes_decode_without_panic_into_bounded_lists(bytes in vec(any::<u8>(), 0..64)) {
         let list = postings::read(&bytes);
-        let mut spots = Vec::new();
-        positions::read(&bytes, &list, &mut spots);
+        let mut occurrences = Vec::new();
+        positions::read(&bytes, &list, &mut occurrences);
         prop_assert!(list.len().max(postings::read_pages(&bytes).len()) <= bytes.len() * 8);
-        prop_assert!(spots.len() <= bytes.len() * 8 + list.len());
+        prop_assert!(occurrences.len() <= bytes.len() * 8 + list.len());
     }
 }

@@ -1,9 +1,10 @@
-//! The browser's door to [`findling_core::Index`]. JavaScript fetches, and this computes.
+//! [`findling_core::Index`] for JavaScript. JavaScript fetches, and this computes. `web/src/loader.ts` is the other side.
 
+use findling_core::bundle::late::{Advanced, Module};
 use findling_core::bundle::{Address, FileName};
-use findling_core::search::{Map, Sort};
-use findling_core::{Error, Index, Module, Request, Step};
-use js_sys::{Array, Function, Uint8Array};
+use findling_core::search::Map;
+use findling_core::{Error, Index, Request, Step, serialize_as_map};
+use js_sys::{Array, Function, Object, Reflect, Uint8Array};
 use serde::Serialize;
 use std::pin::Pin;
 use std::rc::Rc;
@@ -14,6 +15,9 @@ use wasm_bindgen::prelude::*;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
+/// How many pages `browse` lists by default.
+const BROWSE_LIMIT: usize = 50;
+
 #[wasm_bindgen]
 pub struct Engine(Rc<Index>);
 
@@ -21,38 +25,25 @@ pub struct Engine(Rc<Index>);
 #[wasm_bindgen]
 pub struct Call {
     index: Rc<Index>,
-    linking: Module,
+    /// The module whose code the last step gave.
+    linking: Option<Module>,
     answer: Pin<Box<dyn Future<Output = Result<JsValue, Error>>>>,
 }
 
-#[wasm_bindgen]
-extern "C" {
-    /// Read field by field: deserialising would bring float formatting into the wasm.
-    #[wasm_bindgen(typescript_type = "import('../src/engine.js').Request")]
-    pub type JsRequest;
-    #[wasm_bindgen(method, getter)]
-    fn query(this: &JsRequest) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn root(this: &JsRequest) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn limit(this: &JsRequest) -> usize;
-    #[wasm_bindgen(method, getter)]
-    fn offset(this: &JsRequest) -> usize;
-    #[wasm_bindgen(method, getter)]
-    fn sections(this: &JsRequest) -> usize;
-    #[wasm_bindgen(method, getter)]
-    fn filters(this: &JsRequest) -> Array;
-    #[wasm_bindgen(method, getter)]
-    fn sort(this: &JsRequest) -> Option<String>;
-    #[wasm_bindgen(method, getter)]
-    fn descending(this: &JsRequest) -> bool;
-    #[wasm_bindgen(method, getter)]
-    fn category(this: &JsRequest) -> Option<String>;
-    #[wasm_bindgen(method, getter)]
-    fn language(this: &JsRequest) -> Option<String>;
-    #[wasm_bindgen(method, getter)]
-    fn explain(this: &JsRequest) -> bool;
+/// An [`Address`] with its file's path.
+struct BlockAddress {
+    file: String,
+    offset: u32,
+    length: u32,
 }
+
+struct Names<'a> {
+    languages: &'a [String],
+    sorts: &'a [String],
+}
+
+serialize_as_map!(BlockAddress: file, offset, length);
+serialize_as_map!(Names<'_>: languages, sorts);
 
 fn address(file: &str, offset: u32, bytes: &[u8]) -> Address {
     Address { file: FileName::from_path(file).unwrap_or_default(), offset, length: bytes.len() as u32 }
@@ -62,32 +53,59 @@ fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
 
+fn with_property(object: JsValue, name: &str, value: &JsValue) -> JsValue {
+    // It fails only on what is no object.
+    let _ = Reflect::set(&object, &name.into(), value);
+    object
+}
+
+/// The `SearchError` of `web/src/types.ts`.
+fn to_js_error(error: Error) -> JsValue {
+    with_property(JsError::new(&error.message()).into(), "code", &error.code().into())
+}
+
+/// Each of `options` is an array of strings: an option's name, and then what [`Request::set`] takes.
+/// Deserialising a `Request` would bring float formatting into the wasm.
+fn with_options(mut request: Request, options: &Array) -> Result<Request, JsValue> {
+    for index in 0..options.length() {
+        let option: Array = options.get(index).unchecked_into();
+        let strings: Vec<String> =
+            (0..option.length()).map(|at| option.get(at).as_string().unwrap_or_default()).collect();
+        if let [name, value @ ..] = &strings.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            request.set(name, value).map_err(to_js_error)?;
+        }
+    }
+    Ok(request)
+}
+
 #[wasm_bindgen]
 impl Call {
-    /// An object that is the answer; or an array with the file, offset and length of each block to
-    /// supply before the next step; or the bytes of a module to link before it.
-    pub fn step(&mut self, read_ahead: u32) -> Result<JsValue, JsError> {
+    /// Gives the `Step` of `web/src/loader.ts`.
+    pub fn step(&mut self, read_ahead: u32) -> Result<JsValue, JsValue> {
         self.index.read_ahead(read_ahead);
-        Ok(match self.index.step(self.answer.as_mut()).map_err(|error| JsError::new(&error.message()))? {
-            Step::Done(answer) => answer,
+        let (name, value) = match self.index.step(self.answer.as_mut()).map_err(to_js_error)? {
+            Step::Done(answer) => ("answer", answer),
             Step::Need(blocks) => {
-                to_js(&blocks.iter().map(|block| (block.file.path(), block.offset, block.length)).collect::<Vec<_>>())
+                let named = |&Address { file, offset, length }| BlockAddress { file: file.path(), offset, length };
+                ("blocks", to_js(&blocks.iter().map(named).collect::<Vec<_>>()))
             }
             Step::Link(module, code) => {
-                self.linking = module;
-                Uint8Array::from(code.as_slice()).into()
+                self.linking = Some(module);
+                ("module", Uint8Array::from(code.as_slice()).into())
             }
-        })
+        };
+        Ok(with_property(Object::new().into(), name, &value))
     }
 
+    /// Says that the module of the last step has been instantiated.
     pub fn linked(&self) {
-        self.index.linked(self.linking);
+        self.linking.into_iter().for_each(|module| self.index.linked(module));
     }
 }
 
 impl Engine {
     fn call<F: Future<Output = Result<JsValue, Error>> + 'static>(&self, start: impl FnOnce(Rc<Index>) -> F) -> Call {
-        Call { index: self.0.clone(), linking: Module::HitCode, answer: Box::pin(start(self.0.clone())) }
+        Call { index: self.0.clone(), linking: None, answer: Box::pin(start(self.0.clone())) }
     }
 }
 
@@ -95,48 +113,30 @@ impl Engine {
 impl Engine {
     /// `stem` is `(language, word) => stem`, for the languages other than English and Russian.
     #[wasm_bindgen(constructor)]
-    pub fn new(file: &str, offset: u32, head: &[u8], stem: Function) -> Result<Engine, JsError> {
+    pub fn new(file: &str, offset: u32, head: &[u8], stem: Function) -> Result<Engine, JsValue> {
         #[cfg(target_arch = "wasm32")]
         findling_core::text::platform::STEMMERS.with(|stemmers| drop(stemmers.set(stem)));
         #[cfg(not(target_arch = "wasm32"))]
         drop(stem);
-        Index::open(address(file, offset, head), head)
-            .map(Rc::new)
-            .map(Self)
-            .map_err(|error| JsError::new(&error.message()))
+        Index::open(address(file, offset, head), head).map(Rc::new).map(Self).map_err(to_js_error)
     }
 
     /// The pages' languages, and their sort fields.
     pub fn names(&self) -> JsValue {
-        to_js(&(&self.0.head.site.languages, &self.0.head.site.sorts))
+        let site = &self.0.head.site;
+        to_js(&Names { languages: &site.languages, sorts: &site.sorts })
     }
 
-    pub fn search(&self, request: &JsRequest) -> Call {
-        let filters = request.filters();
-        let text = |index| filters.get(index).as_string().unwrap_or_default();
-        let request = Request {
-            query: request.query(),
-            limit: request.limit(),
-            offset: request.offset(),
-            filters: (0..filters.length() / 2).map(|pair| (text(2 * pair), text(2 * pair + 1))).collect(),
-            sort: request.sort().map(|field| Sort { field, descending: request.descending() }),
-            category: request.category(),
-            language: request.language(),
-            sections: request.sections(),
-            explain: request.explain(),
-            root_url: request.root(),
-        };
-        self.call(async move |index| {
-            let results = index.search(&request).await?;
-            Ok(index.hit_code().await?.run(|| to_js(&results)))
-        })
+    pub fn search(&self, query: &str, root_url: String, options: &Array) -> Result<Call, JsValue> {
+        let request = with_options(Request { root_url, ..Request::new(query) }, options)?;
+        Ok(self.call(async move |index| Ok(to_js(&index.search(&request).await?))))
     }
 
-    pub fn browse(&self, category: String, offset: usize, limit: usize, root: String) -> Call {
-        self.call(async move |index| {
-            let wanted = offset..offset.saturating_add(limit);
-            index.extras().await?.drive(async { Ok(to_js(&index.browse(&category, wanted, &root).await?)) }).await
-        })
+    pub fn browse(&self, root_url: String, options: &Array) -> Result<Call, JsValue> {
+        let request = with_options(Request { root_url, limit: BROWSE_LIMIT, ..Request::new("") }, options)?;
+        Ok(self.call(async move |index| {
+            index.wait_for(Advanced::load).await?.drive(async { Ok(to_js(&index.browse(&request).await?)) }).await
+        }))
     }
 
     /// The size of each data file, by its path.
@@ -145,17 +145,12 @@ impl Engine {
             let files = async {
                 Ok(to_js(&Map(index.files().await?.into_iter().map(|(file, size)| (file.path(), size)).collect())))
             };
-            index.extras().await?.drive(files).await
+            index.wait_for(Advanced::load).await?.drive(files).await
         })
     }
 
     pub fn supply(&self, file: &str, offset: u32, bytes: Vec<u8>) {
         self.0.supply(address(file, offset, &bytes), bytes);
-    }
-
-    /// Loads what every search needs at its end.
-    pub fn prepare(&self) -> Call {
-        self.call(async |index| index.hit_code().await.map(|_| JsValue::NULL))
     }
 
     pub fn trim(&self, budget: usize) {

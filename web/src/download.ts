@@ -1,4 +1,5 @@
 // Saves a whole bundle in the browser's Cache Storage, for a service worker to serve offline.
+import { searchError } from "./errors.js";
 import { checked } from "./storage.js";
 import type { Progress } from "./types.js";
 
@@ -24,7 +25,8 @@ export async function download(
       const response = await fetch(url, { cache: "reload" });
       // An error page that came with status 200 would stay for good.
       const size = sizes[url.slice(folder.href.length)];
-      if (isData && (await checked(response.clone()).blob()).size !== size) throw new Error(`${url} is damaged`);
+      if (isData && (await checked(response.clone()).blob()).size !== size)
+        throw searchError("damaged", `${url} is damaged`);
       // Search works without the search page, which not every host serves under the folder's name.
       if (response.ok || url !== folder.href) await cache.put(url, checked(response));
     }

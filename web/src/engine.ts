@@ -4,22 +4,6 @@ import initialise, { Engine } from "../generated/engine.js";
 /** Where the head block lies; the head; and the gzipped wasm of the engine and of any further stemmers. In base64. */
 declare const BUNDLE: { file: string; offset: number; head: string; engine: string; stemmers: Record<string, string> };
 
-/** A search as the engine takes it. */
-export interface Request {
-  query: string;
-  root: string;
-  limit: number;
-  offset: number;
-  sections: number;
-  /** Names and values in turn. */
-  filters: string[];
-  sort?: string;
-  descending: boolean;
-  category?: string;
-  language?: string;
-  explain: boolean;
-}
-
 /** See stemmer-wasm/src/lib.rs. */
 type Stemmer = { push(code: number): void; stem(): void; shift(): number };
 
@@ -46,7 +30,7 @@ function stemWith(stemmer: Stemmer | undefined, word: string): string {
 /** The file that holds the head. Its name changes with any change to the site. */
 export const headFile = (): string => BUNDLE.file;
 
-/** A later module shares the engine's memory, and puts its functions in the engine's table. */
+/** A late module shares the engine's memory, and puts its functions in the engine's table. */
 export async function link(module: Uint8Array<ArrayBuffer>): Promise<void> {
   const primary = (await initialise()) as unknown as WebAssembly.ModuleImports;
   await WebAssembly.instantiate(await gunzip(module), { primary });

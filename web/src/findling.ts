@@ -1,6 +1,7 @@
 // The JS API. It fetches, and the wasm engine computes.
 import { download } from "./download.js";
 import { headFile, startEngine } from "./engine.js";
+import { hasCode } from "./errors.js";
 import { Loader } from "./loader.js";
 import { searcher } from "./searcher.js";
 import { checked, storageAt } from "./storage.js";
@@ -44,7 +45,7 @@ async function openAt(folder: URL, root: string): Promise<Index> {
     try {
       return await call(tried);
     } catch (error) {
-      if (current === own && /data\/\w+\.bin/.test(`${error}`)) {
+      if (current === own && hasCode(error, "unavailable", "damaged")) {
         current = (await successor({ bundle: folder, root }).catch(() => undefined)) ?? current;
       }
       if (current === tried) throw error;

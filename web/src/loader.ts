@@ -1,8 +1,9 @@
 // Runs a call of the engine to its end, by loading the blocks that it asks for.
 import type { Call, Engine } from "../generated/engine.js";
 import { link } from "./engine.js";
+import { searchError } from "./errors.js";
 import { LinkSpeed } from "./link-speed.js";
-import { type Block, KeptStretches, type Stretch, stretches, widened } from "./stretches.js";
+import { type Block, type ByteRange, coalesce, RangeCache, widened } from "./ranges.js";
 
 /** Where the bytes of a bundle come from. */
 export interface Storage {
@@ -12,6 +13,11 @@ export interface Storage {
   reset?(): void;
 }
 
+/** Where a call stands: it has its answer, or it needs blocks, or it needs a late module to be linked. */
+type Step<T> = { answer: T } | { blocks: Block[] } | { module: Uint8Array<ArrayBuffer> };
+
+const keyOf = ({ file, offset }: Block): string => `${file} ${offset}`;
+
 /** Fetched bytes that the engine keeps between searches. Decoded, they take about three times that. */
 const CACHE_BYTES = 8e6;
 
@@ -19,10 +25,9 @@ export class Loader {
   readonly #engine: Engine;
   readonly #storage: Storage;
   readonly #loading = new Map<string, Promise<void>>();
-  #kept = new KeptStretches();
+  #kept = new RangeCache();
   #calls = 0;
   readonly #speed = new LinkSpeed();
-  #isPrepared = false;
 
   constructor(engine: Engine, storage: Storage) {
     this.#engine = engine;
@@ -33,19 +38,19 @@ export class Loader {
     this.#calls++;
     try {
       for (;;) {
-        const answer: T | Block[] | Uint8Array<ArrayBuffer> = call.step(this.#speed.readAhead);
-        if (answer instanceof Uint8Array) {
-          await link(answer);
+        const step: Step<T> = call.step(this.#speed.readAhead);
+        if ("module" in step) {
+          await link(step.module);
           call.linked();
-        } else if (Array.isArray(answer)) {
-          await Promise.all([this.#load(answer), this.#prepare()]);
+        } else if ("blocks" in step) {
+          await this.#load(step.blocks);
         } else {
-          this.#speed.isTrusted ||= answer !== null;
-          return answer;
+          this.#speed.isTrusted = true;
+          return step.answer;
         }
       }
     } catch (error) {
-      this.#kept = new KeptStretches();
+      this.#kept = new RangeCache();
       this.#storage.reset?.();
       throw error;
     } finally {
@@ -54,47 +59,39 @@ export class Loader {
     }
   }
 
-  /** Behind the first request, so that it arrives while the link would be idle. A call that needs it reports any failure. */
-  #prepare(): void {
-    if (this.#isPrepared) return;
-    this.#isPrepared = true;
-    this.run(this.#engine.prepare()).catch(() => {});
-  }
-
   /** Calls that overlap share their requests. */
   async #load(blocks: Block[]): Promise<void> {
-    const missing = blocks.filter((block) => !this.#supplyKept(block) && !this.#loading.has(`${block}`));
+    const missing = blocks.filter((block) => !this.#supplyKept(block) && !this.#loading.has(keyOf(block)));
     const started = performance.now();
     let bytes = 0;
-    for (const stretch of stretches(missing, this.#speed.maxGap)) {
-      bytes += stretch.end - stretch.start;
-      const done = this.#loadStretch(stretch).finally(() => {
-        for (const block of stretch.blocks) this.#loading.delete(`${block}`);
+    for (const range of coalesce(missing, this.#speed.maxGap)) {
+      bytes += range.end - range.start;
+      const done = this.#loadRange(range).finally(() => {
+        for (const block of range.blocks) this.#loading.delete(keyOf(block));
       });
-      for (const block of stretch.blocks) this.#loading.set(`${block}`, done);
+      for (const block of range.blocks) this.#loading.set(keyOf(block), done);
     }
-    await Promise.all(blocks.map((block) => this.#loading.get(`${block}`)));
+    await Promise.all(blocks.map((block) => this.#loading.get(keyOf(block))));
     this.#speed.note(bytes, performance.now() - started);
   }
 
   #supplyKept(block: Block): boolean {
     const bytes = this.#kept.find(block);
-    if (bytes) this.#engine.supply(block[0], block[1], bytes);
+    if (bytes) this.#engine.supply(block.file, block.offset, bytes);
     return !!bytes;
   }
 
-  async #loadStretch(stretch: Stretch): Promise<void> {
-    const { file, blocks } = stretch;
-    const [start, end] = widened(stretch, this.#speed.maxGap);
+  async #loadRange(range: ByteRange): Promise<void> {
+    const { file, blocks } = range;
+    const { start, end } = widened(range, this.#speed.maxGap);
     try {
       const bytes = await this.#storage.read(file, start, end);
-      if (bytes.length < stretch.end - start || bytes.length > end - start)
-        throw new Error("it is damaged or cut short");
-      this.#kept.keep(stretch, start, bytes);
-      for (const [, offset, length] of blocks)
+      if (bytes.length < range.end - start || bytes.length > end - start) throw new Error("it is damaged or cut short");
+      this.#kept.keep(range, start, bytes);
+      for (const { offset, length } of blocks)
         this.#engine.supply(file, offset, bytes.subarray(offset - start, offset - start + length));
     } catch (cause) {
-      throw new Error(`cannot load ${file}: ${(cause as Error).message}`, { cause });
+      throw searchError("unavailable", `cannot load ${file}: ${(cause as Error).message}`, cause);
     }
   }
 }

@@ -46,6 +46,12 @@ export interface Results {
   facets: Record<string, Record<string, number>>;
 }
 
+/** What a call rejects with when it cannot be answered. */
+export interface SearchError extends Error {
+  /** The first two mean that a file of the bundle could not be fetched, or is not what the builder wrote. */
+  code: "unavailable" | "damaged" | "queryTooLong" | "unknownFilter" | "unknownSort" | "badOption";
+}
+
 /** One level of the directory. Both lists are in alphabetical order. */
 export interface Listing {
   /** `path` is the parent's, a slash and a name. `pages` counts all levels below. */

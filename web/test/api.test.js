@@ -233,6 +233,23 @@ test("options are checked, and overlapping searches each get their own answer", 
   await assert.rejects(search("tea", { sort: { date: "desc" } }), /no page has a sort field named "date"/);
   await assert.rejects(search("tea ".repeat(600)), /limit of 2,000 characters/);
   await assert.rejects(search(7), /must be a string/);
+  const codeOf = (query, options) =>
+    page.evaluate(([query, options]) => index.search(query, options).catch((error) => error.code), [query, options]);
+  assert.equal(await codeOf("tea ".repeat(600)), "queryTooLong");
+  assert.equal(await codeOf("tea", { filters: { "og:colour": "red" } }), "unknownFilter");
+  assert.equal(await codeOf("tea", { sort: { date: "desc" } }), "unknownSort");
+  for (const options of [
+    { limit: 1.5 },
+    { sort: "date" },
+    { sort: { date: "up" } },
+    { sort: { date: "asc", price: "asc" } },
+    { filters: topic },
+    { filters: { topic: { some: [topic] } } },
+  ]) {
+    assert.equal(await codeOf("tea", options), "badOption", JSON.stringify(options));
+  }
+  const unset = { limit: Infinity, filters: { topic: [] }, sort: {}, category: "", language: undefined, other: 1 };
+  assert.deepEqual(await search("tea", unset), fromCli(folder, "tea", "--limit", "1000"));
 });
 
 test("a repeated query gets the same answer, whatever was done to the last", async (t) => {

@@ -7,7 +7,7 @@ use crate::search::Bundle;
 use crate::settings::{parse_base_url, parse_ranking};
 use crate::source::Source;
 use anyhow::Result;
-use findling_core::search::Ranking;
+use findling_core::bundle::ranking::Ranking;
 use findling_index::corpus::CorpusOptions;
 use findling_index::{IndexOptions, Report, standalone};
 use indicatif::{DecimalBytes, HumanCount};

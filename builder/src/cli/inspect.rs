@@ -117,7 +117,7 @@ fn print_overview(overview: &Overview, out: &mut impl Write) -> io::Result<()> {
         DecimalBytes(coded)
     )?;
     writeln!(out, "\nSizes:")?;
-    for (name, bytes) in &overview.parts {
+    for (name, bytes) in &overview.sections {
         writeln!(out, "  {:>10}  {name}", DecimalBytes(*bytes).to_string())?;
     }
     writeln!(out, "\nTop pages by PageRank:")?;

@@ -8,6 +8,7 @@ mod export;
 mod inspect;
 mod licenses;
 mod search;
+mod search_options;
 mod serve;
 mod source_options;
 mod status;

@@ -1,10 +1,9 @@
 //! `findling search`
 
 use super::printable;
+use super::search_options::SearchOptions;
 use crate::search::Bundle;
-use crate::search::options::{parse_filter, parse_sort};
 use anyhow::Result;
-use findling_core::search::Sort;
 use findling_core::{Request, Results};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -23,39 +22,20 @@ pub struct Arguments {
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
-    /// Show the factors of each score
-    #[arg(long)]
-    explain: bool,
-    /// How many hits to show
-    #[arg(long, value_name = "N", default_value_t = 10)]
-    limit: usize,
-    /// How many hits to pass over first
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    offset: usize,
-    /// Keep only pages with this value of a filter. May be given several times
-    #[arg(long = "filter", value_name = "NAME:VALUE", value_parser = parse_filter)]
-    filters: Vec<(String, String)>,
-    /// Order by a sort field instead of by score
-    #[arg(long, value_name = "FIELD[:desc]", value_parser = parse_sort)]
-    sort: Option<Sort>,
-    /// Keep only pages in this category of the directory
-    #[arg(long, value_name = "PATH")]
-    category: Option<String>,
-    /// Keep only pages in this language
-    #[arg(long, value_name = "CODE")]
-    language: Option<String>,
+    #[command(flatten)]
+    options: SearchOptions,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let Self { bundle, query, json, explain, limit, offset, filters, sort, category, language } = self;
-        let request = Request { limit, offset, filters, sort, category, language, explain, ..Request::new(&query) };
+        let Self { bundle, query, json, options } = self;
+        let request = Request { query, ..options.0 };
         let results = Bundle::with(&bundle, |bundle| bundle.search(&request))?;
         let mut stdout = io::stdout().lock();
         if json {
             writeln!(stdout, "{}", serde_json::to_string(&results)?)?;
         } else {
-            print(&results, offset, &mut stdout)?;
+            print(&results, request.offset, &mut stdout)?;
         }
         Ok(())
     }
@@ -63,14 +43,18 @@ impl Arguments {
 
 fn print(results: &Results, offset: usize, out: &mut (impl Write + IsTerminal)) -> io::Result<()> {
     let (bold, plain) = if out.is_terminal() { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
+    let styled = |excerpt: &str| htmlize::unescape(excerpt.replace("<mark>", bold).replace("</mark>", plain));
     if let Some(correction) = &results.correction {
         writeln!(out, "Searched for: {}", printable(correction))?;
     }
     for (index, hit) in results.hits.iter().enumerate() {
         let section = hit.section.as_ref().map(|section| format!(" › {}", printable(section))).unwrap_or_default();
         writeln!(out, "{}. {bold}{}{plain}{section}\n   {}", offset + index + 1, printable(&hit.title), hit.url)?;
-        let excerpt = hit.excerpt.replace("<mark>", bold).replace("</mark>", plain);
-        writeln!(out, "   {}", htmlize::unescape(excerpt))?;
+        writeln!(out, "   {}", styled(&hit.excerpt))?;
+        for more in hit.more.iter().flatten() {
+            writeln!(out, "   › {} {}", printable(more.section.as_deref().unwrap_or_default()), more.url)?;
+            writeln!(out, "     {}", styled(&more.excerpt))?;
+        }
         if let Some(factors) = &hit.explain {
             let factors: Vec<_> = factors.0.iter().map(|(name, value)| format!("{name} {value:.4}")).collect();
             writeln!(out, "   score {:.4}: {}", hit.score, factors.join(", "))?;

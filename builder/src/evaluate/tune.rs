@@ -7,7 +7,7 @@ use crate::search::Bundle;
 use crate::settings::named_weights;
 use anyhow::{Result, ensure};
 use findling_common::Progress;
-use findling_core::search::{Ranking, Weights};
+use findling_core::bundle::ranking::{Ranking, Weights};
 use findling_index::IndexOptions;
 
 /// With fewer, the held-out third says nothing.

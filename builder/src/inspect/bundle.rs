@@ -5,16 +5,16 @@ use crate::search::Bundle;
 use anyhow::{Context, Result};
 use findling_core::Request;
 use findling_core::bundle::lexicon::Term;
-use findling_core::bundle::long_lists::{Content, Front, ZONE_PAGES};
+use findling_core::bundle::long_lists::{BUCKET_PAGES, ChampionList, ChunkKind};
 use findling_core::bundle::passages::{Passage, split_url};
-use findling_core::bundle::{keys, lexicon, positions, postings};
+use findling_core::bundle::{Address, keys, positions, postings};
 
 pub struct Overview {
     pub pages: u32,
     /// Each with its count of pages.
     pub languages: Vec<(String, u32)>,
-    /// Each part's name and bytes.
-    pub parts: Vec<(&'static str, u64)>,
+    /// Each section's label and bytes.
+    pub sections: Vec<(&'static str, u64)>,
     pub terms: u64,
     pub postings: u64,
     pub positions: u64,
@@ -48,20 +48,11 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
         ))
     };
     let languages = site.languages.into_iter().map(count).collect::<Result<_>>()?;
-    let names = [
-        "lexicon and postings",
-        "positions of frequent terms",
-        "merged prefixes",
-        "chunks of long lists",
-        "appendix",
-        "passages",
-        "the engine's later modules",
-    ];
-    let sizes = bundle.blocks()?.into_iter().map(|blocks| blocks.iter().map(|block| u64::from(block.length)).sum());
+    let size = |blocks: &[Address]| blocks.iter().map(|block| u64::from(block.length)).sum();
     let mut overview = Overview {
         pages: site.pages,
         languages,
-        parts: names.into_iter().zip(sizes).collect(),
+        sections: bundle.blocks()?.iter().map(|(section, blocks)| (section.layout().label, size(blocks))).collect(),
         terms: 0,
         postings: 0,
         positions: 0,
@@ -73,27 +64,25 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
     for first in b' '..u8::MAX {
         let terms = bundle.read(|head, cache| {
             let terms = head
-                .lexicon
-                .table
+                .lexicon()
+                .table()
                 .with_prefix(cache, &[first])
                 .into_iter()
                 .filter_map(Term::read)
                 .filter(|term| term.pages() > 0);
-            let with_positions = |term: Term| {
-                (head.lexicon.positions(cache, term.key()).and_then(|link| lexicon::read_list(cache, &link)), term)
-            };
+            let with_positions =
+                |term: Term| (head.lexicon().positions(cache, term.key()).and_then(|block| cache.bits(&block)), term);
             terms.map(with_positions).collect::<Vec<_>>()
         })?;
         for (outside, term) in terms {
             overview.terms += 1;
-            let Some(front) = Front::read(term.postings()) else {
+            let Some(long) = ChampionList::read(term.postings()) else {
                 overview.count(term.postings(), outside.as_deref().map_or(term.inline_positions(), |bytes| bytes));
                 continue;
             };
-            for number in 0..=(site.pages / ZONE_PAGES) >> front.shift {
-                let chunk =
-                    |content| bundle.read(|head, cache| head.lexicon.chunks.get(cache, content, term.key(), number));
-                if let Some((list, coded_positions)) = chunk(Content::Postings)?.zip(chunk(Content::Positions)?) {
+            for number in 0..=long.chunk_of(site.pages / BUCKET_PAGES) {
+                let chunk = |kind| bundle.read(|head, cache| head.lexicon().chunk(cache, kind, term.key(), number));
+                if let Some((list, coded_positions)) = chunk(ChunkKind::Postings)?.zip(chunk(ChunkKind::Positions)?) {
                     overview.count(&list, &coded_positions);
                 }
             }
@@ -101,7 +90,7 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
     }
 
     let column = bundle
-        .read(|head, cache| head.appendix.get(cache, &[keys::PAGERANK]))?
+        .read(|head, cache| head.appendix().get(cache, &[keys::PAGERANK]))?
         .context("the bundle has no PageRank")?;
     let mut ranks: Vec<(f32, u32)> =
         (0..site.pages).map(|page| (f32::from_bits(keys::read_column(column.bits(), page)), page)).collect();
@@ -115,8 +104,8 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
 
 /// The passage, or the last one of the page if it has fewer.
 fn passage(bundle: &mut Bundle, page: u32, number: u32) -> Result<Passage> {
-    let found = bundle.read(|head, cache| head.passages.get(cache, page, number))?;
-    found.map(|(block, index)| block[index].clone()).context("the bundle lacks a page's text")
+    let found = bundle.read(|head, cache| head.passages().get(cache, page, number))?;
+    found.map(|passage| passage.clone()).context("the bundle lacks a page's text")
 }
 
 /// The passages of the page at `url`, if the bundle has it.

@@ -110,8 +110,20 @@ async fn site_file(State(site): State<Option<PathBuf>>, request: Request) -> Res
     }
 }
 
+/// Parameters that are no options are passed over.
+fn search_request(parameters: &[(String, String)]) -> Result<findling_core::Request> {
+    let (_, query) = parameters.iter().find(|(name, _)| name == "q").context("the parameter q is missing")?;
+    let mut request = findling_core::Request::new(query);
+    for (name, text) in parameters {
+        if let Some(option) = findling_core::Request::OPTIONS.iter().find(|option| option.parameter == name) {
+            option.set(&mut request, text)?;
+        }
+    }
+    Ok(request)
+}
+
 async fn search(State(bundle): State<Arc<Mutex<Bundle>>>, Query(parameters): Query<Vec<(String, String)>>) -> Response {
-    let request = match crate::search::options::request_from_parameters(parameters) {
+    let request = match search_request(&parameters) {
         Ok(request) => request,
         Err(error) => return failure(StatusCode::BAD_REQUEST, error),
     };

@@ -8,7 +8,7 @@ use crate::build::BuildOptions;
 use anyhow::{Context, Result, anyhow, bail};
 use entry::{Entry, SettingsFile};
 use findling_common::sheet;
-use findling_core::search::{Ranking, Weights};
+use findling_core::bundle::ranking::{Ranking, Weights};
 use findling_document::web::links::{self, FOLDER_ROOT};
 use findling_document::{FieldRule, Selector};
 use findling_index::{DateOrder, DecimalMark};

@@ -4,7 +4,7 @@ use crate::support::{Site, files, generated, titled, word, zipf};
 use findling::Bundle;
 use findling_core::Request;
 use findling_core::bundle::head::Head;
-use findling_core::bundle::{Address, Cache, FileName};
+use findling_core::bundle::{Address, BlockCache, FileName, Section};
 use std::fs;
 use std::process::Stdio;
 
@@ -159,11 +159,11 @@ fn text_that_leaves_the_site_leaves_the_dictionary() {
             let file = fs::read(site.path("site/findling").join(at.file.path())).unwrap();
             file[at.offset as usize..][..at.length as usize].to_vec()
         };
-        let (head, mut blocks, mut later) =
-            (Head::read(address, &read(address)).unwrap(), Cache::default(), Vec::new());
-        head.later.collect_addresses(&mut blocks, &mut later);
-        later.into_iter().for_each(|address| blocks.insert(address, read(address)));
-        String::from_utf8_lossy(&head.passages.dictionary(&mut blocks).unwrap()).contains("Jabberwocky")
+        let (head, mut blocks, mut addresses) =
+            (Head::read(address, &read(address)).unwrap(), BlockCache::default(), Vec::new());
+        head.block_index(Section::Dictionary).collect_addresses(&mut blocks, &mut addresses);
+        addresses.into_iter().for_each(|address| blocks.insert(address, read(address)));
+        String::from_utf8_lossy(&head.passages().dictionary(&mut blocks).unwrap()).contains("Jabberwocky")
     };
     write_memos("");
     rebuild(&site);

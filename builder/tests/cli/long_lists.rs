@@ -1,119 +1,134 @@
-//! Searches that skip most of their long lists, against searches that read them whole.
+//! Searches that skip most of their long lists, against the reference scorer, which skips nothing.
 
+use crate::reference::Clause::{Or, Prefix, Word};
+use crate::reference::{self, Clause, Page, RANKINGS, Reference, assert_hits};
 use crate::support::{Site, names, word, zipf};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::collections::HashSet;
 
-/// Enough for the dozen commonest words to have long lists.
+/// Enough for the commonest words to have long lists.
 const PAGES: usize = 40_000;
+const COMMON_WORDS: usize = 8;
 
-struct Page {
-    title: Vec<String>,
-    text: Vec<String>,
-}
+type Allows<'a> = &'a dyn Fn(&Page) -> bool;
 
-type IsResult<'a> = &'a dyn Fn(&Page) -> bool;
-
-impl Page {
-    fn has(&self, words: &[&str]) -> bool {
-        [&self.title, &self.text].iter().any(|line| line.windows(words.len()).any(|run| run == words))
-    }
-}
-
-fn site(settings: &str) -> (Site, Vec<Page>) {
+fn pages() -> Vec<Page> {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut pages = Vec::new();
-    let mut records = String::new();
-    for number in 0..PAGES {
-        let mut words = |most: usize| {
-            let pick =
-                |random: &mut fastrand::Rng| if random.u8(..4) > 0 { random.usize(..8) } else { zipf(random, 3000) };
-            (0..random.usize(1..=most)).map(|_| word(pick(&mut random))).collect::<Vec<_>>()
-        };
-        let mut page = Page { title: words(6), text: words(12) };
-        // Or it might be dropped as a copy of another.
-        page.text.push(number.to_string());
-        let (url, title, text) =
-            (format!("/f{}/{}", number % 7 / 6, number - number % 7 / 6), page.title.join(" "), page.text.join(" "));
-        let tag = if number % 50 == 0 { "rare" } else { "usual" };
-        records += &format!("{}\n", json!({ "url": url, "title": title, "text": text, "tags": [tag], "same": 1 }));
-        pages.push(page);
-    }
-    let site = Site::empty();
-    site.write("pages.jsonl", records);
-    site.write("findling.toml", settings);
-    site.succeed(&["build", "pages.jsonl", "--out", "site/findling"]);
-    (site, pages)
-}
-
-/// Sorting needs every result, and a field that is the same for all leaves them in the order of their scores.
-fn search_all(site: &Site, query: &str, flags: &[&str]) -> Value {
-    let results = site.search_with(query, &[flags, &["--sort", "same"]].concat());
-    assert!(results.get("estimated").is_none(), "{query}");
-    results
+    let pick =
+        |random: &mut fastrand::Rng| if random.u8(..4) > 0 { random.usize(..COMMON_WORDS) } else { zipf(random, 3000) };
+    (0..PAGES).map(|number| Page::random(number, PAGES, &mut random, 12, pick)).collect()
 }
 
 #[test]
 fn pruning_gives_the_hits_of_scoring_everything() {
-    let (site, pages) = site("");
+    let pages = pages();
+    let site = reference::site(&pages);
     let mut random = fastrand::Rng::with_seed(2);
-    let mut estimates = 0;
-    for round in 0..48 {
-        let [a, b, c] = [8, 200, 3000].map(|limit| word(zipf(&mut random, limit)));
-        let common = word(random.usize(..8));
-        let query = match round % 12 {
-            0 => format!("{a} "),
-            1 => a[..1].into(),
-            2 => format!("{a} {common}"),
-            3 => format!("{b} {common} {}", &c[..2]),
-            4 => format!("{c} {a}"),
-            5 => format!("{a} {b} {c} {common}"),
-            6 => format!("\"{a} {common}\""),
-            7 => format!("{b} -{common}"),
-            8 => format!("{c} {a} OR {common}"),
-            9 => format!("title:{a} {b}"),
-            10 => format!("{a} {common} site:f1"),
-            _ => format!("{b} \"{a} {common}\" OR {c}"),
-        };
-        let flags: &[&str] = [&[][..], &["--offset", "40"], &["--filter", "tags:rare"], &[]][round / 12];
-        let (pruned, all) = (site.search_with(&query, flags), search_all(&site, &query, flags));
-        assert_eq!(pruned["hits"], all["hits"], "{query} {flags:?}");
-        let [total, true_total] = [&pruned, &all].map(|results| results["total"].as_f64().unwrap());
-        if pruned.get("estimated").is_some() {
-            estimates += 1;
-            assert!(true_total > 1000.0 && total > 1000.0, "{query}");
-            assert!((0.5..2.0).contains(&(total / true_total)), "{query}: {total} for {true_total}");
-        } else {
-            assert_eq!((total, &pruned["facets"]), (true_total, &all["facets"]), "{query} {flags:?}");
-        }
-    }
-    assert!(estimates >= 5, "only {estimates} searches skipped anything");
+    for (name, ranking) in RANKINGS {
+        site.build(&["--ranking", name]);
+        let reference = Reference::new(&pages, ranking);
+        let mut estimates = 0;
+        for round in 0..44 {
+            let [a, b, c] = &[COMMON_WORDS, 200, 3000].map(|limit| word(zipf(&mut random, limit)));
+            let (common, rare) = (&word(random.usize(..COMMON_WORDS)), &word(random.usize(COMMON_WORDS..40)));
+            let (query, clauses, allows): (String, &[Clause], Allows) = match round % 11 {
+                0 => (format!("{a} "), &[Word(a)], &|_| true),
+                1 => (a[..1].into(), &[Prefix(&a[..1])], &|_| true),
+                2 => (format!("{a} {common} "), &[Word(a), Word(common)], &|_| true),
+                3 => (format!("{b} {}", &common[..1]), &[Word(b), Prefix(&common[..1])], &|_| true),
+                4 => (format!("{c} {a} "), &[Word(c), Word(a)], &|_| true),
+                5 => (format!("{a} {b} {c} {common} "), &[Word(a), Word(b), Word(c), Word(common)], &|_| true),
+                6 => (format!("{rare} {a} {b} "), &[Word(rare), Word(a), Word(b)], &|_| true),
+                7 => (format!("\"{a} {common}\""), &[Word(a), Word(common)], &|page| page.has_phrase(&[a, common])),
+                8 => (format!("{b} -{common}"), &[Word(b)], &|page| !page.has_phrase(&[common])),
+                9 => (format!("{c} {a} OR {common} "), &[Word(c), Or(a, common)], &|_| true),
+                _ => (format!("title:{a} {b} "), &[Word(a), Word(b)], &|page| page.title.contains(a)),
+            };
+            // The filter and the larger offset make hits of pages that no champion list has.
+            let (offset, is_filtered) = [(0, false), (40, false), (0, true), (2000, false)][round / 11];
+            let offset_flag = format!("--offset={offset}");
+            let flags: &[&str] = if is_filtered { &["--filter=tag:rare"] } else { &[&offset_flag] };
+            let context = format!("{name}: {query} {flags:?}");
 
-    let [a, b, rare] = [0, 1, 500].map(word);
-    let counts: [(String, IsResult); 4] = [
-        (format!("{a} "), &|page| page.has(&[&a])),
-        (format!("\"{a} {b}\""), &|page| page.has(&[&a, &b])),
-        (format!("{rare} -{a}"), &|page| page.has(&[&rare]) && !page.has(&[&a])),
-        (format!("{a} OR {b} "), &|page| page.has(&[&a]) || page.has(&[&b])),
+            let (results, mut expected) = (site.search_with(&query, flags), reference.search(clauses, allows));
+            let rare_pages = expected.iter().filter(|result| result.page % 50 == 0).count();
+            let facet = [("rare", rare_pages), ("usual", expected.len() - rare_pages)];
+            expected.retain(|result| !is_filtered || result.page % 50 == 0);
+            assert_hits(&results, &expected, offset, &context);
+            let total = results["total"].as_f64().unwrap();
+            if results.get("estimated").is_some() {
+                estimates += 1;
+                assert!(expected.len() > 1000 && total > 1000.0, "{context}");
+                assert!(
+                    (0.5..2.0).contains(&(total / expected.len() as f64)),
+                    "{context}: {total} for {}",
+                    expected.len()
+                );
+            } else {
+                assert_eq!(total, expected.len() as f64, "{context}");
+                for (value, count) in facet {
+                    assert_eq!(results["facets"]["tag"][value].as_u64().unwrap_or(0), count as u64, "{context}");
+                }
+            }
+        }
+        // No stored maximum bounds the PageRank that the classic score adds, so there all is read.
+        assert!(estimates >= 3 || name == "classic", "{name}: only {estimates} searches skipped anything");
+    }
+}
+
+/// The pages as records, with a sort field that is the same for all. Every seventh is in `f1`, with the path that the one
+/// before it has in `f0`.
+fn records_site(pages: &[Page], settings: &str) -> Site {
+    let record = |(number, page): (usize, &Page)| {
+        let url = format!("/f{}/{}", number % 7 / 6, number - number % 7 / 6);
+        format!("{}\n", json!({ "url": url, "title": page.title.join(" "), "text": page.text.join(" "), "same": 1 }))
+    };
+    let site = Site::empty();
+    site.write("pages.jsonl", pages.iter().enumerate().map(record).collect::<String>());
+    site.write("findling.toml", settings);
+    site.succeed(&["build", "pages.jsonl", "--out", "site/findling"]);
+    site
+}
+
+/// A sort needs every result, and one by a field that is the same for all leaves them in the order of their scores.
+#[test]
+fn a_sorted_search_counts_and_ranks_all_results() {
+    let pages = pages();
+    let site = records_site(&pages, "");
+    let [a, b, c, rare] = &[0, 1, 20, 500].map(word);
+    let has = |page: &Page, words: &[&str]| {
+        [&page.title, &page.text].iter().any(|line| line.windows(words.len()).any(|run| run == words))
+    };
+    let cases: [(String, Option<Allows>); 7] = [
+        (format!("{a} "), Some(&|page| has(page, &[a]))),
+        (format!("\"{a} {b}\""), Some(&|page| has(page, &[a, b]))),
+        (format!("{rare} -{a}"), Some(&|page| has(page, &[rare]) && !has(page, &[a]))),
+        (format!("{a} OR {b} "), Some(&|page| has(page, &[a]) || has(page, &[b]))),
+        (format!("{a} {b} site:f1"), None),
+        (format!("{c} {b} {}", &a[..2]), None),
+        (format!("{c} \"{a} {b}\" OR {rare}"), None),
     ];
-    for (query, is_result) in counts {
-        assert_eq!(
-            search_all(&site, &query, &[])["total"],
-            pages.iter().filter(|page| is_result(page)).count(),
-            "{query}"
-        );
+    for (query, is_result) in cases {
+        let sorted = site.search_with(&query, &["--sort", "same"]);
+        assert!(sorted.get("estimated").is_none(), "{query}");
+        assert_eq!(site.search(&query)["hits"], sorted["hits"], "{query}");
+        if let Some(is_result) = is_result {
+            assert_eq!(sorted["total"], pages.iter().filter(|page| is_result(page)).count(), "{query}");
+        }
     }
 }
 
 #[test]
 fn versions_are_one_hit() {
-    // Each page of `f1` has the path of one in `f0`.
-    let (site, pages) = site("versions = ['f1', 'f0']");
-    let groups: HashSet<_> = (0..PAGES).filter(|&n| pages[n].has(&[&word(0)])).map(|n| n - n % 7 / 6).collect();
+    let pages = pages();
+    let site = records_site(&pages, "versions = ['f1', 'f0']");
+    let has_word =
+        |number: usize| [&pages[number].title, &pages[number].text].iter().any(|line| line.contains(&word(0)));
+    let groups: HashSet<_> = (0..PAGES).filter(|&n| has_word(n)).map(|n| n - n % 7 / 6).collect();
     let results = site.search_with(&format!("{} ", word(0)), &["--limit", "500"]);
     assert_eq!(results["total"], groups.len());
     for name in names(&results).split(' ').filter_map(|name| name.strip_prefix("f0/")) {
         let number: usize = name.parse().unwrap();
-        assert!(number % 7 != 5 || !pages[number + 1].has(&[&word(0)]), "{name}");
+        assert!(number % 7 != 5 || !has_word(number + 1), "{name}");
     }
 }

@@ -21,6 +21,7 @@ mod pages;
 mod queries;
 mod ranking;
 mod records;
+mod reference;
 mod release;
 mod safety;
 mod serve;

@@ -109,5 +109,5 @@ fn explain_gives_the_factors_of_the_score() {
         };
         assert!((hit["score"].as_f64().unwrap() / expected - 1.0).abs() < 1e-4, "{hit}");
     }
-    assert!((findling_core::search::Ranking::classic_score(0.6777, 0.291892) - 1.3501).abs() < 1e-4);
+    assert!((findling_core::bundle::ranking::Ranking::classic_score(0.6777, 0.291892) - 1.3501).abs() < 1e-4);
 }

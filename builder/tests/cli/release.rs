@@ -71,3 +71,16 @@ fn the_notices_name_code_and_data() {
         assert!(binary.contains(name) && !runtime.contains(name), "{name}");
     }
 }
+
+#[test]
+fn each_search_option_is_in_the_types_the_manual_and_the_help() {
+    let site = Site::of([("a", "tea")]);
+    let types = std::fs::read_to_string(site.path("site/findling/findling.d.ts")).unwrap();
+    let manual = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/api.md")).unwrap();
+    let help = site.succeed(&["search", "--help"]).stdout;
+    for option in findling_core::Request::OPTIONS {
+        assert!(types.contains(&format!("  {}?: ", option.name)), "{}", option.name);
+        assert!(manual.contains(&format!("| `{}` |", option.name)), "{}", option.name);
+        assert!(help.contains(&format!("--{} ", option.parameter)), "{}", option.name);
+    }
+}

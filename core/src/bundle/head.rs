@@ -1,15 +1,14 @@
-//! The head: the last block of the blob, and the first that a reader gets. It holds the site's
-//! settings and the roots of its directories, and its size is bounded whatever the site's.
+//! The head: the last block that the builder writes, and the first that a reader gets. It holds the site's
+//! settings and the root of each section's block index. Its size is bounded, however large the site is.
 
 use super::FORMAT_VERSION;
 use super::block::{Address, Block, decode};
-use super::cache::Cache;
-use super::directory::Directory;
+use super::block_index::BlockIndex;
 use super::lexicon::Lexicon;
-use super::long_lists::Chunks;
-use super::passages::{DICTIONARY_KEY, Passages};
+use super::passages::Passages;
+use super::ranking::{Ranking, Weights};
+use super::sections::{PerSection, Section};
 use super::table::Table;
-use crate::search::{Ranking, Weights};
 use crate::text::{Analyzer, Language};
 use serde::{Deserialize, Serialize};
 
@@ -22,11 +21,11 @@ pub struct Site {
     pub base_url: Option<String>,
     pub ranking: Ranking,
     pub weights: Weights,
-    /// Turns a stored weight into a true share of a cosine.
+    /// Postings store weights near 1, where they take the fewest bits. This factor takes them back to their true size.
     pub weight_scale: f32,
     pub has_filters: bool,
     pub has_versions: bool,
-    /// So many pages at the end are copies of others. Only a search that keeps to a part of the site looks at them.
+    /// How many of the last pages are copies of earlier ones. Only a search within a part of the site looks at them.
     pub copies: u32,
     pub has_glossary: bool,
     /// The languages by which words are stemmed.
@@ -36,71 +35,57 @@ pub struct Site {
     pub sorts: Vec<String>,
 }
 
+/// The deflated part of the head's block. Its bits are the roots.
 #[derive(Serialize, Deserialize)]
 struct Plain {
     version: u32,
     site: Site,
-    /// Pairs of a Traditional and a Simplified character, the first as a gap from the one before.
-    simplified: Vec<u32>,
+    simplified: Vec<Simplified>,
 }
 
-/// One thing for each directory of a bundle.
+/// A Traditional Chinese character, as its gap from the one before, and its Simplified form.
 #[derive(Serialize, Deserialize)]
-pub struct Directories<T> {
-    pub lexicon: T,
-    pub positions: T,
-    pub prefixes: T,
-    pub chunks: T,
-    pub appendix: T,
-    pub passages: T,
-    pub later: T,
+struct Simplified {
+    traditional_gap: u32,
+    simplified: u32,
 }
 
 pub struct Head {
     pub site: Site,
     pub analyzer: Analyzer,
-    pub lexicon: Lexicon,
-    /// What few searches need; see [`super::keys`].
-    pub appendix: Table,
-    pub passages: Passages,
-    /// What the head would hold if every search needed it at once. See [`crate::Module`].
-    pub later: Directory,
+    indexes: PerSection<BlockIndex>,
 }
 
 impl Head {
-    /// In the order of [`Directories`].
-    pub fn directories(&self) -> [&Directory; 7] {
-        let Lexicon { table, positions, prefixes, chunks } = &self.lexicon;
-        [&table.0, positions, prefixes, &chunks.0, &self.appendix.0, &self.passages.directory, &self.later]
-    }
-
     pub fn read(address: Address, bytes: &[u8]) -> Option<Self> {
         let block = Block::open(KEY, bytes)?;
         let plain = block.plain(&[])?;
         let Plain { site, simplified, .. } = decode(&plain).filter(|plain: &Plain| plain.version == FORMAT_VERSION)?;
-        let roots: Directories<&[u8]> = decode(block.bits)?;
-        let directory = |root| Directory::read(Block::open(KEY, root)?, address.file);
         let mut analyzer = Analyzer { languages: site.stemmers.clone(), simplified: Vec::new() };
         let mut traditional = 0u32;
-        for pair in simplified.chunks_exact(2) {
-            traditional = traditional.checked_add(pair[0])?;
-            analyzer.simplified.push((char::from_u32(traditional)?, char::from_u32(pair[1])?));
+        for pair in simplified {
+            traditional = traditional.checked_add(pair.traditional_gap)?;
+            analyzer.simplified.push((char::from_u32(traditional)?, char::from_u32(pair.simplified)?));
         }
-        let later = directory(roots.later)?;
-        let dictionary = later.exact(&mut Cache::default(), DICTIONARY_KEY)??;
-        Some(Self {
-            site,
-            analyzer,
-            lexicon: Lexicon {
-                table: Table(directory(roots.lexicon)?),
-                positions: directory(roots.positions)?,
-                prefixes: directory(roots.prefixes)?,
-                chunks: Chunks(directory(roots.chunks)?),
-            },
-            appendix: Table(directory(roots.appendix)?),
-            later,
-            passages: Passages { directory: directory(roots.passages)?, dictionary },
-        })
+        let roots: Vec<&[u8]> = decode(block.bits)?;
+        let root = |section: Section| BlockIndex::read(Block::open(KEY, roots.get(section as usize)?)?, address.file);
+        Some(Self { site, analyzer, indexes: PerSection::try_from_fn(|section| root(section).ok_or(())).ok()? })
+    }
+
+    pub fn block_index(&self, section: Section) -> &BlockIndex {
+        &self.indexes[section]
+    }
+
+    pub fn lexicon(&self) -> Lexicon<'_> {
+        Lexicon(&self.indexes)
+    }
+
+    pub fn passages(&self) -> Passages<'_> {
+        Passages(&self.indexes)
+    }
+
+    pub fn appendix(&self) -> Table<'_> {
+        Table(self.block_index(Section::Appendix))
     }
 }
 
@@ -109,23 +94,16 @@ impl Head {
 pub fn seal(
     site: Site,
     simplified: &[(char, char)],
-    roots: &Directories<super::directory::Root>,
-    sink: &dyn super::directory::Sink,
+    roots: &PerSection<super::block_index::Root>,
+    sink: &dyn super::block_index::Sink,
 ) -> Vec<u8> {
     use super::block::encode;
     let mut previous = 0;
-    let gaps = |&(traditional, simplified): &(char, char)| {
-        [traditional as u32 - std::mem::replace(&mut previous, traditional as u32), simplified as u32]
+    let stored = |&(traditional, simplified): &(char, char)| Simplified {
+        traditional_gap: traditional as u32 - std::mem::replace(&mut previous, traditional as u32),
+        simplified: simplified as u32,
     };
-    let plain = Plain { version: FORMAT_VERSION, site, simplified: simplified.iter().flat_map(gaps).collect() };
-    let roots = Directories {
-        lexicon: roots.lexicon.encode(sink, KEY),
-        positions: roots.positions.encode(sink, KEY),
-        prefixes: roots.prefixes.encode(sink, KEY),
-        chunks: roots.chunks.encode(sink, KEY),
-        appendix: roots.appendix.encode(sink, KEY),
-        passages: roots.passages.encode(sink, KEY),
-        later: roots.later.encode(sink, KEY),
-    };
+    let plain = Plain { version: FORMAT_VERSION, site, simplified: simplified.iter().map(stored).collect() };
+    let roots: Vec<Vec<u8>> = roots.values().iter().map(|root| root.encode(sink, KEY)).collect();
     Block::seal(KEY, &encode(&plain), &[], &encode(&roots))
 }

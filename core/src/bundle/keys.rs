@@ -26,7 +26,7 @@ pub const LANGUAGE: u8 = 4;
 pub const SORT: u8 = 5;
 /// The bits of each page's PageRank, as a number column.
 pub const PAGERANK: u8 = 6;
-/// See [`super::catalogue`].
+/// See [`super::categories`].
 pub const CATEGORY: u8 = 7;
 pub const LISTING: u8 = 8;
 /// See [`super::vocabulary`].

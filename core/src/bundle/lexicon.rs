@@ -1,27 +1,28 @@
 //! The lexicon: a table from each term to its postings, so that one fetch gives both.
 //!
-//! Two kinds of list lie outside it, each a block under its own key in a directory: the positions
-//! of frequent terms, which most searches do without, and the merged postings of *wide* prefixes,
-//! whose terms would be too many to fetch. A [long list](super::long_lists) has only its front here.
+//! Three kinds of list lie in sections of their own: the positions of frequent terms, which most searches do without;
+//! the merged postings of *wide* prefixes, which start too many terms to fetch them all; and the chunks of
+//! [long lists](super::long_lists).
 
-use super::block::Block;
-use super::cache::Cache;
-use super::directory::{Directory, Link};
-use super::long_lists::Chunks;
+use super::block_index::{BlockIndex, BlockRef};
+use super::cache::BlockCache;
+use super::long_lists::{ChunkKind, chunk_key};
 use super::postings::{self, Posting};
+use super::sections::{PerSection, Section};
 use super::table::{Entry, Table};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-pub struct Lexicon {
-    pub table: Table,
-    pub(super) positions: Directory,
-    pub(super) prefixes: Directory,
-    pub chunks: Chunks,
-}
+#[derive(Clone, Copy)]
+pub struct Lexicon<'a>(pub(super) &'a PerSection<BlockIndex>);
 
-/// A word as an edit of the entry's key: the count of bytes to drop from its end, and text to add.
-type Edit<'a> = (u8, &'a [u8]);
+/// A word, stored as its difference from the entry's key.
+#[derive(Serialize, Deserialize)]
+struct Edit<'a> {
+    /// How many bytes to drop from the key's end.
+    dropped: u8,
+    added: &'a [u8],
+}
 
 #[derive(Default, Serialize, Deserialize)]
 struct Info<'a> {
@@ -32,8 +33,8 @@ struct Info<'a> {
     aliases: Vec<Edit<'a>>,
     /// The bits are the postings and then this many bytes of positions.
     inline_positions: u32,
-    /// For a Chinese character or pair: how often, of 15, it is a word and not a piece of others.
-    wordness: u8,
+    /// For a Chinese character or pair: how often, in fifteenths, it is a word and not a piece of longer words.
+    word_probability: u8,
 }
 
 /// An entry of the lexicon.
@@ -43,7 +44,7 @@ pub struct Term {
     pub aliases: Vec<Vec<u8>>,
     postings_length: usize,
     /// From 0 to 1.
-    pub wordness: f32,
+    pub word_probability: f32,
 }
 
 impl Term {
@@ -53,13 +54,13 @@ impl Term {
         let apply = |edits: &[Edit]| -> Vec<Vec<u8>> {
             edits
                 .iter()
-                .map(|(dropped, added)| [&key[..key.len().saturating_sub((*dropped).into())], added].concat())
+                .map(|edit| [&key[..key.len().saturating_sub(edit.dropped.into())], edit.added].concat())
                 .collect()
         };
         let postings_length = entry.bits().len().checked_sub(info.inline_positions as usize)?;
-        let forms = apply(if info.forms.is_empty() && postings_length > 0 { &[(0, b"")] } else { &info.forms });
+        let forms = if info.forms.is_empty() && postings_length > 0 { vec![key.to_vec()] } else { apply(&info.forms) };
         let aliases = apply(&info.aliases);
-        Some(Self { forms, aliases, postings_length, wordness: f32::from(info.wordness) / 15.0, entry })
+        Some(Self { forms, aliases, postings_length, word_probability: f32::from(info.word_probability) / 15.0, entry })
     }
 
     pub fn key(&self) -> &[u8] {
@@ -89,21 +90,31 @@ pub enum Completions {
     Merged(Arc<Vec<u8>>),
 }
 
-impl Lexicon {
-    pub fn term(&self, cache: &mut Cache, key: &[u8]) -> Option<Term> {
-        Term::read(self.table.get(cache, key)?)
+impl<'a> Lexicon<'a> {
+    /// Beside the terms it has the entries that [`super::keys`] lists.
+    pub fn table(self) -> Table<'a> {
+        Table(&self.0[Section::Lexicon])
+    }
+
+    pub fn term(self, cache: &mut BlockCache, key: &[u8]) -> Option<Term> {
+        Term::read(self.table().get(cache, key)?)
     }
 
     /// Where the positions of a term are, if they lie outside the lexicon.
-    pub fn positions(&self, cache: &mut Cache, key: &[u8]) -> Option<Link> {
-        self.positions.exact(cache, key).flatten()
+    pub fn positions(self, cache: &mut BlockCache, key: &[u8]) -> Option<BlockRef> {
+        self.0[Section::Positions].exact(cache, key).flatten()
     }
 
-    pub fn completions(&self, cache: &mut Cache, prefix: &[u8]) -> Option<Completions> {
-        if let Some(link) = self.prefixes.exact(cache, prefix)? {
-            return read_list(cache, &link).map(Completions::Merged);
+    /// A chunk of the long list of the term or prefix `name`. There is none where the list has no pages.
+    pub fn chunk(self, cache: &mut BlockCache, kind: ChunkKind, name: &[u8], number: u32) -> Option<Arc<Vec<u8>>> {
+        self.0[Section::Chunks].bits(cache, &chunk_key(kind, name, number))
+    }
+
+    pub fn completions(self, cache: &mut BlockCache, prefix: &[u8]) -> Option<Completions> {
+        if let Some(block) = self.0[Section::Prefixes].exact(cache, prefix)? {
+            return cache.bits(&block).map(Completions::Merged);
         }
-        let mut terms: Vec<Term> = self.table.with_prefix(cache, prefix).into_iter().filter_map(Term::read).collect();
+        let mut terms: Vec<Term> = self.table().with_prefix(cache, prefix).into_iter().filter_map(Term::read).collect();
         for index in 0..terms.len() {
             for stem in std::mem::take(&mut terms[index].aliases) {
                 if !stem.starts_with(prefix) && !terms.iter().any(|term| term.key() == stem) {
@@ -116,11 +127,6 @@ impl Lexicon {
     }
 }
 
-/// Reads a list that has a block of its own.
-pub fn read_list(cache: &mut Cache, link: &Link) -> Option<Arc<Vec<u8>>> {
-    cache.get(link, |block: Block| Some(block.bits.to_vec()))
-}
-
 /// How much a term with these forms counts for `prefix`: the more is left to type, the less.
 pub fn completion_factor(prefix: &[u8], forms: &[impl AsRef<[u8]>]) -> f32 {
     let mut missing = usize::MAX;
@@ -130,9 +136,9 @@ pub fn completion_factor(prefix: &[u8], forms: &[impl AsRef<[u8]>]) -> f32 {
     0.5 + 0.5 / (1.0 + missing as f32 / 4.0)
 }
 
-/// Of two postings for one page, the one that speaks for it. The order of the two does not matter.
+/// Of two postings for one page, the one that counts. The order of the two does not matter.
 pub fn stronger(a: Posting, b: Posting) -> Posting {
-    let strength = |p: &Posting| (p.weight.to_bits(), p.place, !p.line, !p.passage);
+    let strength = |p: &Posting| (p.weight.to_bits(), p.best_field, !p.line_ratio, !p.passage);
     if strength(&b) > strength(&a) { b } else { a }
 }
 
@@ -141,8 +147,8 @@ pub use writer::{TermRow, seal_list};
 
 #[cfg(not(target_arch = "wasm32"))]
 mod writer {
-    use super::super::{sorted_keys::shared_length, table::Row};
-    use super::{Block, Edit, Info};
+    use super::super::{block::Block, sorted_keys::shared_length, table::Row};
+    use super::{Edit, Info};
 
     /// A term that is to be written.
     #[derive(Default)]
@@ -152,21 +158,21 @@ mod writer {
         pub aliases: &'a [&'a str],
         pub postings: &'a [u8],
         pub inline_positions: &'a [u8],
-        pub wordness: f32,
+        pub word_probability: f32,
     }
 
     impl TermRow<'_> {
         pub fn encode(&self) -> Row {
             fn edit<'a>(key: &str, word: &'a str) -> Edit<'a> {
                 let shared = shared_length(key.as_bytes(), word.as_bytes());
-                ((key.len() - shared) as u8, &word.as_bytes()[shared..])
+                Edit { dropped: (key.len() - shared) as u8, added: &word.as_bytes()[shared..] }
             }
             let forms = if self.forms == [self.key] { &[] } else { self.forms };
             let info = Info {
                 forms: forms.iter().map(|form| edit(self.key, form)).collect(),
                 aliases: self.aliases.iter().map(|stem| edit(self.key, stem)).collect(),
                 inline_positions: self.inline_positions.len() as u32,
-                wordness: (self.wordness * 15.0).round() as u8,
+                word_probability: (self.word_probability * 15.0).round() as u8,
             };
             Row { bits: [self.postings, self.inline_positions].concat(), ..Row::with(self.key.into(), &info) }
         }

@@ -2,23 +2,27 @@
 //! layout. Writers are not compiled into the browser's engine.
 
 mod block;
+pub mod block_index;
 mod cache;
-pub mod catalogue;
-pub mod directory;
+pub mod categories;
 pub mod groups;
 pub mod head;
 pub mod keys;
+pub mod late;
 pub mod lexicon;
 pub mod long_lists;
 pub mod passages;
 pub mod positions;
 pub mod postings;
+pub mod ranking;
+pub mod sections;
 mod sorted_keys;
 pub mod table;
 pub mod vocabulary;
 
 pub use block::{Address, Block, FileName, Tag};
-pub use cache::Cache;
+pub use cache::BlockCache;
+pub use sections::{PerSection, Section};
 
 /// Changes with any change to what a bundle's bytes mean, stems included.
 pub const FORMAT_VERSION: u32 = 2;

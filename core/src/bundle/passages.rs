@@ -2,11 +2,12 @@
 //! ten small blocks.
 
 use super::block::{Block, Tag, decode};
-use super::cache::Cache;
-use super::directory::{Directory, Link};
-use crate::Module;
+use super::block_index::BlockIndex;
+use super::cache::BlockCache;
+use super::sections::{PerSection, Section};
 use crate::text::Language;
 use serde::{Deserialize, Serialize};
+use std::ops::Deref;
 use std::sync::Arc;
 
 /// Passage `n` of a page holds the positions from `n` times this on, so a position names its passage.
@@ -24,12 +25,12 @@ pub struct Passage {
     pub language: Language,
     pub meta: Vec<(String, String)>,
     /// The first one may have begun in an earlier passage.
-    pub sections: Vec<Section>,
-    /// Whether the text starts, and whether it ends, in the middle of a paragraph.
-    pub is_cut: [bool; 2],
+    pub sections: Vec<PageSection>,
+    pub starts_mid_paragraph: bool,
+    pub ends_mid_paragraph: bool,
     /// As it was written, one paragraph a line.
     pub text: String,
-    /// So much of the text's end is not the page's content, but what stands around it.
+    /// How many bytes at the text's end are not the page's content, but menus and the like.
     pub minor_bytes: u32,
 }
 
@@ -49,8 +50,9 @@ pub fn split_url(stored: &str) -> (&str, &str) {
     (&stored[..at], stored.get(at + 1..).unwrap_or_default())
 }
 
+/// A heading of the page, and the text up to the next.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Section {
+pub struct PageSection {
     /// Where it starts in the passage's text.
     pub start: u32,
     pub heading: String,
@@ -58,15 +60,27 @@ pub struct Section {
     pub anchor: String,
 }
 
-pub struct Passages {
-    pub(super) directory: Directory,
-    pub(super) dictionary: Link,
+#[derive(Clone, Copy)]
+pub struct Passages<'a>(pub(super) &'a PerSection<BlockIndex>);
+
+/// One passage of a decoded block.
+pub struct SharedPassage {
+    block: Arc<Vec<Passage>>,
+    index: usize,
 }
 
-/// In the head's `later` directory: beside the hit code, with which it is fetched.
-pub const DICTIONARY_KEY: &[u8] = &[Module::HitCode as u8, 0];
+impl Deref for SharedPassage {
+    type Target = Passage;
 
-/// Trailing zeros are cut: the order stays the same, and the directory gets smaller.
+    fn deref(&self) -> &Passage {
+        &self.block[self.index]
+    }
+}
+
+/// The key of the only block in [`Section::Dictionary`].
+pub const DICTIONARY_KEY: &[u8] = &[];
+
+/// Trailing zeros are cut: the order stays the same, and the block index gets smaller.
 fn key(page: u32, number: u32) -> Vec<u8> {
     let mut key = [page.to_be_bytes(), number.to_be_bytes()].concat();
     while key.last() == Some(&0) {
@@ -75,33 +89,27 @@ fn key(page: u32, number: u32) -> Vec<u8> {
     key
 }
 
-/// What a block's checksum covers instead of its key, which has a page number: its place in the blob.
-fn place(tag: Tag, offset: u32) -> Vec<u8> {
+/// A block's checksum covers this in place of its key. The key has a page number, which changes when earlier pages come
+/// and go, and the block's file would then change too.
+fn location(tag: Tag, offset: u32) -> Vec<u8> {
     [&tag[..], &offset.to_le_bytes()].concat()
 }
 
-impl Passages {
+impl Passages<'_> {
     /// The text that all passages are deflated against.
-    pub fn dictionary(&self, cache: &mut Cache) -> Option<Arc<Vec<u8>>> {
-        cache.get(&self.dictionary, |block: Block| block.plain(&[]))
+    pub fn dictionary(self, cache: &mut BlockCache) -> Option<Arc<Vec<u8>>> {
+        let block = self.0[Section::Dictionary].exact(cache, DICTIONARY_KEY)??;
+        cache.get(&block, |block: Block| block.plain(&[]))
     }
 
-    fn link(&self, cache: &mut Cache, page: u32, number: u32) -> Option<Link> {
-        let key = key(page, number);
-        self.directory.between(cache, &key, &key)?.pop()
-    }
-
-    /// Asks for a passage without reading it.
-    pub fn want(&self, cache: &mut Cache, page: u32, number: u32) {
-        if let Some(link) = self.link(cache, page, number) {
-            cache.slot(&link);
-        }
-    }
-
-    /// The block that holds a passage, and the passage's index in it.
-    pub fn get(&self, cache: &mut Cache, page: u32, number: u32) -> Option<(Arc<Vec<Passage>>, usize)> {
-        let (dictionary, mut link) = self.dictionary(cache).zip(self.link(cache, page, number))?;
-        let key = std::mem::replace(&mut link.key, place(link.address.file.tag(), link.address.offset));
+    /// Passage `number` of a page, or its last one if it has fewer.
+    pub fn get(self, cache: &mut BlockCache, page: u32, number: u32) -> Option<SharedPassage> {
+        // Both are asked for before either is needed, so that they come in one round trip.
+        let (dictionary, wanted) = (self.dictionary(cache), key(page, number));
+        let mut block = self.0[Section::Passages].between(cache, &wanted, &wanted)?.pop()?;
+        cache.find_or_want(&block)?;
+        let dictionary = dictionary?;
+        let key = std::mem::replace(&mut block.key, location(block.address.file.tag(), block.address.offset));
         let read = |block: Block| {
             let mut passages: Vec<Passage> = decode(&block.plain(&dictionary)?)?;
             let mut page = (0..4).fold(0, |page, at| page << 8 | key.get(at).map_or(0, |&byte| u32::from(byte)));
@@ -111,9 +119,9 @@ impl Passages {
             }
             Some(passages)
         };
-        let passages = cache.get(&link, read)?;
-        let index = passages.iter().rposition(|passage| passage.page == page && passage.number <= number)?;
-        Some((passages, index))
+        let block = cache.get(&block, read)?;
+        let index = block.iter().rposition(|passage| passage.page == page && passage.number <= number)?;
+        Some(SharedPassage { block, index })
     }
 }
 
@@ -132,5 +140,5 @@ pub fn deflate(plain: &[u8], dictionary: &[u8]) -> Vec<u8> {
 /// Gives a block the checksum for lying at `offset` in a file that has `tag`.
 #[cfg(not(target_arch = "wasm32"))]
 pub fn seal_in_place(block: &mut [u8], tag: Tag, offset: u32) {
-    Block::reseal(&place(tag, offset), block);
+    Block::reseal(&location(tag, offset), block);
 }

@@ -2,10 +2,11 @@
 //! No table of all pages is ever fetched.
 
 use crate::gamma::{BitReader, BitWriter, best_split, unzigzag, zigzag};
+use serde::{Deserialize, Serialize};
 
-/// The most telling place in which a term stands on a page.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+/// The most prominent field of a page in which a term stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum BestField {
     #[default]
     Body,
     Heading,
@@ -18,10 +19,10 @@ pub struct Posting {
     /// The term's frequency in each field, normalised and combined, times the page's prior.
     /// It is stored to within 2%: see [`round_weight`].
     pub weight: f32,
-    pub place: Place,
-    /// For a title or a heading: how many times as long as the term that line is, in halves.
-    /// 2 means that the term is the whole line.
-    pub line: u8,
+    pub best_field: BestField,
+    /// For a title or a heading: its length divided by the term's, times two. So 2 means that the line is
+    /// the term and nothing else, and 8 that the term is a quarter of it.
+    pub line_ratio: u8,
     /// Which of the term's forms the page uses most.
     pub form: u16,
     /// The passage that shows the term best.
@@ -48,7 +49,7 @@ pub fn coarse_weight(weight: f32) -> f32 {
     f32::from_bits(weight_code(weight) >> COARSE_BITS << (COARSE_BITS + DROPPED_BITS))
 }
 
-/// How the fields of one list are coded. A short list has the usual ways, and spends no bits on them.
+/// How the fields of one list are coded. A list of a few postings has [`USUAL`], and spends no bits on saying so.
 struct Coding {
     /// A weight's code is shifted right by this, and then written as its distance from `center`.
     weight_shift: u32,
@@ -112,9 +113,9 @@ pub fn write(postings: &[Posting]) -> Vec<u8> {
     for (posting, gap) in postings.iter().zip(gaps(postings)) {
         bits.split_gamma(gap, coding.gap_low);
         bits.split_gamma(zigzag(weight_code(posting.weight) >> coding.weight_shift, coding.center), coding.weight_low);
-        bits.gamma(posting.place as u32 + 1);
-        if posting.place != Place::Body {
-            bits.split_gamma(posting.line.into(), 3);
+        bits.gamma(posting.best_field as u32 + 1);
+        if posting.best_field != BestField::Body {
+            bits.split_gamma(posting.line_ratio.into(), 3);
         }
         if has_forms {
             bits.gamma(u32::from(posting.form) + 1);
@@ -149,15 +150,15 @@ pub fn append(bytes: &[u8], postings: &mut Vec<Posting>) {
         page = page.wrapping_add(bits.split_gamma(coding.gap_low)).wrapping_add(1);
         let code = unzigzag(bits.split_gamma(coding.weight_low), coding.center);
         let weight = f32::from_bits(code << (coding.weight_shift + DROPPED_BITS));
-        let place = match bits.split_gamma(0) {
-            0 => Place::Body,
-            1 => Place::Heading,
-            _ => Place::Title,
+        let best_field = match bits.split_gamma(0) {
+            0 => BestField::Body,
+            1 => BestField::Heading,
+            _ => BestField::Title,
         };
-        let line = if place == Place::Body { 0 } else { bits.split_gamma(3) as u8 };
+        let line_ratio = if best_field == BestField::Body { 0 } else { bits.split_gamma(3) as u8 };
         let form = if has_forms { bits.split_gamma(0) as u16 } else { 0 };
         let passage = if coding.has_passages { bits.split_gamma(0) } else { 0 };
-        Posting { page, weight, place, line, form, passage }
+        Posting { page, weight, best_field, line_ratio, form, passage }
     }));
 }
 

@@ -1,4 +1,4 @@
-//! A front-coded list of sorted keys, as directories and tables both hold.
+//! A front-coded list of sorted keys, as block indexes and tables both hold.
 
 #[derive(Default)]
 pub(super) struct SortedKeys {

@@ -1,44 +1,53 @@
 //! A table maps sorted keys to values. Its entries lie in leaves of a few kilobytes, and a
-//! directory finds the leaf. A large value gets a leaf of its own, so that only those who ask
+//! block index finds the leaf. A large value gets a leaf of its own, so that only those who ask
 //! for it download it.
 
 use super::block::{Block, decode};
-use super::cache::Cache;
-use super::directory::Directory;
+use super::block_index::BlockIndex;
+use super::cache::BlockCache;
 use super::sorted_keys::SortedKeys;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-pub struct Table(pub(super) Directory);
+#[derive(Clone, Copy)]
+pub struct Table<'a>(pub(super) &'a BlockIndex);
 
 #[derive(Serialize, Deserialize)]
 struct Columns<'a> {
     keys: &'a [u8],
-    /// For each entry, the length of its plain bytes and then of its bits.
-    lengths: Vec<u32>,
+    sizes: Vec<Sizes>,
     plain: &'a [u8],
+}
+
+/// Byte counts of the two parts that a value has: plain bytes, which are deflated, and bits, which are not.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Sizes {
+    plain: u32,
+    bits: u32,
 }
 
 struct Leaf {
     keys: SortedKeys,
-    /// The ends of each entry's two parts, with zeros in front.
-    ends: Vec<[usize; 2]>,
-    parts: [Vec<u8>; 2],
+    /// The sizes of all values before each entry, and last those of all values.
+    starts: Vec<Sizes>,
+    plain: Vec<u8>,
+    bits: Vec<u8>,
 }
 
 impl Leaf {
     fn read(block: Block) -> Option<Self> {
         let plain = block.plain(&[])?;
         let columns: Columns = decode(&plain)?;
-        let mut end = [0usize; 2];
-        let mut ends = vec![end];
-        for lengths in columns.lengths.chunks_exact(2) {
-            end = [end[0].checked_add(lengths[0] as usize)?, end[1].checked_add(lengths[1] as usize)?];
-            ends.push(end);
+        let mut total = Sizes::default();
+        let mut starts = vec![total];
+        for sizes in columns.sizes {
+            total = Sizes { plain: total.plain.checked_add(sizes.plain)?, bits: total.bits.checked_add(sizes.bits)? };
+            starts.push(total);
         }
         let keys = SortedKeys::read(columns.keys)?;
-        let is_sound = ends.len() == keys.len() + 1 && end == [columns.plain.len(), block.bits.len()];
-        is_sound.then(|| Self { keys, ends, parts: [columns.plain.to_vec(), block.bits.to_vec()] })
+        let is_sound = starts.len() == keys.len() + 1
+            && (total.plain as usize, total.bits as usize) == (columns.plain.len(), block.bits.len());
+        is_sound.then(|| Self { keys, starts, plain: columns.plain.to_vec(), bits: block.bits.to_vec() })
     }
 }
 
@@ -54,7 +63,8 @@ impl Entry {
     }
 
     pub fn plain(&self) -> &[u8] {
-        self.part(0)
+        let starts = &self.leaf.starts[self.index..];
+        &self.leaf.plain[starts[0].plain as usize..starts[1].plain as usize]
     }
 
     /// The plain bytes as what [`Row::with`] was given.
@@ -63,20 +73,17 @@ impl Entry {
     }
 
     pub fn bits(&self) -> &[u8] {
-        self.part(1)
-    }
-
-    fn part(&self, part: usize) -> &[u8] {
-        &self.leaf.parts[part][self.leaf.ends[self.index][part]..self.leaf.ends[self.index + 1][part]]
+        let starts = &self.leaf.starts[self.index..];
+        &self.leaf.bits[starts[0].bits as usize..starts[1].bits as usize]
     }
 }
 
-impl Table {
+impl Table<'_> {
     /// The entries with keys from `first` to `last`.
-    pub fn between(&self, cache: &mut Cache, first: &[u8], last: &[u8]) -> Vec<Entry> {
+    pub fn between(self, cache: &mut BlockCache, first: &[u8], last: &[u8]) -> Vec<Entry> {
         let mut entries = Vec::new();
-        for link in self.0.between(cache, first, last).unwrap_or_default() {
-            let Some(leaf) = cache.get(&link, Leaf::read) else { continue };
+        for block in self.0.between(cache, first, last).unwrap_or_default() {
+            let Some(leaf) = cache.get(&block, Leaf::read) else { continue };
             for index in leaf.keys.count_up_to(first).saturating_sub(1)..leaf.keys.count_up_to(last) {
                 if leaf.keys.get(index) >= first {
                     entries.push(Entry { leaf: leaf.clone(), index });
@@ -86,12 +93,12 @@ impl Table {
         entries
     }
 
-    pub fn get(&self, cache: &mut Cache, key: &[u8]) -> Option<Entry> {
+    pub fn get(self, cache: &mut BlockCache, key: &[u8]) -> Option<Entry> {
         self.between(cache, key, key).pop()
     }
 
     /// The entries whose keys go on from `prefix` in UTF-8, which has no byte 255.
-    pub fn with_prefix(&self, cache: &mut Cache, prefix: &[u8]) -> Vec<Entry> {
+    pub fn with_prefix(self, cache: &mut BlockCache, prefix: &[u8]) -> Vec<Entry> {
         self.between(cache, prefix, &[prefix, &[255]].concat())
     }
 }
@@ -102,7 +109,7 @@ pub use writer::{Row, cut_leaves, seal_leaf};
 #[cfg(not(target_arch = "wasm32"))]
 mod writer {
     use super::super::{block::encode, sorted_keys};
-    use super::{Block, Columns};
+    use super::{Block, Columns, Sizes};
 
     const LEAF_BYTES: usize = 1800;
 
@@ -155,7 +162,10 @@ mod writer {
         let joined = |part: fn(&Row) -> &[u8]| rows.iter().map(part).collect::<Vec<_>>().concat();
         let columns = Columns {
             keys: &sorted_keys::write(rows.iter().map(|row| row.key.as_slice())),
-            lengths: rows.iter().flat_map(|row| [row.plain.len() as u32, row.bits.len() as u32]).collect(),
+            sizes: rows
+                .iter()
+                .map(|row| Sizes { plain: row.plain.len() as u32, bits: row.bits.len() as u32 })
+                .collect(),
             plain: &joined(|row| &row.plain),
         };
         Block::seal(key, &encode(&columns), &[], &joined(|row| &row.bits))

@@ -1,13 +1,13 @@
 //! Lists one level of the directory of categories.
 
-use super::hit::page_url;
-use super::request::serialize_as_map;
-use crate::bundle::Cache;
-use crate::bundle::catalogue::{self, Category, PAGES_PER_LISTING};
+use super::request::Request;
+use super::results::serialize_as_map;
+use super::snippet::page_url;
+use crate::bundle::BlockCache;
+use crate::bundle::categories::{self, Category, ChildCategory, PAGES_PER_LISTING, PageLink};
 use crate::bundle::head::Head;
-use crate::{Error, Index};
-use serde::ser::{Serialize, SerializeMap, Serializer};
-use std::ops::Range;
+use crate::error::Error;
+use crate::index::Index;
 
 #[derive(Debug, Default)]
 pub struct Listing {
@@ -35,31 +35,31 @@ serialize_as_map!(Subcategory: path, title, pages);
 serialize_as_map!(ListedPage: url, title);
 
 impl Index {
-    /// Lists the category at `path`, with the `wanted` ones of its own pages. One that does not exist is empty.
-    pub fn browse(
-        &self,
-        path: &str,
-        wanted: Range<usize>,
-        root_url: &str,
-    ) -> impl Future<Output = Result<Listing, Error>> {
-        self.read(move |cache| list(&self.head, cache, path, &wanted, root_url))
+    /// Lists the category of a request. Its offset and limit choose among the category's own pages. A category that does not
+    /// exist is empty.
+    pub fn browse(&self, request: &Request) -> impl Future<Output = Result<Listing, Error>> {
+        self.read(move |cache| list(&self.head, cache, request))
     }
 }
 
-fn list(head: &Head, cache: &mut Cache, path: &str, wanted: &Range<usize>, root_url: &str) -> Listing {
-    let entry = head.appendix.get(cache, &catalogue::category_key(path));
+fn list(head: &Head, cache: &mut BlockCache, request: &Request) -> Listing {
+    let path = request.category.as_deref().unwrap_or_default();
+    let wanted = request.offset..request.offset.saturating_add(request.limit);
+    let entry = head.appendix().get(cache, &categories::category_key(path));
     let category: Category = entry.as_ref().and_then(|entry| entry.decode()).unwrap_or_default();
     let mut listing = Listing { total: category.own_pages, ..Listing::default() };
-    for (path, title, pages) in category.children {
+    for ChildCategory { path, title, pages } in category.children {
         listing.categories.push(Subcategory { path: path.into(), title: title.into(), pages });
     }
     for number in
         wanted.start / PAGES_PER_LISTING..wanted.end.min(category.own_pages as usize).div_ceil(PAGES_PER_LISTING)
     {
-        let entry = head.appendix.get(cache, &catalogue::listing_key(category.number, number));
-        let pages: catalogue::Listing = entry.as_ref().and_then(|entry| entry.decode()).unwrap_or_default();
-        for (_, (url, title)) in (number * PAGES_PER_LISTING..).zip(pages).filter(|(index, _)| wanted.contains(index)) {
-            listing.pages.push(ListedPage { url: page_url(head, root_url, url), title: title.into() });
+        let entry = head.appendix().get(cache, &categories::listing_key(category.number, number));
+        let pages: Vec<PageLink> = entry.as_ref().and_then(|entry| entry.decode()).unwrap_or_default();
+        for (_, PageLink { url, title }) in
+            (number * PAGES_PER_LISTING..).zip(pages).filter(|(index, _)| wanted.contains(index))
+        {
+            listing.pages.push(ListedPage { url: page_url(head, &request.root_url, url), title: title.into() });
         }
     }
     listing

@@ -1,40 +1,43 @@
-//! Narrows and orders results by what is not text: filters and their facets, `site:`,
-//! category, language and sort fields.
+//! Which pages a search may give, whatever their text.
+//!
+//! `site:`, the category and the language set the *scope*, and a page outside it is not even scored. Filters are
+//! different: a page that fails one is still scored, because a facet tells what choosing another value would give.
 
-use super::grouping::Groups;
 use super::query::Query;
-use super::rank::{Ranked, Scored, smallest};
-use super::request::{Map, Request};
+use super::request::Request;
 use crate::bundle::head::Head;
-use crate::bundle::long_lists::ZONE_PAGES;
+use crate::bundle::late::Advanced;
+use crate::bundle::long_lists::BUCKET_PAGES;
 use crate::bundle::table::Entry;
-use crate::bundle::{Cache, groups, keys, postings};
+use crate::bundle::{BlockCache, keys, postings};
+use crate::error::Error;
 use crate::text::platform;
-use crate::{Error, Extras};
 
-/// A page's standing is one of these, or one more than the index in the request of the only filter that it fails.
-const PASSES: u32 = 0;
-const FAILS_SEVERAL: u32 = u32::MAX - 1;
-/// Outside the category, the language or the sites.
-const OUT_OF_SCOPE: u32 = u32::MAX;
+/// How a page fares with the scope and the filters.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Status {
+    Passes,
+    /// It fails the filter that has this index in the request, and no other.
+    FailsOnly(u16),
+    FailsSeveral,
+    OutOfScope,
+}
 
 pub(super) struct Filters<'a> {
     request: &'a Request,
-    /// One entry for each value of each filter, in the order of the names.
-    values: Vec<Entry>,
+    /// One entry for each value of each facet, in the order of the names.
+    pub facet_values: Vec<Entry>,
     /// For each page. Empty when nothing narrows the search.
-    standings: Vec<u32>,
-    sort_column: Option<Entry>,
-    groups: Option<Groups>,
-    pages: u32,
+    statuses: Vec<Status>,
+    /// Whether a page may be a result together with its other versions or its copies, so that results must be grouped.
+    pub has_groups: bool,
     /// The pages from this one on are copies that the search need not look at.
     end: u32,
     unknown_filter: Option<&'a str>,
-    /// None when the site has no filters and the search asks for nothing of this.
-    extras: Option<Extras>,
 }
 
-fn name_and_value(entry: &Entry) -> (&str, &str) {
+/// The name of the facet and the value that one of [`Filters::facet_values`] stands for.
+pub(super) fn name_and_value(entry: &Entry) -> (&str, &str) {
     let mut parts = entry.plain().split(|&byte| byte == 0).map(|part| str::from_utf8(part).unwrap_or_default());
     (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
 }
@@ -47,67 +50,62 @@ pub fn site_name(place: &str) -> String {
 }
 
 impl<'a> Filters<'a> {
-    pub fn look_up(head: &Head, cache: &mut Cache, query: &Query, request: &'a Request) -> Self {
-        let is_named = |name: &Option<String>| name.as_ref().is_some_and(|name| !name.is_empty());
+    pub fn look_up(head: &Head, cache: &mut BlockCache, query: &Query, request: &'a Request) -> Self {
         let site = &head.site;
-        let is_scoped = is_named(&request.category) || is_named(&request.language) || !query.sites.is_empty();
-        let is_needed =
-            site.has_filters || site.has_versions || is_scoped || request.sort.is_some() || !request.filters.is_empty();
-        let extras = is_needed.then(|| cache.extras()).flatten();
-        // Here, so that they come in one round trip with the extras.
-        let values =
-            if head.site.has_filters { head.lexicon.table.with_prefix(cache, &[keys::FILTER]) } else { Vec::new() };
+        let is_scoped = request.category.is_some() || request.language.is_some() || !query.sites.is_empty();
+        // A copy matters only when the page that it copies may be out of scope.
         let has_groups = site.has_versions || (is_scoped && site.copies > 0);
-        let groups = has_groups.then(|| head.lexicon.table.get(cache, groups::KEY)).flatten();
-        let mut filters = Self {
-            request,
-            values,
-            standings: Vec::new(),
-            sort_column: None,
-            groups: None,
-            pages: site.pages,
-            end: site.pages.saturating_sub(if has_groups { 0 } else { site.copies }),
-            unknown_filter: None,
-            extras,
-        };
-        if let Some(extras) = extras {
-            extras.run(|| {
-                filters.groups = groups.map(|entry| Groups::new(&entry, site.pages));
-                filters.rate_pages(head, cache, query);
-            });
+        let facet_values =
+            if site.has_filters { head.lexicon().table().with_prefix(cache, &[keys::FILTER]) } else { Vec::new() };
+        let end = site.pages.saturating_sub(if has_groups { 0 } else { site.copies });
+        let mut filters = Self { request, facet_values, statuses: Vec::new(), has_groups, end, unknown_filter: None };
+        if is_scoped || !request.filters.is_empty() {
+            Advanced::with(cache, |cache| filters.find_statuses(head, cache, query));
         }
         filters
     }
 
-    fn rate_pages(&mut self, head: &Head, cache: &mut Cache, query: &Query) {
-        let (request, pages) = (self.request, head.site.pages as usize);
-        let mut entry = |kind: u8, name: &str| head.appendix.get(cache, &keys::key(kind, name.as_bytes()));
-        self.sort_column = request.sort.as_ref().and_then(|sort| entry(keys::SORT, &sort.field));
-
+    fn find_statuses(&mut self, head: &Head, cache: &mut BlockCache, query: &Query) {
+        let request = self.request;
+        self.statuses = vec![Status::Passes; head.site.pages as usize];
+        let mut entry = |kind: u8, name: &str| head.appendix().get(cache, &keys::key(kind, name.as_bytes()));
         for is_excluded in [false, true] {
-            let sites = query.sites.iter().filter(|site| site.1 == is_excluded);
-            let sets: Vec<_> = sites.map(|(place, _)| entry(keys::SITE, &site_name(place))).collect();
+            let sites = query.sites.iter().filter(|site| site.is_excluded == is_excluded);
+            let sets: Vec<_> = sites.map(|site| entry(keys::SITE, &site_name(&site.place))).collect();
             if !sets.is_empty() {
-                self.narrow(pages, &sets, is_excluded, OUT_OF_SCOPE);
+                self.narrow(&sets, is_excluded, Status::OutOfScope);
             }
         }
         for (kind, name) in [(keys::CATEGORY, &request.category), (keys::LANGUAGE, &request.language)] {
-            if let Some(name) = name.as_ref().filter(|name| !name.is_empty()) {
-                self.narrow(pages, &[entry(kind, name)], false, OUT_OF_SCOPE);
+            if let Some(name) = name {
+                self.narrow(&[entry(kind, name)], false, Status::OutOfScope);
             }
         }
-        for (standing, (name, _)) in (1..).zip(&request.filters) {
-            if self.standing_for(name) != standing {
-                continue;
+        for filter in &request.filters {
+            let is_facet = self.facet_values.iter().any(|entry| name_and_value(entry).0 == filter.name);
+            let table = if is_facet { head.lexicon().table() } else { head.appendix() };
+            if !is_facet && table.get(cache, &keys::filter(&filter.name, "")).is_none() {
+                self.unknown_filter = Some(&filter.name);
             }
-            let is_facet = self.values.iter().any(|entry| name_and_value(entry).0 == name);
-            let table = if is_facet { &head.lexicon.table } else { &head.appendix };
-            if !is_facet && table.get(cache, &keys::filter(name, "")).is_none() {
-                self.unknown_filter = Some(name);
-            }
-            let chosen = request.filters.iter().filter(|filter| filter.0 == *name);
-            let sets: Vec<_> = chosen.map(|(_, value)| table.get(cache, &keys::filter(name, value))).collect();
-            self.narrow(pages, &sets, false, standing);
+            let sets: Vec<_> =
+                filter.values.iter().map(|value| table.get(cache, &keys::filter(&filter.name, value))).collect();
+            self.narrow(&sets, false, self.fails_only(&filter.name));
+        }
+    }
+
+    /// Fails the pages that are in none of the `sets`, or with `is_excluded` those that are in any.
+    #[inline(never)]
+    fn narrow(&mut self, sets: &[Option<Entry>], is_excluded: bool, failure: Status) {
+        let mut is_in_sets = vec![false; self.statuses.len()];
+        for page in sets.iter().flatten().flat_map(|set| postings::read_pages(set.bits())) {
+            is_in_sets.get_mut(page as usize).into_iter().for_each(|is_in| *is_in = true);
+        }
+        for (status, _) in self.statuses.iter_mut().zip(is_in_sets).filter(|(_, is_in)| *is_in == is_excluded) {
+            *status = match (*status, failure) {
+                (Status::Passes, _) => failure,
+                (Status::OutOfScope, _) | (_, Status::OutOfScope) => Status::OutOfScope,
+                _ => Status::FailsSeveral,
+            };
         }
     }
 
@@ -116,113 +114,39 @@ impl<'a> Filters<'a> {
         self.unknown_filter.map_or(Ok(()), |name| Err(Error::UnknownFilter(name.into())))
     }
 
-    /// One of `pages` for each group of versions and copies. `None` if the search has no groups.
-    pub fn one_of_each_group(&self, pages: &[Scored]) -> Option<Vec<Scored>> {
-        let (groups, extras) = self.groups.as_ref().zip(self.extras)?;
-        Some(extras.run(|| groups.best(pages, |page| self.passes(page))))
-    }
-
-    /// Gives `standing` to the pages that are in none of the sets, or with `is_excluded` in any.
-    #[inline(never)]
-    fn narrow(&mut self, pages: usize, sets: &[Option<Entry>], is_excluded: bool, standing: u32) {
-        let mut is_held = vec![false; pages];
-        for page in sets.iter().flatten().flat_map(|set| postings::read_pages(set.bits())) {
-            is_held.get_mut(page as usize).into_iter().for_each(|is_held| *is_held = true);
-        }
-        self.standings.resize(pages, PASSES);
-        for (own, _) in self.standings.iter_mut().zip(is_held).filter(|(_, is_held)| *is_held == is_excluded) {
-            *own = if *own == PASSES { standing } else { standing.max(*own).max(FAILS_SEVERAL) };
-        }
-    }
-
-    /// The standing of a page that fails only the filter `name`.
-    fn standing_for(&self, name: &str) -> u32 {
-        self.request.filters.iter().position(|filter| filter.0 == name).map_or(PASSES, |index| index as u32 + 1)
+    /// The status of a page that fails the filter `name` and no other. If that is not set, no page fails it.
+    pub fn fails_only(&self, name: &str) -> Status {
+        let index = self.request.filters.iter().position(|filter| filter.name == name);
+        index.map_or(Status::Passes, |index| index.try_into().map_or(Status::FailsSeveral, Status::FailsOnly))
     }
 
     #[inline(always)]
-    fn standing(&self, page: u32) -> u32 {
-        if (page as usize) < self.standings.len() { self.standings[page as usize] } else { PASSES }
+    pub fn status(&self, page: u32) -> Status {
+        if (page as usize) < self.statuses.len() { self.statuses[page as usize] } else { Status::Passes }
     }
 
-    /// Whether there is something to list even without words.
+    /// Whether the request has a scope or a filter.
     pub fn is_set(&self) -> bool {
-        !self.standings.is_empty() || self.request.sort.is_some()
-    }
-
-    /// Whether a page with any score may be among the first hits, or decide which version of a page is.
-    pub fn needs_all_results(&self) -> bool {
-        self.request.sort.is_some() || self.groups.is_some()
+        !self.statuses.is_empty()
     }
 
     #[inline(always)]
     pub fn is_in_scope(&self, page: u32) -> bool {
-        page < self.end && self.standing(page) != OUT_OF_SCOPE
+        page < self.end && !matches!(self.status(page), Status::OutOfScope)
     }
 
     #[inline(always)]
     pub fn passes(&self, page: u32) -> bool {
-        self.standing(page) == PASSES
+        matches!(self.status(page), Status::Passes)
     }
 
-    /// How many pages are in scope in each zone.
-    pub fn count_by_zone(&self) -> Vec<u32> {
-        let mut counts = vec![ZONE_PAGES; (self.end / ZONE_PAGES) as usize];
-        counts.push(self.end % ZONE_PAGES);
-        for (page, _) in
-            self.standings.iter().take(self.end as usize).enumerate().filter(|(_, standing)| **standing == OUT_OF_SCOPE)
-        {
-            counts[page / ZONE_PAGES as usize] -= 1;
+    /// How many pages of each bucket are in scope.
+    pub fn count_by_bucket(&self) -> Vec<u32> {
+        let mut counts = vec![BUCKET_PAGES; (self.end / BUCKET_PAGES) as usize];
+        counts.push(self.end % BUCKET_PAGES);
+        for (page, status) in self.statuses.iter().take(self.end as usize).enumerate() {
+            counts[page / BUCKET_PAGES as usize] -= u32::from(matches!(status, Status::OutOfScope));
         }
         counts
-    }
-
-    /// Counts the facets of the results in scope, and multiplies the counts by `scale`. A filter's own
-    /// choice is left out of its counts, so that they tell what choosing another value would give.
-    pub fn facets(&self, results: [&[Ranked]; 2], scale: f64) -> Map<Map<u32>> {
-        Map(self.extras.map(|extras| extras.run(|| self.count_facets(results, scale))).unwrap_or_default())
-    }
-
-    fn count_facets(&self, results: [&[Ranked]; 2], scale: f64) -> Vec<(String, Map<u32>)> {
-        let mut facets: Vec<(String, Map<u32>)> = Vec::new();
-        let mut is_result = vec![false; if self.values.is_empty() { 0 } else { self.pages as usize }];
-        for &result in results.into_iter().flatten().filter(|_| !self.values.is_empty()) {
-            is_result.get_mut(result as u32 as usize).into_iter().for_each(|is_result| *is_result = true);
-        }
-        for entry in &self.values {
-            let (name, value) = name_and_value(entry);
-            let own = self.standing_for(name);
-            let mut pages = postings::read_pages(entry.bits());
-            pages.retain(|&page| {
-                is_result.get(page as usize) == Some(&true) && [PASSES, own].contains(&self.standing(page))
-            });
-            let count = self.groups.as_ref().map_or(pages.len(), |groups| groups.count(&pages));
-            if facets.last().is_none_or(|facet| facet.0 != name) {
-                facets.push((name.into(), Map(Vec::new())));
-            }
-            if let Some(facet) = facets.last_mut().filter(|_| count > 0) {
-                facet.1.0.push((value.into(), (count as f64 * scale + 0.5) as u32));
-            }
-        }
-        facets
-    }
-
-    /// The first `count` pages, by score or by the sort field. Pages without that field come last.
-    pub fn first(&self, ranked: &[Ranked], count: usize) -> Result<Vec<u32>, Error> {
-        let sorted =
-            |keys: &[u64], count| -> Vec<u32> { smallest(keys, count).iter().map(|&key| key as u32).collect() };
-        let pages = sorted(ranked, if self.request.sort.is_some() { usize::MAX } else { count });
-        let Some((sort, extras)) = self.request.sort.as_ref().zip(self.extras) else { return Ok(pages) };
-        extras.run(|| {
-            let column = self.sort_column.as_ref().ok_or_else(|| Error::UnknownSort(sort.field.clone()))?;
-            let key = |(place, &page): (usize, &u32)| {
-                let rank = keys::read_sparse_column(column.bits(), page, self.pages);
-                u64::from(if sort.descending { !rank } else { rank.wrapping_sub(1) }) << 32 | place as u64
-            };
-            Ok(sorted(&pages.iter().enumerate().map(key).collect::<Vec<_>>(), count)
-                .iter()
-                .map(|&place| pages[place as usize])
-                .collect())
-        })
     }
 }

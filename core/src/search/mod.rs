@@ -1,49 +1,42 @@
-//! Search, for the browser, the CLI and the server alike.
+//! Search, for the browser, the CLI and the server alike. [`Index::search`] runs these stages in order, and each
+//! folder uses only those before it.
 //!
-//! It does no I/O. A search is a future that waits when it lacks blocks, and [`Index::step`] names
-//! them; the caller supplies them and steps again. From a cold start it waits twice: for postings,
-//! and for passages.
+//! | Stage | Job |
+//! |---|---|
+//! | `query/` | parses the query, looks its words up, and corrects those that no page has |
+//! | `scoring/` | weighs the query's clauses, and scores one page |
+//! | `topk/` | scores the pages that match, and skips those that cannot reach the first hits |
+//! | `rerank/` | turns scored pages into results: one for each group of versions, in their order, with facets |
+//! | `snippet/` | fetches each hit's best passage and cuts an excerpt from it |
+//!
+//! From a cold start a search waits twice: for postings, and for passages.
 
 mod browse;
-mod correction;
-mod estimate;
-mod evidence;
-mod excerpt;
 mod filters;
-mod glossary;
-mod grouping;
-mod hit;
-mod lookup;
-mod marks;
-mod matches;
-mod outcome;
-mod plan;
-mod proximity;
-mod prune;
 mod query;
-mod rank;
-mod ranking;
 mod request;
-mod score;
-mod span;
+mod rerank;
+mod results;
+mod scoring;
+mod snippet;
+mod topk;
 
 pub use browse::Listing;
 pub use filters::site_name;
-pub use glossary::is_glossary_unit;
-pub use ranking::{Ranking, Weights, power};
-pub use request::{Hit, Map, Request, Results, Sort, Spot};
+pub use query::is_glossary_unit;
+#[cfg(not(target_arch = "wasm32"))]
+pub use request::OptionInfo;
+pub use request::{Filter, Request, Sort};
+pub use results::{Hit, Map, Results, SectionHit};
 
-use crate::bundle::Cache;
-use crate::bundle::head::Head;
-use crate::bundle::long_lists::ZONE_PAGES;
-use crate::{Error, Index};
-use evidence::Case;
+use crate::bundle::long_lists::BUCKET_PAGES;
+use crate::error::Error;
+use crate::index::Index;
 use filters::Filters;
-use hit::Chosen;
-use matches::Decoder;
-use plan::Plan;
-use query::Query;
-use score::Scorer;
+use query::{Decoder, Plan, Query};
+use rerank::Reranker;
+use scoring::{PageRanks, QueryWeight, Scorer};
+use snippet::PendingHit;
 
 const MAX_QUERY_CHARS: usize = 2000;
 
@@ -53,62 +46,54 @@ impl Index {
         if request.query.chars().nth(MAX_QUERY_CHARS).is_some() {
             return Err(Error::QueryTooLong);
         }
-        let ((query, mut plan), filters, pageranks) = self
+        // All in one read, so that their blocks come in one round trip.
+        let (query, mut plan, reranker, pageranks) = self
             .read(|cache| {
-                let (query, plan) = look_up(head, cache, &request.query);
+                let query = Query::read(head, cache, &request.query);
+                let plan = Plan::look_up(head, cache, &query);
                 let filters = Filters::look_up(head, cache, &query, request);
-                ((query, plan), filters, ranking::look_up_pageranks(head, cache, request.explain))
+                let reranker = Reranker::look_up(head, cache, &query, request, filters);
+                (query, plan, reranker, PageRanks::look_up(head, cache, request.explain))
             })
             .await?;
-        filters.check()?;
-        let correction = self.read(|cache| correction::correct(cache, &query, &plan)).await?;
+        reranker.check()?;
+        let correction = self.read(|cache| query::correct(cache, &query, &plan)).await?;
         if let Some(corrected) = &correction {
-            plan = self.read(|cache| look_up(head, cache, corrected).1).await?;
+            plan = self
+                .read(|cache| {
+                    let query = Query::read(head, cache, corrected);
+                    Plan::look_up(head, cache, &query)
+                })
+                .await?;
         }
 
-        // Without words there is no evidence to bound, so exclusions are read whole.
-        let zones: Vec<u32> =
-            if query.groups.is_empty() { (0..=head.site.pages / ZONE_PAGES).collect() } else { Vec::new() };
-        let (case, restrictions) =
-            self.decode(&zones, |decoder| (Case::new(&plan, decoder), plan.restrictions(decoder))).await?;
-        let mut scorer = Scorer::new(&head.site, &case, pageranks);
-        let outcome = if case.has_rest() || restrictions.have_rest() {
-            let ranking = prune::rank(self, request, &plan, &mut scorer, &filters, &restrictions);
-            self.extras().await?.drive(ranking).await?
-        } else {
-            outcome::rank_all(request, &mut scorer, &filters, &restrictions, !query.groups.is_empty())?
-        };
-
-        let chosen: Vec<_> =
-            outcome.pages.iter().map(|&page| Chosen::new(request, &mut scorer, &outcome.decoded, page)).collect();
-        let hits = self
-            .wait_for(|cache| {
-                chosen.iter().for_each(|hit| hit.want(head, cache));
-                head.passages.dictionary(cache);
-                let code = cache.hit_code().filter(|_| cache.has_all())?;
-                let make = |chosen: &Chosen| {
-                    hit::make(head, request, &scorer, &outcome.bar, chosen, &chosen.look_up(head, cache))
-                };
-                Some(code.run(|| chosen.iter().filter_map(make).collect()))
+        // Without words there are no scores to bound, so the long lists of exclusions are read whole.
+        let buckets: Vec<u32> =
+            if query.has_words() { Vec::new() } else { (0..=head.site.pages / BUCKET_PAGES).collect() };
+        let (weight, restrictions) = self
+            .read(|cache| {
+                let decoder = &mut Decoder { head, cache, buckets: &buckets };
+                (QueryWeight::new(&plan, decoder), plan.restrictions(decoder))
             })
             .await?;
-        Ok(Results { hits, correction, ..outcome.results })
-    }
+        let mut scorer = Scorer::new(&head.site, &weight, pageranks);
+        let candidates = topk::collect(self, &plan, &restrictions, &mut scorer, &reranker).await?;
+        let ranked = reranker.rerank(&scorer, &candidates);
 
-    fn decode<T>(
-        &self,
-        zones: &[u32],
-        mut decode: impl FnMut(&mut Decoder) -> T,
-    ) -> impl Future<Output = Result<T, Error>> {
-        self.read(move |cache| decode(&mut Decoder { head: &self.head, cache, zones }))
+        let from_chunks = topk::postings_of_hits(self, &weight, &ranked.pages).await?;
+        let pending: Vec<PendingHit> =
+            ranked.pages.iter().map(|&page| PendingHit::new(request, &mut scorer, &from_chunks, page)).collect();
+        let passages: Vec<_> = self.read(|cache| pending.iter().map(|hit| hit.passages(head, cache)).collect()).await?;
+        let mut hits = Vec::new();
+        for (hit, passages) in pending.iter().zip(&passages) {
+            hits.extend(hit.finish(head, request, &scorer, &ranked.threshold, passages));
+        }
+        Ok(Results {
+            total: ranked.total,
+            estimated: ranked.is_estimate.then_some(true),
+            hits,
+            correction,
+            facets: ranked.facets,
+        })
     }
-}
-
-fn look_up<'a>(head: &'a Head, cache: &mut Cache, text: &str) -> (Query, Plan<'a>) {
-    let mut query = Query::parse(text);
-    if !query.excluded.is_empty() {
-        cache.with_extras(|cache| query.take_flags_as_text(head, cache));
-    }
-    let plan = Plan::look_up(head, cache, &query);
-    (query, plan)
 }

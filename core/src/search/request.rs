@@ -1,40 +1,70 @@
-//! What a search takes and what it gives.
+//! What a search takes. The list of options here is their only definition: the JS API, the CLI's flags and the
+//! parameters of `/api/search` all hand their values to [`Request::set`] by name.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use crate::error::Error;
 
-#[derive(Clone)]
-pub struct Request {
-    pub query: String,
-    pub limit: usize,
-    pub offset: usize,
-    /// Names and values. A page needs one of the values given for each name.
-    pub filters: Vec<(String, String)>,
-    pub sort: Option<Sort>,
-    /// Keeps the pages in this category or below it.
-    pub category: Option<String>,
-    pub language: Option<String>,
-    /// How many further sections each hit may have.
-    pub sections: usize,
-    pub explain: bool,
-    /// The URL of the site's root, ending in `/`, for a bundle that was built without one.
-    pub root_url: String,
+macro_rules! search_options {
+    ($(#[doc = $help:literal] $name:ident $(or $singular:literal)?: $type:ty = $default:expr;)*) => {
+        #[derive(Clone)]
+        pub struct Request {
+            pub query: String,
+            /// The URL of the site's root, ending in `/`, for a bundle that was built without one.
+            pub root_url: String,
+            $(#[doc = $help] pub $name: $type,)*
+        }
+
+        impl Request {
+            pub fn new(query: &str) -> Self {
+                Self { query: query.into(), root_url: "/".into(), $($name: $default,)* }
+            }
+
+            /// Sets the option `name`, or adds to it if it takes several values. `value` is the keys that lead to one
+            /// value in the JS API, and then that value: `filters: { topic: "Tea" }` gives `["topic", "Tea"]`.
+            /// A name that is no option's is passed over.
+            pub fn set(&mut self, name: &str, value: &[&str]) -> Result<(), Error> {
+                match name {
+                    $(stringify!($name) => set(&mut self.$name, stringify!($name), value),)*
+                    _ => Ok(()),
+                }
+            }
+
+            #[cfg(not(target_arch = "wasm32"))]
+            pub const OPTIONS: &[OptionInfo] = &[$(OptionInfo {
+                name: stringify!($name),
+                parameter: [$($singular,)? stringify!($name)][0],
+                help: $help.trim_ascii(),
+                placeholder: <$type>::PLACEHOLDER,
+                split: <$type>::split,
+            },)*];
+        }
+    };
 }
 
-impl Request {
-    pub fn new(query: &str) -> Self {
-        Self {
-            query: query.into(),
-            limit: 10,
-            offset: 0,
-            filters: Vec::new(),
-            sort: None,
-            category: None,
-            language: None,
-            sections: 0,
-            explain: false,
-            root_url: "/".into(),
-        }
-    }
+// A new option also gets its type in `web/src/types.ts` and a row in `docs/api.md`. Its comment is its help in the CLI.
+search_options! {
+    /// How many hits to give. The default is 10
+    limit: usize = 10;
+    /// How many hits to pass over first
+    offset: usize = 0;
+    /// Keep only pages with this value of a filter. Given several values for one name, a page needs one of them
+    filters or "filter": Vec<Filter> = Vec::new();
+    /// Order by a sort field instead of by score
+    sort: Option<Sort> = None;
+    /// Keep only pages in this category of the directory, or below it
+    category: Option<String> = None;
+    /// Keep only pages in the language that has this code
+    language: Option<String> = None;
+    /// How many further matching sections of its page each hit may have
+    sections: usize = 0;
+    /// Give the factors of each score
+    explain: bool = false;
+}
+
+/// A page passes if it has one of the values.
+#[derive(Clone)]
+pub struct Filter {
+    pub name: String,
+    pub values: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -43,71 +73,116 @@ pub struct Sort {
     pub descending: bool,
 }
 
-#[derive(Debug)]
-pub struct Results {
-    pub total: u32,
-    /// `Some(true)` when `total` and the facets' counts are estimates. Up to 1,000 results they never are.
-    pub estimated: Option<bool>,
-    pub hits: Vec<Hit>,
-    /// The query that was searched instead of the one given.
-    pub correction: Option<String>,
-    /// For each filter, how many results each of its values would give.
-    pub facets: Map<Map<u32>>,
+/// How an option is written as text, on a command line or in a URL.
+#[cfg(not(target_arch = "wasm32"))]
+pub struct OptionInfo {
+    /// In the JS API.
+    pub name: &'static str,
+    /// As a flag or a URL's parameter, which gives one value at a time.
+    pub parameter: &'static str,
+    pub help: &'static str,
+    /// What stands for its value in a help text. `None` for a switch.
+    pub placeholder: Option<&'static str>,
+    split: fn(&str) -> Vec<&str>,
 }
 
-#[derive(Debug)]
-pub struct Hit {
-    pub url: String,
-    pub title: String,
-    /// Escaped HTML whose only tag is `<mark>`. All other strings are plain text.
-    pub excerpt: String,
-    /// The heading above the excerpt, unless that is the title.
-    pub section: Option<String>,
-    pub score: f64,
-    pub meta: Map<String>,
-    /// The next best sections, if the request asked for any.
-    pub more: Option<Vec<Spot>>,
-    /// The factors of the score.
-    pub explain: Option<Map<f64>>,
-}
-
-/// A further section of a hit's page.
-#[derive(Debug)]
-pub struct Spot {
-    pub url: String,
-    pub excerpt: String,
-    pub section: Option<String>,
-}
-
-/// Pairs that serialise as an object. A real map would add kilobytes to the engine.
-#[derive(Debug)]
-pub struct Map<T>(pub Vec<(String, T)>);
-
-impl<T: Serialize> Serialize for Map<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+#[cfg(not(target_arch = "wasm32"))]
+impl OptionInfo {
+    pub fn set(&self, request: &mut Request, text: &str) -> Result<(), Error> {
+        request.set(self.name, &(self.split)(text))
     }
 }
 
-/// Serialises a struct as a map, with the fields after `;` only when they are there. A derived struct
-/// would add a hash table of field names to the engine.
-macro_rules! serialize_as_map {
-    ($type:ty: $($field:ident),* $(; $($optional:ident),*)?) => {
-        impl Serialize for $type {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let mut map = serializer.serialize_map(None)?;
-                $(map.serialize_entry(stringify!($field), &self.$field)?;)*
-                $($(if let Some(value) = &self.$optional {
-                    map.serialize_entry(stringify!($optional), value)?;
-                })*)?
-                map.end()
-            }
-        }
-    };
+/// A type that an option can have.
+#[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "the browser gives no option as text"))]
+trait OptionValue {
+    /// Ends the sentence "It must be …".
+    const EXPECTED: &str;
+    const PLACEHOLDER: Option<&str>;
+
+    /// `None` if the value is not as expected.
+    fn set(&mut self, value: &[&str]) -> Option<()>;
+
+    /// Turns the option's text into what [`Self::set`] takes.
+    fn split(text: &str) -> Vec<&str> {
+        vec![text]
+    }
 }
 
-pub(super) use serialize_as_map;
+fn set<T: OptionValue>(option: &mut T, name: &'static str, value: &[&str]) -> Result<(), Error> {
+    option.set(value).ok_or_else(|| Error::BadOption { name, expected: T::EXPECTED, actual: value.join(":") })
+}
 
-serialize_as_map!(Results: total, hits, correction, facets; estimated);
-serialize_as_map!(Hit: url, title, excerpt, section, score, meta; more, explain);
-serialize_as_map!(Spot: url, excerpt, section);
+impl OptionValue for usize {
+    const EXPECTED: &str = "a whole number, 0 or more";
+    const PLACEHOLDER: Option<&str> = Some("N");
+
+    /// A number that is too large to matter counts as the largest.
+    fn set(&mut self, value: &[&str]) -> Option<()> {
+        let push =
+            |number: usize, digit: char| Some(number.saturating_mul(10).saturating_add(digit.to_digit(10)? as usize));
+        *self = match value {
+            ["Infinity"] => usize::MAX,
+            [digits] if !digits.is_empty() => digits.chars().try_fold(0, push)?,
+            _ => return None,
+        };
+        Some(())
+    }
+}
+
+impl OptionValue for bool {
+    const EXPECTED: &str = "true or false";
+    const PLACEHOLDER: Option<&str> = None;
+
+    fn set(&mut self, value: &[&str]) -> Option<()> {
+        let [text] = value else { return None };
+        *self = !matches!(*text, "false" | "0");
+        Some(())
+    }
+}
+
+impl OptionValue for Option<String> {
+    const EXPECTED: &str = "a string";
+    const PLACEHOLDER: Option<&str> = Some("NAME");
+
+    /// An empty string is no choice, as a form's empty field sends one.
+    fn set(&mut self, value: &[&str]) -> Option<()> {
+        let &[text] = value else { return None };
+        *self = (!text.is_empty()).then(|| text.into());
+        Some(())
+    }
+}
+
+impl OptionValue for Vec<Filter> {
+    const EXPECTED: &str = "given as name:value";
+    const PLACEHOLDER: Option<&str> = Some("NAME:VALUE");
+
+    fn set(&mut self, value: &[&str]) -> Option<()> {
+        let &[name, value] = value else { return None };
+        match self.iter_mut().find(|filter| filter.name == name) {
+            Some(filter) => filter.values.push(value.into()),
+            None => self.push(Filter { name: name.into(), values: vec![value.into()] }),
+        }
+        Some(())
+    }
+
+    fn split(text: &str) -> Vec<&str> {
+        text.splitn(2, [':', '=']).collect()
+    }
+}
+
+impl OptionValue for Option<Sort> {
+    const EXPECTED: &str = "given once, as field:asc or field:desc";
+    const PLACEHOLDER: Option<&str> = Some("FIELD[:desc]");
+
+    fn set(&mut self, value: &[&str]) -> Option<()> {
+        let (None, &[field, order @ ("asc" | "desc")]) = (&self, value) else { return None };
+        *self = Some(Sort { field: field.into(), descending: order == "desc" });
+        Some(())
+    }
+
+    fn split(text: &str) -> Vec<&str> {
+        let (field, order) = text.rsplit_once(':').unwrap_or((text, "asc"));
+        vec![field, order]
+    }
+}

@@ -147,21 +147,21 @@ impl Scanner<'_> {
         }
     }
 
-    /// Scans words as long as joints link them. Each stretch with one kind of joint is a compound.
+    /// Scans words as long as joints link them. Each run with one kind of joint is a compound.
     fn joined_words(&mut self) {
-        let mut stretch = None;
+        let mut run = None;
         loop {
             let start = self.here;
             self.word();
             let next = self.joint();
-            if let Some((joint, from)) = stretch
+            if let Some((joint, from)) = run
                 && next.is_none_or(|(next, _)| next != joint)
             {
                 self.emit(Kind::Compound, from);
-                stretch = None;
+                run = None;
             }
             let Some((joint, bytes)) = next else { return };
-            stretch.get_or_insert((joint, start));
+            run.get_or_insert((joint, start));
             self.here.at += bytes;
         }
     }

@@ -1,7 +1,7 @@
 //! Goes through one page: hands each token to the inverter, and the text to the passage cutter.
 
 use super::chinese::{Segmenter, Words};
-use super::invert::{Field, FieldSizes, Inverter, Occurrence, Recorded};
+use super::invert::{Field, FieldSizes, Inverter, Mention, Recorded};
 use super::passages::Cutter;
 use crate::corpus::{AnchorText, Corpus};
 use crate::storage::cache::BuildCache;
@@ -83,9 +83,9 @@ impl<'a> PageAnalyser<'a> {
         for AnchorText { text, pages, .. } in corpus.anchor_texts(number) {
             let (_, slots) = self.scan(text);
             // A link that is just the term names the page. A longer one only mentions it.
-            self.add(text, |token, occurrence| {
+            self.add(text, |token, mention| {
                 let share = (token.slots as f32 / slots as f32).sqrt();
-                Occurrence { field: Field::AnchorText, count: occurrence.count * *pages as f32 * share, ..occurrence }
+                Mention { field: Field::AnchorText, count: mention.count * *pages as f32 * share, ..mention }
             });
         }
         Ok(self.inverter.end_page(number))
@@ -95,16 +95,16 @@ impl<'a> PageAnalyser<'a> {
     fn add_text(&mut self, text: &Text, cutter: &mut Cutter, passages: &mut Vec<Passage>) -> Vec<u32> {
         let Text { title, rest_of_title, content, .. } = *text;
         let (_, title_slots) = self.scan(title);
-        self.add(title, |token, occurrence| Occurrence {
+        self.add(title, |token, mention| Mention {
             field: Field::Title,
             position: Some(token.position),
-            line: line(token, title_slots),
-            ..occurrence
+            line_ratio: line_ratio(token, title_slots),
+            ..mention
         });
 
         for rest in rest_of_title {
             self.scan(rest);
-            self.add(rest, |_, occurrence| Occurrence { count: occurrence.count / 2.0, ..occurrence });
+            self.add(rest, |_, mention| Mention { count: mention.count / 2.0, ..mention });
         }
 
         let add_paragraph = |paragraph| {
@@ -136,66 +136,76 @@ impl<'a> PageAnalyser<'a> {
 
         let styles = &styles[styles.partition_point(|style| style.range.end <= paragraph.range.start)..];
         let styles = &styles[..styles.partition_point(|style| style.range.start < paragraph.range.end)];
-        self.add(text, |token, mut occurrence| {
-            occurrence.position = Some(first_position + token.position);
+        self.add(text, |token, mut mention| {
+            mention.position = Some(first_position + token.position);
             let at = paragraph.range.start + token.end as u32 - 1;
             if let Some(style) = styles
                 .get(styles.partition_point(|style| style.range.end <= at))
                 .filter(|style| style.range.start <= at)
             {
-                occurrence.count *= style.weight * style.weight;
-                occurrence.field = if style.is_emphasis { Field::Emphasis } else { Field::Body };
+                mention.count *= style.weight * style.weight;
+                mention.field = if style.is_emphasis { Field::Emphasis } else { Field::Body };
             }
             if let Some(slots) = name_slots.filter(|_| token.end <= name_end) {
-                (occurrence.field, occurrence.line) = (Field::Heading, line(token, slots));
+                (mention.field, mention.line_ratio) = (Field::Heading, line_ratio(token, slots));
             } else if matches!(paragraph.role, Role::Links | Role::Teaser) {
                 // Such text is about the page that it leads to.
-                occurrence.count *= 0.4;
+                mention.count *= 0.4;
             }
             if paragraph.is_minor {
-                (occurrence.field, occurrence.count) = (Field::Body, occurrence.count * MINOR_COUNT);
+                (mention.field, mention.count) = (Field::Body, mention.count * MINOR_COUNT);
             }
-            occurrence
+            mention
         });
     }
 
     /// Adds the tokens that were scanned last. `place` says where each stands.
-    fn add(&mut self, text: &str, place: impl Fn(&Token, Occurrence) -> Occurrence) {
+    fn add(&mut self, text: &str, place: impl Fn(&Token, Mention) -> Mention) {
         for (index, token) in self.tokens.iter().enumerate() {
-            let wordness =
-                if matches!(token.kind, Kind::Char | Kind::Pair) { self.segmenter.wordness(token) } else { 0.0 };
+            let word_probability = if matches!(token.kind, Kind::Char | Kind::Pair) {
+                self.segmenter.word_probability(token)
+            } else {
+                0.0
+            };
             let count = match token.kind {
                 Kind::Part => 0.5,
 
-                Kind::Pair => 0.4 + 0.6 * wordness,
+                Kind::Pair => 0.4 + 0.6 * word_probability,
                 Kind::Word | Kind::Identifier | Kind::Compound | Kind::Char => 1.0,
             };
-            let mut occurrence = place(
+            let mut mention = place(
                 token,
-                Occurrence { field: Field::Body, count, wordness, line: 0, position: None, keeps_position: true },
+                Mention {
+                    field: Field::Body,
+                    count,
+                    word_probability,
+                    line_ratio: 0,
+                    position: None,
+                    keeps_position: true,
+                },
             );
             // Inside a run, pairs tell all about positions. A phrase meets a lone character only at a run's ends.
             let is_pair = |at: usize| self.tokens.get(at).is_some_and(|token| token.kind == Kind::Pair);
-            occurrence.keeps_position = match token.kind {
+            mention.keeps_position = match token.kind {
                 Kind::Char => !(is_pair(index + 1) && is_pair(index + 3)),
-                // No phrase has these as its steps.
+                // No phrase is matched by these.
                 Kind::Part => false,
                 Kind::Compound => !token.text(text).contains(['.', ':']),
                 Kind::Word | Kind::Identifier | Kind::Pair => true,
             };
-            self.inverter.add(token.text(text), &occurrence);
+            self.inverter.add(token.text(text), &mention);
             if token.kind != Kind::Part
                 && text.as_bytes()[..token.start].ends_with(b" -")
                 && text.as_bytes()[token.start].is_ascii_alphabetic()
             {
-                let flag = Occurrence { field: Field::Body, count: 0.1, position: None, ..occurrence };
+                let flag = Mention { field: Field::Body, count: 0.1, position: None, ..mention };
                 self.inverter.add(&format!("{FLAG}{}", token.text(text)), &flag);
             }
         }
     }
 }
 
-/// See [`findling_core::bundle::postings::Posting::line`].
-fn line(token: &Token, line_slots: u32) -> u8 {
+/// See [`findling_core::bundle::postings::Posting::line_ratio`].
+fn line_ratio(token: &Token, line_slots: u32) -> u8 {
     ((2 * line_slots + token.slots / 2) / token.slots).min(255) as u8
 }

@@ -120,7 +120,7 @@ impl<'a> Segmenter<'a> {
     }
 
     /// How much of a word a character or a pair of the last text is, from 0 to 1.
-    pub fn wordness(&self, token: &Token) -> f32 {
+    pub fn word_probability(&self, token: &Token) -> f32 {
         let (start, end) = (token.slot as usize, (token.slot + token.slots) as usize);
         if !self.is_han[start..end].iter().all(|&is_han| is_han) {
             // Other scripts have no segmenter. Their letters mean little, and their pairs more.

@@ -59,7 +59,7 @@ struct Sample {
     numbers: Vec<u32>,
     number_of: HashMap<u64, u32>,
     grams: Vec<Gram>,
-    /// Stretches of the text that two earlier pages have as well.
+    /// Runs of the text that two earlier pages have as well.
     phrases: Vec<Range<usize>>,
 }
 

@@ -1,13 +1,13 @@
 //! Weighs and encodes each term's postings and positions.
 
-use super::invert::{Record, Run, RunTerm, read_positions};
-use super::merge::{for_each_batch, read_records};
+use super::invert::{Run, RunTerm, read_positions};
+use super::merge::{MergedRecord, for_each_batch, read_records};
 use super::weights::Weigher;
 use super::{Blocks, lists};
 use crate::storage::spool::{Spool, Stored};
 use anyhow::Result;
 use findling_common::Progress;
-use findling_core::bundle::long_lists::{self, Content};
+use findling_core::bundle::long_lists::{self, ChunkKind};
 use findling_core::bundle::postings::Posting;
 use findling_core::bundle::{lexicon, positions};
 use rayon::prelude::*;
@@ -20,9 +20,9 @@ pub struct Term {
     pub key: String,
     /// The most frequent first.
     pub forms: Vec<String>,
-    pub wordness: f32,
+    pub word_probability: f32,
     pub pages: usize,
-    /// A short list, or the front of a long one.
+    /// A short list, or the champion list of a long one.
     pub postings: Stored,
     pub chunks: Blocks,
     pub positions: Positions,
@@ -58,36 +58,37 @@ fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term>
     let form_ranks: Vec<Vec<u16>> = parts.iter().map(|part| part.forms.iter().map(rank).collect()).collect();
 
     let records = read_records(&parts);
-    let posting = |(record, part, _): &(Record, u32, _)| Posting {
+    let posting = |MergedRecord { record, part, .. }: &MergedRecord| Posting {
         page: record.page,
         weight: weigher.weight(record, records.len()),
-        place: record.place(),
-        line: record.line,
+        best_field: record.best_field,
+        line_ratio: record.line_ratio,
         form: form_ranks[*part as usize][usize::from(record.form)],
         passage: record.passage,
     };
     let list: Vec<Posting> = records.iter().map(posting).collect();
-    let cut = long_lists::cut(&list, weigher.pages());
+    let split = long_lists::split(&list, weigher.pages());
     let write_positions = |range: Range<usize>| {
         let (mut all, mut ends) = (Vec::with_capacity(2 * range.len()), Vec::with_capacity(range.len() + 1));
         ends.push(0);
-        for (_, _, encoded) in &records[range] {
-            read_positions(encoded, &mut all);
+        for merged in &records[range] {
+            read_positions(merged.positions, &mut all);
             ends.push(all.len());
         }
         positions::write(ends.windows(2).map(|ends| &all[ends[0]..ends[1]]))
     };
 
     let occurrences: u64 = forms.iter().map(|(_, count)| count).sum();
-    let wordness = parts.iter().map(|part| part.wordness).sum::<u64>() as f32 / (100 * occurrences) as f32;
+    let word_probability =
+        parts.iter().map(|part| part.word_probability).sum::<u64>() as f32 / (100 * occurrences) as f32;
     let forms = forms.iter().map(|&(form, _)| form.into()).collect();
     let key = parts[0].key.clone();
     let chunks =
-        lists::seal_chunks(&cut, Content::Postings, &key, |range| long_lists::write_chunk(&list[range]), spool)?;
+        lists::seal_chunks(&split, ChunkKind::Postings, &key, |range| long_lists::write_chunk(&list[range]), spool)?;
     let positions = match chunks.is_empty().then(|| write_positions(0..list.len())) {
         Some(bytes) if bytes.len() <= MAX_INLINE_POSITIONS => Positions::Inline(spool.put(&bytes)?),
         Some(bytes) => Positions::Block(spool.put(&lexicon::seal_list(key.as_bytes(), &bytes))?),
-        None => Positions::Chunks(lists::seal_chunks(&cut, Content::Positions, &key, write_positions, spool)?),
+        None => Positions::Chunks(lists::seal_chunks(&split, ChunkKind::Positions, &key, write_positions, spool)?),
     };
-    Ok(Term { key, forms, wordness, pages: list.len(), postings: spool.put(&cut.front)?, chunks, positions })
+    Ok(Term { key, forms, word_probability, pages: list.len(), postings: spool.put(&split.inline)?, chunks, positions })
 }

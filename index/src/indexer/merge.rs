@@ -56,15 +56,24 @@ pub fn for_each_batch(
     Ok(())
 }
 
-/// A term's records in the order of their pages, each with its part and its encoded positions.
-pub fn read_records(parts: &[RunTerm]) -> Vec<(Record, u32, &[u8])> {
+/// A record among those of all runs.
+pub struct MergedRecord<'a> {
+    pub record: Record,
+    /// The index of the run's part that it comes from, in whose list of forms its `form` counts.
+    pub part: u32,
+    /// For [`super::invert::read_positions`].
+    pub positions: &'a [u8],
+}
+
+/// A term's records in the order of their pages.
+pub fn read_records(parts: &[RunTerm]) -> Vec<MergedRecord<'_>> {
     let mut records = Vec::with_capacity(parts.iter().map(|part| part.pages).sum());
     for (index, part) in (0..).zip(parts) {
         let mut list = part.list.as_slice();
         while let Some((record, positions)) = Record::read(&mut list) {
-            records.push((record, index, positions));
+            records.push(MergedRecord { record, part: index, positions });
         }
     }
-    records.sort_by_key(|(record, ..)| record.page);
+    records.sort_by_key(|merged| merged.record.page);
     records
 }

@@ -21,17 +21,18 @@ use crate::storage::cache::BuildCache;
 use crate::storage::spool::{Spool, Stored};
 use anyhow::Result;
 use findling_common::Progress;
-use findling_core::Module;
-use findling_core::bundle::head::{Directories, Site};
+use findling_core::bundle::head::Site;
+use findling_core::bundle::late::Module;
 use findling_core::bundle::lexicon::seal_list;
 use findling_core::bundle::passages::DICTIONARY_KEY;
-use findling_core::bundle::{Block, groups};
-use findling_core::search::{Ranking, Weights};
+use findling_core::bundle::ranking::{Ranking, Weights};
+use findling_core::bundle::{Block, PerSection, Section, groups};
 use findling_core::text::{Analyzer, Language};
 use pages::{Analysed, analyse_all};
-use rows::{appendix, catalogue, filters, glossary, sorting, vocabulary};
+use rows::{appendix, categories, filters, glossary, sorting, vocabulary};
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
+use std::mem::take;
 
 pub use rows::sorting::{DateOrder, DecimalMark, Notation};
 
@@ -49,13 +50,24 @@ pub struct IndexOptions {
     pub max_files: Option<usize>,
 }
 
-/// Encoded blocks in the order of their keys.
-pub type Blocks = Vec<(Vec<u8>, Stored)>;
+/// An encoded block that waits in the spool, and the key to file it under.
+pub struct KeyedBlock {
+    pub key: Vec<u8>,
+    pub bytes: Stored,
+}
+
+/// In the order of their keys.
+pub type Blocks = Vec<KeyedBlock>;
+
+/// Puts encoded blocks in the spool.
+fn keyed(keys: impl IntoIterator<Item = Vec<u8>>, blocks: &[Vec<u8>], spool: &Spool) -> Result<Blocks> {
+    Ok(keys.into_iter().zip(spool.put_all(blocks)?).map(|(key, bytes)| KeyedBlock { key, bytes }).collect())
+}
 
 pub struct Index {
     pub site: Site,
     pub simplified: Vec<(char, char)>,
-    pub blocks: Directories<Blocks>,
+    pub blocks: PerSection<Blocks>,
 }
 
 /// A corpus that is handed over is freed before the terms are encoded, which needs the memory.
@@ -79,10 +91,10 @@ pub fn build(
     let has_chinese = corpus.pages.iter().any(|page| page.lang.starts_with("zh"));
     let dictionary = rayon::join(|| has_chinese.then(|| words.jieba()), || dictionary::build(corpus, cache)).1?;
     // Each step that takes only one thread runs beside one that takes all.
-    let page_rows = || [appendix::rows(corpus, corpus.base_url.as_deref()), catalogue::rows(corpus, &analyzer)];
+    let page_rows = || [appendix::rows(corpus, corpus.base_url.as_deref()), categories::rows(corpus, &analyzer)];
     let (page_rows, analysed) =
         rayon::join(page_rows, || analyse_all(corpus, &analyzer, &words, &dictionary, cache, spool, progress));
-    let Analysed { runs, sizes, passages } = analysed?;
+    let Analysed { runs, sizes, mut passages } = analysed?;
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
     let filters::FilterRows { facets: mut special, uncounted } = filters::rows(corpus);
@@ -107,31 +119,35 @@ pub fn build(
     let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
     let forms = tables::sorted_forms(&terms);
     let appendix = || {
-        let word_rows = [vocabulary::words(&terms, &forms), vocabulary::sounds(&terms, &words)];
+        let word_rows = [vocabulary::words(&terms, &forms), vocabulary::homophones(&terms, &words)];
         let mut rows: Vec<_> =
             page_rows.into_iter().chain([sorts.rows, uncounted]).chain(word_rows).flatten().collect();
         rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
         tables::seal(&rows, spool)
     };
     let (appendix, lexicon) = rayon::join(appendix, || tables::lexicon(special, &terms, &forms, spool));
-    let (prefixes, prefix_chunks) = prefixes::merge_wide_prefixes(&terms, &forms, weigher.pages(), spool)?;
-    let code = |module: Module, wasm| anyhow::Ok((vec![module as u8], spool.put(&seal_list(&[module as u8], wasm))?));
-    let blocks = Directories {
-        lexicon: lexicon?,
-        positions: tables::positions(&terms),
-        prefixes,
-        chunks: tables::chunks(&mut terms, prefix_chunks),
-        appendix: appendix?,
-        passages,
-        later: vec![
-            code(Module::HitCode, findling_dist::HIT_CODE)?,
-            (DICTIONARY_KEY.into(), spool.put(&Block::seal(DICTIONARY_KEY, &dictionary, &[], &[]))?),
-            code(Module::Extras, findling_dist::EXTRAS)?,
-        ],
-    };
+    let (mut appendix, mut lexicon) = (appendix?, lexicon?);
+    let (mut prefixes, mut prefix_chunks) = prefixes::merge_wide_prefixes(&terms, &forms, weigher.pages(), spool)?;
+    let blocks = PerSection::try_from_fn(|section| match section {
+        Section::Passages => Ok(take(&mut passages)),
+        Section::Lexicon => Ok(take(&mut lexicon)),
+        Section::Positions => Ok(tables::positions(&terms)),
+        Section::Prefixes => Ok(take(&mut prefixes)),
+        Section::Chunks => Ok(tables::chunks(&mut terms, take(&mut prefix_chunks))),
+        Section::Appendix => Ok(take(&mut appendix)),
+        Section::Dictionary => {
+            keyed([DICTIONARY_KEY.into()], &[Block::seal(DICTIONARY_KEY, &dictionary, &[], &[])], spool)
+        }
+        Section::LateModules => late_modules(spool),
+    })?;
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
     Ok(Index { site, simplified, blocks })
+}
+
+fn late_modules(spool: &Spool) -> Result<Blocks> {
+    let blocks = Module::ALL.map(|module| seal_list(&module.key(), findling_dist::LATE_MODULES[module as usize]));
+    keyed(Module::ALL.map(|module| module.key().into()), &blocks, spool)
 }
 
 fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {

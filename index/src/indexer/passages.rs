@@ -1,11 +1,11 @@
 //! Cuts a page's text into passages, at paragraph ends where it can, and gives out positions.
 
-use super::Blocks;
+use super::{Blocks, keyed};
 use crate::corpus::Page;
 use crate::storage::cache::BuildCache;
 use crate::storage::spool::Spool;
 use anyhow::Result;
-use findling_core::bundle::passages::{self, POSITIONS_PER_PASSAGE, Passage, Section};
+use findling_core::bundle::passages::{self, POSITIONS_PER_PASSAGE, PageSection, Passage};
 use findling_core::text::{Language, Token, tokenize};
 use findling_document::{PageText, Paragraph, Role};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -42,7 +42,8 @@ impl<'a> Cutter<'a> {
             language,
             meta: content.meta.clone(),
             sections: Vec::new(),
-            is_cut: [false; 2],
+            starts_mid_paragraph: false,
+            ends_mid_paragraph: false,
             text: String::new(),
             minor_bytes: 0,
         };
@@ -86,10 +87,10 @@ impl<'a> Cutter<'a> {
                 |position| rest.iter().find(|token| token.position >= position).map_or(text.len(), |token| token.start);
             let end = start_of(fitting + OVERLAP_POSITIONS);
             self.push_text(paragraph, text[start..end.max(start)].trim_end());
-            self.current.is_cut[1] = end < text.len();
+            self.current.ends_mid_paragraph = end < text.len();
             self.start_next(out);
             start = start_of(fitting).max(start);
-            self.current.is_cut[0] = start > 0;
+            self.current.starts_mid_paragraph = start > 0;
         }
         self.push_text(paragraph, &text[start..]);
         // One position stays free, so that no phrase reaches from one paragraph into the next.
@@ -121,7 +122,7 @@ impl<'a> Cutter<'a> {
             let is_top = earlier.all(|section| section.heading.is_empty()) && passage.title.contains(&section.heading);
             let (heading, anchor) = if is_top { ("", "") } else { (section.heading.as_str(), section.anchor.as_str()) };
             let anchor = utf8_percent_encode(anchor, UNSAFE_IN_FRAGMENT).to_string();
-            passage.sections.push(Section { start: passage.text.len() as u32, heading: heading.into(), anchor });
+            passage.sections.push(PageSection { start: passage.text.len() as u32, heading: heading.into(), anchor });
         }
         if text.len() <= MAX_WORD_BYTES && passage.text.len() < MAX_PASSAGE_BYTES {
             return passage.text.push_str(text);
@@ -140,7 +141,8 @@ impl<'a> Cutter<'a> {
         let (text, sections) = (std::mem::take(&mut self.current.text), std::mem::take(&mut self.current.sections));
         out.push(Passage { text, sections, ..self.current.clone() });
         self.current.number += 1;
-        (self.current.is_cut, self.current.minor_bytes) = ([false; 2], 0);
+        (self.current.starts_mid_paragraph, self.current.ends_mid_paragraph) = (false, false);
+        self.current.minor_bytes = 0;
         self.section = None;
     }
 
@@ -166,5 +168,5 @@ pub fn seal(mut rest: &[Passage], dictionary: &[u8], cache: &BuildCache, spool: 
             .push(cache.remember("passages", (dictionary_hash, &plain), || Ok(passages::deflate(&plain, dictionary)))?);
         rest = after;
     }
-    Ok(keys.into_iter().zip(spool.put_all(&blocks)?).collect())
+    keyed(keys, &blocks, spool)
 }

@@ -3,22 +3,23 @@
 
 use super::encode::{Positions, Term};
 use super::tables::Form;
-use super::{Blocks, lists, workers};
+use super::{Blocks, KeyedBlock, lists, workers};
 use crate::storage::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::lexicon;
-use findling_core::bundle::long_lists::{self, Content};
+use findling_core::bundle::long_lists::{self, ChunkKind};
 use findling_core::bundle::postings::{Posting, round_weight};
 use findling_core::text::{Class, class};
 
-/// A prefix is wide when its terms take more than this beside the largest of them, which a merged
-/// list would cost anyway. On a very large site it grows with the pages, or nearly all prefixes would be wide.
+/// Fetching a prefix's terms one by one costs their sizes added up. A merged list would cost about as much as the largest of
+/// them. The prefix is wide if the difference is over this. On a very large site the limit grows with the pages, or nearly
+/// all prefixes would be wide.
 const MAX_EXTRA_BYTES: usize = 16_000;
 const PAGES_PER_EXTRA_BYTE: usize = 16;
 /// What all threads together may hold. Each needs two postings for every page.
 const MEMORY_BYTES: usize = 160 << 20;
 
-/// Returns the lists, and the chunks of the long ones.
+/// Returns the merged lists, and the chunks of those that are long.
 pub fn merge_wide_prefixes(terms: &[Term], forms: &[Form], pages: usize, spool: &Spool) -> Result<(Blocks, Blocks)> {
     let mut wide = Vec::new();
     find_wide(terms, forms, 0, MAX_EXTRA_BYTES.max(pages / PAGES_PER_EXTRA_BYTE), &mut wide);
@@ -30,15 +31,16 @@ pub fn merge_wide_prefixes(terms: &[Term], forms: &[Form], pages: usize, spool: 
             })?;
         }
         let merged = best.take();
-        let cut = long_lists::cut(&merged, pages);
+        let split = long_lists::split(&merged, pages);
         let chunks = lists::seal_chunks(
-            &cut,
-            Content::PrefixPostings,
+            &split,
+            ChunkKind::PrefixPostings,
             prefix,
             |range| long_lists::write_chunk(&merged[range]),
             spool,
         )?;
-        Ok(((prefix.into(), spool.put(&lexicon::seal_list(prefix.as_bytes(), &cut.front))?), chunks))
+        let bytes = spool.put(&lexicon::seal_list(prefix.as_bytes(), &split.inline))?;
+        Ok((KeyedBlock { key: prefix.into(), bytes }, chunks))
     };
     let workers = (MEMORY_BYTES / (2 * size_of::<Posting>() * pages)).max(2);
     let merged = workers::share(wide.len(), workers, |jobs| {

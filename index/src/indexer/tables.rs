@@ -1,7 +1,7 @@
 //! Lays the encoded terms out as the blocks of the lexicon.
 
-use super::Blocks;
 use super::encode::{Positions, Term};
+use super::{Blocks, KeyedBlock, keyed};
 use crate::storage::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::lexicon::TermRow;
@@ -28,7 +28,14 @@ pub fn sorted_forms(terms: &[Term]) -> Vec<Form<'_>> {
 pub fn seal(rows: &[Row], spool: &Spool) -> Result<Blocks> {
     let leaves = table::cut_leaves(rows);
     let blocks: Vec<_> = leaves.par_iter().map(|(key, rows)| table::seal_leaf(key, rows)).collect();
-    Ok(leaves.into_iter().map(|(key, _)| key).zip(spool.put_all(&blocks)?).collect())
+    keyed(leaves.into_iter().map(|(key, _)| key), &blocks, spool)
+}
+
+/// Why the lexicon has an entry for a key. Each holds the index of a term.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    IsTerm(usize),
+    IsFormOf(usize),
 }
 
 /// `special` are rows whose keys sort before all terms.
@@ -37,23 +44,31 @@ pub fn lexicon(special: Vec<Row>, terms: &[Term], forms: &[Form], spool: &Spool)
     let aliases = forms
         .iter()
         .filter(|(form, term)| !terms[*term].key.starts_with(form))
-        .map(|&(form, term)| (form, Some(term), 0));
-    let mut keys: Vec<_> =
-        terms.iter().enumerate().map(|(index, term)| (term.key.as_str(), None, index)).chain(aliases).collect();
+        .map(|&(form, term)| (form, Reason::IsFormOf(term)));
+    let mut keys: Vec<_> = terms
+        .iter()
+        .enumerate()
+        .map(|(index, term)| (term.key.as_str(), Reason::IsTerm(index)))
+        .chain(aliases)
+        .collect();
     keys.par_sort();
     let entries: Vec<_> = keys.chunk_by(|a, b| a.0 == b.0).collect();
 
-    let row = |entry: &&[(&str, Option<usize>, usize)]| {
-        let (key, alias, index) = entry[0];
-        let aliases: Vec<&str> = entry.iter().filter_map(|(_, alias, _)| Some(terms[(*alias)?].key.as_str())).collect();
+    let row = |entry: &&[(&str, Reason)]| {
+        let alias = |&(_, reason): &(_, Reason)| match reason {
+            Reason::IsFormOf(term) => Some(terms[term].key.as_str()),
+            Reason::IsTerm(_) => None,
+        };
+        let ((key, first), aliases) = (entry[0], entry.iter().filter_map(alias).collect::<Vec<_>>());
         let row = TermRow { key, aliases: &aliases, ..TermRow::default() };
-        let Some(term) = alias.is_none().then(|| &terms[index]) else { return Ok(row.encode()) };
+        let Reason::IsTerm(index) = first else { return Ok(row.encode()) };
+        let term = &terms[index];
         let inline_positions = if let Positions::Inline(stored) = &term.positions { &*spool.get(stored)? } else { &[] };
         Ok(TermRow {
             forms: &term.forms,
             postings: &spool.get(&term.postings)?,
             inline_positions,
-            wordness: term.wordness,
+            word_probability: term.word_probability,
             ..row
         }
         .encode())
@@ -68,7 +83,7 @@ pub fn lexicon(special: Vec<Row>, terms: &[Term], forms: &[Form], spool: &Spool)
 
 pub fn positions(terms: &[Term]) -> Blocks {
     let block = |term: &Term| match &term.positions {
-        Positions::Block(block) => Some((term.key.clone().into_bytes(), block.clone())),
+        Positions::Block(block) => Some(KeyedBlock { key: term.key.clone().into(), bytes: block.clone() }),
         Positions::Inline(_) | Positions::Chunks(_) => None,
     };
     terms.iter().filter_map(block).collect()

@@ -1,11 +1,12 @@
 //! The page's side of each ranking function: the one weight that a posting stores.
 
+use super::IndexOptions;
 use super::invert::{Field, FieldSizes, PerField, Record, Run, damped};
-use super::{IndexOptions, merge};
+use super::merge::{self, MergedRecord};
 use crate::corpus::Corpus;
 use crate::storage::spool::Spool;
 use anyhow::Result;
-use findling_core::search::{Ranking, power};
+use findling_core::bundle::ranking::{Ranking, power};
 
 /// How much of a field's norm divides it. The rest of the divisor is the mean norm.
 const SLOPES: PerField<f32> = [0.4, 0.4, 0.4, 0.25, 0.25];
@@ -91,8 +92,8 @@ impl Weigher {
         self.scale
     }
 
-    /// The weight of a term that `holding` pages hold, on the page of `record`.
-    pub fn weight(&self, record: &Record, holding: usize) -> f32 {
+    /// The weight of a term that is on `pages_with_it` pages, on the page of `record`.
+    pub fn weight(&self, record: &Record, pages_with_it: usize) -> f32 {
         let (factors, prior) = &self.pages[record.page as usize];
         let sum = |damp: fn(f32) -> f32| -> f32 {
             record.frequencies().iter().zip(factors).map(|(&tf, factor)| damp(tf) * factor).sum()
@@ -104,7 +105,7 @@ impl Weigher {
                 frequency * (BM25_K1 + 1.0) / (frequency + BM25_K1)
             }
             Ranking::Classic => {
-                plain_frequency(record) * Ranking::Classic.idf(holding, self.pages.len() as u32) * factors[0]
+                plain_frequency(record) * Ranking::Classic.idf(pages_with_it, self.pages.len() as u32) * factors[0]
             }
         };
         (weight * prior).max(MIN_WEIGHT)
@@ -118,7 +119,7 @@ fn tf_idf_norms(runs: &[Run], pages: u32, spool: &Spool) -> Result<Vec<f32>> {
         for parts in batch {
             let records = merge::read_records(&parts);
             let idf = Ranking::Classic.idf(records.len(), pages);
-            records.iter().for_each(|(record, ..)| {
+            records.iter().for_each(|MergedRecord { record, .. }| {
                 squares[record.page as usize] += f64::from(plain_frequency(record) * idf).powi(2)
             });
         }

@@ -1,9 +1,9 @@
-//! Cuts the blob into files that are named by their content.
+//! The *blob* is all blocks of a bundle in a row. This writes it as files that are named by their content.
 
 use super::cuts::is_full;
 use super::folder::OutputFolder;
-use findling_core::bundle::directory::Sink;
-use findling_core::bundle::{Address, FileName, Tag, passages};
+use findling_core::bundle::block_index::{Location, Sink};
+use findling_core::bundle::{Address, FileName, Section, Tag, passages};
 use std::io;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -18,12 +18,19 @@ pub struct Blob<'a> {
     open: Vec<u8>,
     /// Of the open file.
     tag: Tag,
-    /// Each block's file, offset and length.
-    blocks: Vec<(usize, u32, u32)>,
+    blocks: Vec<WrittenBlock>,
+}
+
+#[derive(Clone, Copy)]
+struct WrittenBlock {
+    /// How many files come before its own.
+    file: usize,
+    offset: u32,
+    length: u32,
 }
 
 impl<'a> Blob<'a> {
-    /// `file_bytes` is the size for the files of the directories. Other blocks come with their cuts.
+    /// `file_bytes` is the size for the files of the block indexes' nodes. Other blocks come with their cuts.
     pub fn new(folder: &'a mut OutputFolder, file_bytes: usize, max_files: usize) -> Self {
         Self {
             folder,
@@ -37,12 +44,12 @@ impl<'a> Blob<'a> {
     }
 
     /// Adds a block that refers to no other, and returns its number.
-    pub fn add(&mut self, block: &[u8], starts_file: bool, is_passages: bool) -> io::Result<usize> {
+    pub fn add(&mut self, section: Section, block: &[u8], starts_file: bool) -> io::Result<usize> {
         if starts_file {
             self.cut()?;
         }
         let (offset, number) = (self.open.len(), self.append(block)?);
-        if is_passages {
+        if section == Section::Passages {
             passages::seal_in_place(&mut self.open[offset..], self.tag, offset as u32);
         }
         Ok(number)
@@ -57,7 +64,11 @@ impl<'a> Blob<'a> {
         if self.open.is_empty() {
             self.tag = (xxh3_64(block) as u16).to_le_bytes();
         }
-        self.blocks.push((self.closed.len(), self.open.len() as u32, block.len() as u32));
+        self.blocks.push(WrittenBlock {
+            file: self.closed.len(),
+            offset: self.open.len() as u32,
+            length: block.len() as u32,
+        });
         self.open.extend_from_slice(block);
         Ok(self.blocks.len() - 1)
     }
@@ -72,7 +83,7 @@ impl<'a> Blob<'a> {
     /// Ends the blob with its head, and returns the head's address.
     pub fn finish(mut self, head: &[u8]) -> io::Result<Address> {
         let number = self.append(head)?;
-        let (_, offset, length) = self.blocks[number];
+        let WrittenBlock { offset, length, .. } = self.blocks[number];
         Ok(Address { file: self.folder.write_data(self.open, self.tag)?, offset, length })
     }
 }
@@ -86,8 +97,8 @@ impl Sink for Blob<'_> {
         Ok(number)
     }
 
-    fn locate(&self, block: usize) -> (Option<FileName>, u32, u32) {
-        let (file, offset, length) = self.blocks[block];
-        (self.closed.get(file).copied(), offset, length)
+    fn locate(&self, block: usize) -> Location {
+        let WrittenBlock { file, offset, length } = self.blocks[block];
+        Location { file: self.closed.get(file).copied(), offset, length }
     }
 }

@@ -5,6 +5,8 @@ use crate::indexer::Blocks;
 use crate::storage::cache::BuildCache;
 use crate::storage::spool::{Spool, Stored};
 use anyhow::Result;
+use findling_core::bundle::PerSection;
+use findling_core::bundle::sections::Files;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -14,8 +16,8 @@ use xxhash_rust::xxh3::xxh3_64;
 const MIN_FILE_BYTES: usize = 4096;
 /// Keeping old files may make the new ones this many steps of 1.6% larger. Past that, all are cut anew.
 const MAX_STEPS_FOR_KEPT_FILES: usize = 8;
-
-const MIN_FILES_FOR_APART: usize = 16;
+/// With fewer files than this, none can be spared for a single block.
+const MIN_FILES_FOR_OWN: usize = 16;
 
 pub struct Cuts {
     /// The size that files are meant to have.
@@ -29,29 +31,37 @@ pub fn is_full(filled: usize, next: usize, goal: usize) -> bool {
     filled > 0 && filled + next / 2 > goal
 }
 
-/// Cuts the smallest files of which fewer than `max_files` are needed, which leaves some for the directories.
-/// Each part comes with how many times as large as others its files may be.
-pub fn plan(parts: &[(&Blocks, f32)], max_files: usize, cache: &BuildCache, spool: &Spool) -> Result<Cuts> {
-    let weighed = parts.iter().flat_map(|&(blocks, factor)| {
-        blocks.iter().map(move |(_, block)| (block, (block.len() as f32 / factor) as usize))
-    });
-    let (blocks, lengths): (Vec<&Stored>, Vec<usize>) = weighed.unzip();
+/// Cuts the smallest files of which fewer than `max_files` are needed, which leaves some for the block indexes.
+pub fn plan(sections: &PerSection<Blocks>, max_files: usize, cache: &BuildCache, spool: &Spool) -> Result<Cuts> {
+    // A section whose files may be larger counts its blocks as shorter. `own_files` are those that hold one block each.
+    let (mut blocks, mut lengths, mut own_files) = (Vec::<&Stored>::new(), Vec::new(), Vec::new());
+    for (section, own) in sections.iter() {
+        for block in own {
+            match section.layout().files {
+                Files::Shared(scale) => lengths.push((block.bytes.len() as f32 / scale) as usize),
+                Files::OnePerBlock => {
+                    own_files.extend((max_files >= MIN_FILES_FOR_OWN).then_some(blocks.len()..blocks.len() + 1));
+                    lengths.push(block.bytes.len());
+                }
+            }
+            blocks.push(&block.bytes);
+        }
+    }
     let fits = |cuts: &Cuts| cuts.files.len() <= (max_files - max_files / 64 - 1).max(1);
     let goals_from = |first| std::iter::successors(Some(first), |goal| Some(goal + goal / 64));
-    // The last three are the later blocks. Every reader fetches the first two of them, and few the third.
-    let end = lengths.len();
-    let apart = if max_files >= MIN_FILES_FOR_APART { vec![end - 3..end - 1, end - 1..end] } else { Vec::new() };
     let too_small = lengths.iter().sum::<usize>() / max_files / 2;
     let goals = goals_from(MIN_FILE_BYTES).skip_while(|&goal| goal < too_small);
-    let fresh = goals.map(|goal| cut(&lengths, &apart, goal)).find(fits).expect("at last, one file holds all");
+    let fresh = goals.map(|goal| cut(&lengths, &own_files, goal)).find(fits).expect("at last, one file holds all");
 
     let Some(key) = cache.key("files", || ()) else { return Ok(fresh) };
     let hashes: Vec<u64> = blocks.par_iter().map(|block| Ok(xxh3_64(&spool.get(block)?))).collect::<Result<_>>()?;
     let earlier: Vec<Vec<u64>> = cache.get(key).map_or(Ok(Vec::new()), |bytes| postcard::from_bytes(&bytes))?;
-    let mut kept = find_files(&earlier, &hashes[..apart.first().map_or(end, |file| file.start)]);
+    let mut kept = find_files(&earlier, &hashes);
     // An earlier build may have been asked for larger files.
     kept.retain(|file| lengths[file.start..file.end - 1].iter().sum::<usize>() <= fresh.goal * 3 / 2);
-    kept.extend(apart);
+    kept.retain(|file| !own_files.iter().any(|own| file.contains(&own.start)));
+    kept.extend(own_files);
+    kept.sort_by_key(|file| file.start);
     let goals = goals_from(fresh.goal).take(MAX_STEPS_FOR_KEPT_FILES + 1);
     let cuts = goals.map(|goal| cut(&lengths, &kept, goal)).find(fits).unwrap_or(fresh);
     let files: Vec<&[u64]> = cuts.files.iter().map(|file| &hashes[file.clone()]).collect();

@@ -42,7 +42,7 @@ export class Panel {
   #index?: Promise<Index>;
   #isComposing = false;
   /** Counts requests. Only the answer to the last is shown. */
-  #turn = 0;
+  #latest = 0;
 
   constructor(options: PanelOptions) {
     this.#options = options;
@@ -61,7 +61,7 @@ export class Panel {
     this.state = state;
     if (this.input.value !== state.query) this.input.value = state.query;
     if (this.#options.isIdle?.(state)) {
-      this.#turn++;
+      this.#latest++;
       this.answered = Promise.resolve(false);
       this.#setBusy(false);
       this.#draw("");
@@ -103,21 +103,21 @@ export class Panel {
   }
 
   #ask(offset: number, pause: number, draw: (batch: Batch) => void): void {
-    const turn = ++this.#turn;
+    const request = ++this.#latest;
     const { t, load } = this.#options;
     const answer = async () => {
       try {
         await new Promise((resume) => setTimeout(resume, pause));
         const index = await this.#open();
-        if (turn !== this.#turn) return false;
+        if (request !== this.#latest) return false;
         const batch = await load({ index, state: this.state, t, change: (changes) => this.change(changes) }, offset);
-        if (turn === this.#turn) draw(batch);
-        return turn === this.#turn;
+        if (request === this.#latest) draw(batch);
+        return request === this.#latest;
       } catch (error) {
-        if (turn === this.#turn) this.#drawError(error);
+        if (request === this.#latest) this.#drawError(error);
         return false;
       } finally {
-        if (turn === this.#turn) this.#setBusy(false);
+        if (request === this.#latest) this.#setBusy(false);
       }
     };
     this.#setBusy(true);

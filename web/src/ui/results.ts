@@ -1,4 +1,5 @@
 // Runs the search that a state asks for, and turns its results into a batch.
+import { hasCode } from "../errors.js";
 import type { Results, SearchOptions } from "../types.js";
 import { button, h } from "./dom.js";
 import { showHit } from "./hit.js";
@@ -25,7 +26,7 @@ export async function loadResults(context: Context, offset: number, sections: nu
   const options = { ...searchOptions(context), offset, sections };
   const { total, estimated, hits, correction, facets } = await index.search(state.query, options).catch((error) => {
     // A shared link may name a filter that the site no longer has. The reader can then remove it.
-    if (`${error}`.includes("no page has a filter")) return NOTHING;
+    if (hasCode(error, "unknownFilter")) return NOTHING;
     throw error;
   });
   // Drawing gets a task of its own, so that a key pressed meanwhile need not wait for both.

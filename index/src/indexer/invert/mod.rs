@@ -7,10 +7,10 @@ mod replay;
 use crate::storage::spool::{Spool, Stored};
 use anyhow::Result;
 use findling_core::bundle::passages::POSITIONS_PER_PASSAGE;
-use findling_core::bundle::postings::Place;
+use findling_core::bundle::postings::BestField;
 use findling_core::text::{Analyzer, Language, stem};
 use foldhash::HashMap;
-use known::KnownTokens;
+use known::{KnownTokens, TermForm};
 use record::push;
 pub use record::{Record, read_positions};
 pub use replay::Recorded;
@@ -38,13 +38,14 @@ pub enum Field {
 /// One number for each [`Field`].
 pub type PerField<T> = [T; 5];
 
+/// How a token counts where it stands on a page.
 #[derive(Clone, Copy)]
-pub struct Occurrence {
+pub struct Mention {
     pub field: Field,
     /// What it adds to the term's frequency.
     pub count: f32,
-    pub wordness: f32,
-    pub line: u8,
+    pub word_probability: f32,
+    pub line_ratio: u8,
     pub position: Option<u32>,
     pub keeps_position: bool,
 }
@@ -68,14 +69,14 @@ pub struct RunTerm {
     /// Each with how often it occurs.
     pub forms: Vec<(String, u64)>,
     /// Summed over the occurrences, in hundredths: whole numbers add up alike in any order.
-    pub wordness: u64,
+    pub word_probability: u64,
     /// How many records the list has.
     pub pages: usize,
     #[serde(with = "serde_bytes")]
     pub list: Vec<u8>,
-    /// Where the current page has the term, plus one.
+    /// The term's index in [`Inverter::page`], if the current page has it.
     #[serde(skip)]
-    pub(super) on_page: usize,
+    pub(super) on_page: Option<u32>,
 }
 
 /// Pieces that each hold a `Vec<RunTerm>`, sorted throughout.
@@ -87,15 +88,15 @@ struct PageTerm {
     term: usize,
     frequencies: PerField<f32>,
     form: u8,
-    best: BestOccurrence,
+    best: BestMention,
     next_position: u32,
 }
 
 /// The best that a page has shown of a term so far.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct BestOccurrence {
-    place: u8,
-    line: u8,
+struct BestMention {
+    best_field: BestField,
+    line_ratio: u8,
     passage: u32,
     /// How well that passage shows the term. The higher, the better.
     passage_merit: u16,
@@ -112,7 +113,7 @@ pub struct Inverter<'a> {
     known_in_language: KnownTokens,
     page: Vec<PageTerm>,
     /// By a hash of a key and a form, the term and form that they replay as.
-    replayed: HashMap<u64, (u32, u8)>,
+    replayed: HashMap<u64, TermForm>,
     /// One for each term of the page, while it is being recorded.
     snapshots: Option<Vec<TermSnapshot>>,
     bytes: usize,
@@ -144,7 +145,7 @@ impl<'a> Inverter<'a> {
         }
     }
 
-    fn learn(&mut self, token: &str) -> Option<(u32, u8)> {
+    fn learn(&mut self, token: &str) -> Option<TermForm> {
         let mut form = String::new();
         self.analyzer.fold(token, &mut form);
         // Folding can empty a token, or lengthen it past what a key may be.
@@ -152,7 +153,7 @@ impl<'a> Inverter<'a> {
             return None;
         }
         let term = self.term_of(&stem(token, &form, self.language));
-        let found = (term as u32, self.form_of(term, &form));
+        let found = TermForm { term: term as u32, form: self.form_of(term, &form) };
         self.known_in_language.insert(token, found);
         self.bytes += 50 + token.len();
         Some(found)
@@ -180,55 +181,60 @@ impl<'a> Inverter<'a> {
     #[inline]
     fn on_page(&mut self, index: usize) -> (&mut RunTerm, &mut PageTerm) {
         let term = &mut self.terms[index];
-        if term.on_page == 0 {
+        let at = *term.on_page.get_or_insert(self.page.len() as u32) as usize;
+        if at == self.page.len() {
             self.page.push(PageTerm { term: index, ..PageTerm::default() });
-            term.on_page = self.page.len();
             if let Some(snapshots) = &mut self.snapshots {
                 let form_counts = term.forms.iter().map(|&(_, count)| count).collect();
-                snapshots.push(TermSnapshot { list: term.list.len(), wordness: term.wordness, form_counts });
+                snapshots.push(TermSnapshot {
+                    list: term.list.len(),
+                    word_probability: term.word_probability,
+                    form_counts,
+                });
             }
         }
-        let here = &mut self.page[term.on_page - 1];
+        let here = &mut self.page[at];
         (term, here)
     }
 
-    pub fn add(&mut self, token: &str, occurrence: &Occurrence) {
-        let Some((index, form)) = self.known_in_language.get(token).or_else(|| self.learn(token)) else {
+    pub fn add(&mut self, token: &str, mention: &Mention) {
+        let Some(TermForm { term: index, form }) = self.known_in_language.get(token).or_else(|| self.learn(token))
+        else {
             return;
         };
         let (term, here) = self.on_page(index as usize);
         term.forms[usize::from(form)].1 += 1;
-        term.wordness += (occurrence.wordness * 100.0) as u64;
-        here.frequencies[occurrence.field as usize] += occurrence.count;
-        if matches!(occurrence.field, Field::Emphasis | Field::Heading) {
-            here.frequencies[Field::Body as usize] += occurrence.count.max(0.5);
+        term.word_probability += (mention.word_probability * 100.0) as u64;
+        here.frequencies[mention.field as usize] += mention.count;
+        if matches!(mention.field, Field::Emphasis | Field::Heading) {
+            here.frequencies[Field::Body as usize] += mention.count.max(0.5);
         }
 
-        let (place, votes) = match occurrence.field {
-            Field::Title => (Place::Title, 1 << 20),
-            Field::Heading => (Place::Heading, 16),
-            _ => (Place::Body, 1),
+        let (best_field, votes) = match mention.field {
+            Field::Title => (BestField::Title, 1 << 20),
+            Field::Heading => (BestField::Heading, 16),
+            _ => (BestField::Body, 1),
         };
         let best = &mut here.best;
         best.form_lead += if here.form == form { votes } else { -votes };
         if best.form_lead < 0 {
             (here.form, best.form_lead) = (form, -best.form_lead);
         }
-        if (place as u8, !occurrence.line) > (best.place, !best.line) {
-            (best.place, best.line) = (place as u8, occurrence.line);
+        if (best_field, !mention.line_ratio) > (best.best_field, !best.line_ratio) {
+            (best.best_field, best.line_ratio) = (best_field, mention.line_ratio);
         }
 
-        let Some(position) = occurrence.position else { return };
+        let Some(position) = mention.position else { return };
         // The heading that the term fills most shows it best, and else its first mention.
-        let merit = match occurrence.field {
-            Field::Heading => 1000 - u16::from(occurrence.line),
+        let merit = match mention.field {
+            Field::Heading => 1000 - u16::from(mention.line_ratio),
             Field::Title => 0,
-            _ => 1 + u16::from(occurrence.count >= 1.0),
+            _ => 1 + u16::from(mention.count >= 1.0),
         };
         if merit > best.passage_merit {
             (best.passage, best.passage_merit) = (position / POSITIONS_PER_PASSAGE, merit);
         }
-        if occurrence.keeps_position && position >= here.next_position {
+        if mention.keeps_position && position >= here.next_position {
             push(&mut term.list, position + 1 - here.next_position);
             here.next_position = position + 1;
             self.bytes += 2;
@@ -238,8 +244,8 @@ impl<'a> Inverter<'a> {
     pub fn end_page(&mut self, page: u32) -> FieldSizes {
         let mut sizes = FieldSizes::default();
         for here in self.page.drain(..) {
-            let BestOccurrence { place, line, passage, .. } = here.best;
-            let mut record = Record { page, sixteenths: [0; 5], place, line, passage, form: here.form };
+            let BestMention { best_field, line_ratio, passage, .. } = here.best;
+            let mut record = Record { page, sixteenths: [0; 5], best_field, line_ratio, passage, form: here.form };
             for (field, frequency) in here.frequencies.iter().enumerate().filter(|(_, frequency)| **frequency > 0.0) {
                 record.sixteenths[field] = (frequency * 16.0).ceil() as u32;
                 let frequency = record.sixteenths[field] as f32 / 16.0;
@@ -247,7 +253,7 @@ impl<'a> Inverter<'a> {
                 sizes.norms[field] += damped(frequency).powi(2);
             }
             let term = &mut self.terms[here.term];
-            (term.on_page, term.pages) = (0, term.pages + 1);
+            (term.on_page, term.pages) = (None, term.pages + 1);
             record.write(&mut term.list);
             self.bytes += 14;
         }

@@ -1,7 +1,7 @@
 //! How a run lists a term's pages. Every position of a site passes through here twice.
 
 use super::PerField;
-use findling_core::bundle::postings::Place;
+use findling_core::bundle::postings::BestField;
 
 /// A term on one page. In a list, its positions come before it: each gap plus one, then a zero.
 #[derive(Clone, Copy)]
@@ -9,8 +9,8 @@ pub struct Record {
     pub page: u32,
     /// In sixteenths.
     pub(super) sixteenths: PerField<u32>,
-    pub(super) place: u8,
-    pub line: u8,
+    pub best_field: BestField,
+    pub line_ratio: u8,
     pub passage: u32,
     /// An index into the run's forms of the term.
     pub form: u8,
@@ -45,15 +45,10 @@ impl Record {
         std::array::from_fn(|field| self.sixteenths[field] as f32 / 16.0)
     }
 
-    #[inline]
-    pub fn place(&self) -> Place {
-        [Place::Body, Place::Heading, Place::Title][usize::from(self.place)]
-    }
-
     /// Most records are of a term in the body alone, and leave out the other fields.
     pub(super) fn write(&self, list: &mut Vec<u8>) {
         let fields = self.sixteenths.iter().rposition(|&sixteenths| sixteenths > 0).map_or(0, |last| last + 1);
-        list.extend([0, (fields as u8) << 2 | self.place, self.line, self.form]);
+        list.extend([0, (fields as u8) << 2 | self.best_field as u8, self.line_ratio, self.form]);
         push(list, self.page);
         push(list, self.passage);
         self.sixteenths[..fields].iter().for_each(|&sixteenths| push(list, sixteenths));
@@ -63,11 +58,12 @@ impl Record {
     #[inline]
     pub fn read<'a>(list: &mut &'a [u8]) -> Option<(Self, &'a [u8])> {
         let (positions, rest) = list.split_at(list.iter().position(|&byte| byte == 0)?);
-        let (&[_, fields_and_place, line, form], rest) = rest.split_first_chunk()?;
+        let (&[_, fields_and_best, line_ratio, form], rest) = rest.split_first_chunk()?;
         *list = rest;
         let (page, passage, mut sixteenths) = (take(list), take(list), [0; 5]);
-        sixteenths[..usize::from(fields_and_place >> 2)].fill_with(|| take(list));
-        Some((Self { page, sixteenths, place: fields_and_place & 3, line, passage, form }, positions))
+        sixteenths[..usize::from(fields_and_best >> 2)].fill_with(|| take(list));
+        let best_field = [BestField::Body, BestField::Heading, BestField::Title][usize::from(fields_and_best & 3)];
+        Some((Self { page, sixteenths, best_field, line_ratio, passage, form }, positions))
     }
 }
 

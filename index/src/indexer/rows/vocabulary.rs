@@ -5,7 +5,7 @@ use crate::indexer::encode::Term;
 use crate::indexer::tables::Form;
 use findling_core::bundle::keys;
 use findling_core::bundle::table::Row;
-use findling_core::bundle::vocabulary::{self, CHARS_PER_ENTRY, Partner};
+use findling_core::bundle::vocabulary::{self, CHARS_PER_ENTRY, Frequency, Partner};
 use findling_core::text::{Class, class};
 use foldhash::HashMap;
 use std::collections::BTreeMap;
@@ -35,23 +35,23 @@ pub fn words(terms: &[Term], forms: &[Form]) -> Vec<Row> {
             vocabulary::push_word(
                 buckets.entry(vocabulary::words_key(place, letter, length)).or_default(),
                 word,
-                vocabulary::commonness(pages),
+                Frequency::of(pages),
             );
         }
     }
     let has_cyrillic = forms.iter().any(|(form, _)| form.starts_with(|c| matches!(c, 'а'..='я')));
     for word in COMMON_WORDS.split_whitespace().filter(|word| word.is_ascii() || has_cyrillic) {
         let key = vocabulary::words_key(0, word.chars().next().unwrap_or_default(), word.chars().count());
-        vocabulary::push_word(buckets.entry(key).or_default(), word, vocabulary::ABSENT);
+        vocabulary::push_word(buckets.entry(key).or_default(), word, Frequency::Absent);
     }
     buckets.into_iter().map(|(key, plain)| Row { key, plain, ..Row::default() }).collect()
 }
 
-pub fn sounds(terms: &[Term], segmenter: &chinese::Words) -> Vec<Row> {
+pub fn homophones(terms: &[Term], segmenter: &chinese::Words) -> Vec<Row> {
     let pair = |term: &Term| {
         let mut chars = term.key.chars();
         let pair = [chars.next()?, chars.next()?];
-        (term.wordness >= 0.5 && pair.iter().all(|c| HAN.contains(c))).then_some((pair, term.pages))
+        (term.word_probability >= 0.5 && pair.iter().all(|c| HAN.contains(c))).then_some((pair, term.pages))
     };
     let words: Vec<([char; 2], usize)> = terms.iter().filter_map(pair).collect();
     if words.is_empty() {

@@ -1,0 +1,21 @@
+//! From the text of a query to the pages that match each part of it: [`Query`] is its syntax, a [`Plan`] has its clauses
+//! with their entries in the lexicon, and a [`Decoder`] turns those into [`Matches`].
+
+mod correction;
+mod decoder;
+mod glossary;
+mod lookup;
+mod matches;
+mod phrase;
+mod plan;
+mod restrictions;
+mod syntax;
+
+pub(super) use correction::correct;
+pub(super) use decoder::Decoder;
+pub use glossary::is_glossary_unit;
+pub(super) use lookup::Lookup;
+pub(super) use matches::Matches;
+pub(super) use plan::{Clause, Plan};
+pub(super) use restrictions::{Restrictions, Verdict};
+pub(super) use syntax::Query;

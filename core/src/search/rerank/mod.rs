@@ -1,0 +1,133 @@
+//! The stage after top-k: it turns scored pages into results, and picks those that are shown.
+//!
+//! All that looks at several results together belongs here, in [`Reranker::rerank`]: grouping versions, sorting by a field,
+//! facets, and any rule that moves, adds or fuses results. Scores and pruning know nothing of it, except what it tells
+//! them as their [`Collector`].
+
+mod facets;
+mod grouping;
+mod sorting;
+
+use super::filters::Filters;
+use super::query::Query;
+use super::request::Request;
+use super::results::Map;
+use super::scoring::{ScoredPage, Scorer};
+use super::topk::{Candidates, Collector, Rank, Threshold, smallest};
+use crate::bundle::head::Head;
+use crate::bundle::late::Advanced;
+use crate::bundle::{BlockCache, groups};
+use crate::error::Error;
+use grouping::Groups;
+use sorting::SortOrder;
+
+pub(super) struct Reranker<'a> {
+    request: &'a Request,
+    filters: Filters<'a>,
+    groups: Option<Groups>,
+    sort_order: Option<SortOrder>,
+    has_words: bool,
+    pages: u32,
+    /// `None` if the search has no groups, no sort and no facets.
+    advanced: Option<Advanced>,
+}
+
+/// The answer to a search, but for the text of its hits.
+pub(super) struct Ranked {
+    /// The pages of the hits, in order.
+    pub pages: Vec<u32>,
+    pub total: u32,
+    pub facets: Map<Map<u32>>,
+    /// Whether `total` and the facets' counts are estimates.
+    pub is_estimate: bool,
+    pub threshold: Threshold,
+}
+
+impl<'a> Reranker<'a> {
+    pub fn look_up(
+        head: &Head,
+        cache: &mut BlockCache,
+        query: &Query,
+        request: &'a Request,
+        filters: Filters<'a>,
+    ) -> Self {
+        let is_advanced = filters.has_groups || request.sort.is_some() || head.site.has_filters;
+        let advanced = is_advanced.then(|| Advanced::load(cache)).flatten();
+        let groups = filters.has_groups.then(|| head.lexicon().table().get(cache, groups::KEY)).flatten();
+        let groups =
+            groups.zip(advanced).map(|(entry, advanced)| advanced.run(|| Groups::new(&entry, head.site.pages)));
+        let sort_order = request.sort.as_ref().and_then(|sort| SortOrder::look_up(head, cache, sort));
+        Self { request, filters, groups, sort_order, has_words: query.has_words(), pages: head.site.pages, advanced }
+    }
+
+    /// Fails if the request names a filter or a sort field that the site lacks.
+    pub fn check(&self) -> Result<(), Error> {
+        self.filters.check()?;
+        match (&self.request.sort, &self.sort_order) {
+            (Some(sort), None) => Err(Error::UnknownSort(sort.field.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn rerank(&self, scorer: &Scorer, candidates: &Candidates) -> Ranked {
+        let representatives = self.representatives(&candidates.scored);
+        let competing = representatives.as_deref().unwrap_or(&candidates.scored);
+        let threshold = Threshold::new(scorer, competing);
+        let mut results = threshold.admit_all(competing);
+
+        // Results that were not looked for are taken to be like those that were.
+        let found = results.len() + candidates.counted.len();
+        let scale = 1.0 + candidates.estimated_more.map_or(0.0, |more| f64::from(more) / found as f64);
+        let scaled = |count: usize| (count as f64 * scale + 0.5) as u32;
+        let facets = self.advanced.map(|advanced| advanced.run(|| self.facets(&threshold, candidates, &scaled)));
+
+        results.retain(|rank| self.filters.passes(rank.page()));
+        let mut total =
+            scaled(results.len() + candidates.counted.iter().filter(|&&page| self.filters.passes(page)).count());
+        // An empty query finds nothing, but its facets tell what there is to choose from.
+        if !self.has_words && !self.is_listing() {
+            (results, total) = (Vec::new(), 0);
+        }
+        let mut pages = self.first_pages(&results);
+        let pages = pages.split_off(self.request.offset.min(pages.len()));
+        let is_estimate = candidates.estimated_more.is_some();
+        Ranked { pages, total, facets: Map(facets.unwrap_or_default()), is_estimate, threshold }
+    }
+
+    /// The results in their final order, up to the last hit.
+    fn first_pages(&self, results: &[Rank]) -> Vec<u32> {
+        match self.sort_order.as_ref().zip(self.advanced) {
+            Some((order, advanced)) => advanced.run(|| order.first(results, self.depth())),
+            None => smallest(results, self.depth()).iter().map(|rank| rank.page()).collect(),
+        }
+    }
+
+    /// Whether a search without words has something to list.
+    fn is_listing(&self) -> bool {
+        self.filters.is_set() || self.request.sort.is_some()
+    }
+}
+
+impl Collector for Reranker<'_> {
+    fn filters(&self) -> &Filters<'_> {
+        &self.filters
+    }
+
+    fn depth(&self) -> usize {
+        self.request.offset.saturating_add(self.request.limit)
+    }
+
+    /// A page with a low score may still be the version that stands for its group.
+    fn needs_all_results(&self) -> bool {
+        self.sort_order.is_some() || self.groups.is_some()
+    }
+
+    fn lists_all_pages(&self) -> bool {
+        !self.has_words && (self.is_listing() || !self.filters.facet_values.is_empty())
+    }
+
+    fn representatives(&self, pages: &[ScoredPage]) -> Option<Vec<ScoredPage>> {
+        let (groups, advanced) = self.groups.as_ref().zip(self.advanced)?;
+        Some(advanced.run(|| groups.representatives(pages, |page| self.filters.passes(page))))
+    }
+}

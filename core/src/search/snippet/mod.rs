@@ -1,0 +1,104 @@
+//! Makes a hit from a ranked page. `passages.rs` picks which passages to fetch, `highlight.rs` finds the query in one, and
+//! `excerpt.rs` cuts the text that is shown.
+
+mod excerpt;
+mod highlight;
+mod passages;
+
+use super::request::Request;
+use super::results::{Hit, Map, SectionHit};
+use super::scoring::{Factors, FromChunks, Scorer};
+use super::topk::Threshold;
+use crate::bundle::BlockCache;
+use crate::bundle::head::Head;
+use crate::bundle::passages::{PageSection, SharedPassage, split_url};
+use excerpt::Excerpts;
+
+/// A further section is shown only if its excerpt has this much of the first one's value.
+const MIN_SHARE_OF_BEST: f32 = 0.6;
+
+pub(super) fn page_url(head: &Head, root_url: &str, stored: &str) -> String {
+    let is_absolute = stored.starts_with("http://") || stored.starts_with("https://");
+    let root = if is_absolute { "" } else { head.site.base_url.as_deref().unwrap_or(root_url) };
+    let (url, file_only) = split_url(stored);
+    [root, url, if root.starts_with("file:") { file_only } else { "" }].concat()
+}
+
+/// A hit whose text is still to be fetched.
+pub(super) struct PendingHit {
+    page: u32,
+    factors: Factors,
+    /// The numbers of the passages to show, the best first.
+    passages: Vec<u32>,
+}
+
+impl PendingHit {
+    pub fn new(request: &Request, scorer: &mut Scorer, from_chunks: &FromChunks, page: u32) -> Self {
+        let postings = scorer.query.postings_of(from_chunks, page);
+        let passages = passages::best(scorer.query, &postings, page, request.sections.saturating_add(1));
+        Self { page, factors: scorer.factors(page, &postings), passages }
+    }
+
+    pub fn passages(&self, head: &Head, cache: &mut BlockCache) -> Vec<SharedPassage> {
+        self.passages.iter().filter_map(|&number| head.passages().get(cache, self.page, number)).collect()
+    }
+
+    pub fn finish(
+        &self,
+        head: &Head,
+        request: &Request,
+        scorer: &Scorer,
+        threshold: &Threshold,
+        passages: &[SharedPassage],
+    ) -> Option<Hit> {
+        let first = passages.first()?;
+        let url = page_url(head, &request.root_url, &first.url);
+
+        let mut sections = Vec::new();
+        let mut shown: Vec<PageSection> = Vec::new();
+        let mut best_value = None;
+        for passage in passages {
+            let excerpts = Excerpts::new(head, passage, &scorer.query.clauses);
+            while sections.len() <= request.sections {
+                let excerpt = excerpts.best(&shown);
+                if best_value.is_some_and(|best| excerpt.value <= best * MIN_SHARE_OF_BEST) {
+                    break;
+                }
+                best_value.get_or_insert(excerpt.value);
+                let PageSection { heading, anchor, .. } = &excerpt.section;
+                sections.push(SectionHit {
+                    url: if anchor.is_empty() { url.clone() } else { [&url, "#", anchor].concat() },
+                    excerpt: excerpt.html,
+                    section: Some(heading.clone()).filter(|heading| !heading.is_empty()),
+                });
+                shown.push(excerpt.section);
+            }
+        }
+
+        let factors = &self.factors;
+        let partial = threshold.partial_factor(factors);
+        let mut best = sections.remove(0);
+        // When the title contains the whole query, the page is the answer and not a part of it.
+        if factors.pattern.title_coverage > 0.99 {
+            (best.url, best.section) = (url, None);
+        }
+        let explain = || {
+            Map(scorer.explain(factors, partial).iter().map(|&(name, value)| (name.into(), rounded(value))).collect())
+        };
+        Some(Hit {
+            url: best.url,
+            title: first.title.clone(),
+            excerpt: best.excerpt,
+            section: best.section,
+            score: rounded(scorer.score_factors(self.page, factors).score * partial),
+            meta: Map(first.meta.clone()),
+            more: (request.sections > 0).then_some(sections),
+            explain: request.explain.then(explain),
+        })
+    }
+}
+
+/// Widening an `f32` would show digits that mean nothing.
+fn rounded(value: f32) -> f64 {
+    libm::floor(f64::from(value) * 1e8 + 0.5) / 1e8
+}

@@ -1,0 +1,1 @@
+&[include_bytes!("late-advanced.wasm.gz")]
