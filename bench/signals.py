@@ -18,7 +18,6 @@ from sites import BENCH_DIR
 OFF = ["title", "heading", "anchor_text", "emphasis", "pagerank", "coverage", "exact_title", "exact_heading",
        "proximity", "exact_form"]
 SETTINGS = {
-    "defaults": "",
     **{f"{name} = 0": f"[weights]\n{name} = 0" for name in OFF},
     **{f'ranking = "{name}"': f'ranking = "{name}"' for name in ["bm25", "classic"]},
 }
@@ -36,10 +35,15 @@ def ndcg(site: str, settings: str, scratch: Path) -> float:
     return float(re.findall(r"^nDCG@10 (\S+)", printed, re.MULTILINE)[0])
 
 
+def thousandths(change: float) -> str:
+    return f"{round(change * 1000):+}".replace("+0", "0").replace("-", "\N{MINUS SIGN}")
+
+
 if __name__ == "__main__":
     sites = sys.argv[1:] or sys.exit(__doc__)
     print("| Setting | Mean |", " | ".join(sites), "|\n" + "|---" * (len(sites) + 2) + "|")
     with tempfile.TemporaryDirectory() as folder:
+        defaults = [ndcg(site, "", Path(folder)) for site in sites]
         for name, settings in SETTINGS.items():
-            scores = [ndcg(site, settings, Path(folder)) for site in sites]
-            print(f"| {name} |", " | ".join(f"{score:.3f}" for score in [mean(scores), *scores]), "|", flush=True)
+            changes = [ndcg(site, settings, Path(folder)) - default for site, default in zip(sites, defaults, strict=True)]
+            print(f"| {name} |", " | ".join(thousandths(change) for change in [mean(changes), *changes]), "|", flush=True)
