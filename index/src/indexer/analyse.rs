@@ -2,13 +2,13 @@
 
 use super::chinese::{Segmenter, Words};
 use super::invert::{Field, FieldSizes, Inverter, Mention, Recorded};
+use super::mentions;
 use super::passages::Cutter;
 use crate::corpus::{AnchorText, Corpus};
 use crate::storage::cache::BuildCache;
 use anyhow::Result;
-use findling_core::bundle::keys::FLAG;
 use findling_core::bundle::passages::Passage;
-use findling_core::text::{Analyzer, Kind, Language, Token, tokenize};
+use findling_core::text::{Analyzer, Language, Token, tokenize};
 use findling_document::{PageText, Paragraph, Role, Style};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
@@ -59,7 +59,7 @@ impl<'a> PageAnalyser<'a> {
         let page = &corpus.pages[number as usize];
         let (language, content) = (Language::of_page(&page.lang), &corpus.content(page)?);
         let text = Text { language, title: page.own_title(), rest_of_title: page.rest_of_title(), content };
-        self.inverter.start_page(language);
+        self.inverter.set_language(language);
         let (_, title_slots) = tokenize(text.title, &mut self.tokens);
         let mut cutter = Cutter::new(number, page, content, language, title_slots + 2);
 
@@ -155,53 +155,18 @@ impl<'a> PageAnalyser<'a> {
             if paragraph.is_minor {
                 (mention.field, mention.count) = (Field::Body, mention.count * MINOR_COUNT);
             }
+            // The heading that the term fills most shows it best, and else its first mention that counts in full.
+            mention.passage_merit = match mention.field {
+                Field::Heading => 1000 - u16::from(mention.line_ratio),
+                _ => 1 + u16::from(mention.count >= 1.0),
+            };
             mention
         });
     }
 
-    /// Adds the tokens that were scanned last. `place` says where each stands.
-    fn add(&mut self, text: &str, place: impl Fn(&Token, Mention) -> Mention) {
-        for (index, token) in self.tokens.iter().enumerate() {
-            let word_probability = if matches!(token.kind, Kind::Char | Kind::Pair) {
-                self.segmenter.word_probability(token)
-            } else {
-                0.0
-            };
-            let count = match token.kind {
-                Kind::Part => 0.5,
-
-                Kind::Pair => 0.4 + 0.6 * word_probability,
-                Kind::Word | Kind::Identifier | Kind::Compound | Kind::Char => 1.0,
-            };
-            let mut mention = place(
-                token,
-                Mention {
-                    field: Field::Body,
-                    count,
-                    word_probability,
-                    line_ratio: 0,
-                    position: None,
-                    keeps_position: true,
-                },
-            );
-            // Inside a run, pairs tell all about positions. A phrase meets a lone character only at a run's ends.
-            let is_pair = |at: usize| self.tokens.get(at).is_some_and(|token| token.kind == Kind::Pair);
-            mention.keeps_position = match token.kind {
-                Kind::Char => !(is_pair(index + 1) && is_pair(index + 3)),
-                // No phrase is matched by these.
-                Kind::Part => false,
-                Kind::Compound => !token.text(text).contains(['.', ':']),
-                Kind::Word | Kind::Identifier | Kind::Pair => true,
-            };
-            self.inverter.add(token.text(text), &mention);
-            if token.kind != Kind::Part
-                && text.as_bytes()[..token.start].ends_with(b" -")
-                && text.as_bytes()[token.start].is_ascii_alphabetic()
-            {
-                let flag = Mention { field: Field::Body, count: 0.1, position: None, ..mention };
-                self.inverter.add(&format!("{FLAG}{}", token.text(text)), &flag);
-            }
-        }
+    /// Adds the tokens that were scanned last. `locate` says where each stands.
+    fn add(&mut self, text: &str, locate: impl Fn(&Token, Mention) -> Mention) {
+        mentions::add(text, &self.tokens, &self.segmenter, &mut self.inverter, locate);
     }
 }
 

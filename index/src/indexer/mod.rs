@@ -6,6 +6,7 @@ mod dictionary;
 mod encode;
 mod invert;
 mod lists;
+mod mentions;
 mod merge;
 mod pages;
 mod passages;

@@ -48,6 +48,10 @@ pub struct Mention {
     pub line_ratio: u8,
     pub position: Option<u32>,
     pub keeps_position: bool,
+    /// How well it would show the term in an excerpt. A posting names the passage of its first mention with the most.
+    pub passage_merit: u16,
+    /// If it is not the page's.
+    pub language: Option<Language>,
 }
 
 /// The length of each field of a page, and the length of its vector of damped frequencies.
@@ -135,7 +139,7 @@ impl<'a> Inverter<'a> {
         }
     }
 
-    pub fn start_page(&mut self, language: Language) {
+    pub fn set_language(&mut self, language: Language) {
         if language != self.language {
             let known = self.known.remove(&language).unwrap_or_default();
             self.known.insert(
@@ -198,6 +202,12 @@ impl<'a> Inverter<'a> {
     }
 
     pub fn add(&mut self, token: &str, mention: &Mention) {
+        if let Some(language) = mention.language.filter(|&language| language != self.language) {
+            let of_page = self.language;
+            self.set_language(language);
+            self.add(token, mention);
+            return self.set_language(of_page);
+        }
         let Some(TermForm { term: index, form }) = self.known_in_language.get(token).or_else(|| self.learn(token))
         else {
             return;
@@ -225,12 +235,7 @@ impl<'a> Inverter<'a> {
         }
 
         let Some(position) = mention.position else { return };
-        // The heading that the term fills most shows it best, and else its first mention.
-        let merit = match mention.field {
-            Field::Heading => 1000 - u16::from(mention.line_ratio),
-            Field::Title => 0,
-            _ => 1 + u16::from(mention.count >= 1.0),
-        };
+        let merit = mention.passage_merit;
         if merit > best.passage_merit {
             (best.passage, best.passage_merit) = (position / POSITIONS_PER_PASSAGE, merit);
         }
