@@ -42,6 +42,8 @@ export interface Results {
   hits: Hit[];
   /** The query that was searched instead of the one given, or null. */
   correction: string | null;
+  /** The words of the query, after any correction, that no page has. The results are those of the other words. */
+  missing: string[];
   /** For each filter, how many results each of its values would give. */
   facets: Record<string, Record<string, number>>;
 }

@@ -47,6 +47,9 @@ fn print(results: &Results, offset: usize, out: &mut (impl Write + IsTerminal)) 
     if let Some(correction) = &results.correction {
         writeln!(out, "Searched for: {}", printable(correction))?;
     }
+    if !results.missing.is_empty() {
+        writeln!(out, "No page has: {}", printable(&results.missing.join(", ")))?;
+    }
     for (index, hit) in results.hits.iter().enumerate() {
         let section = hit.section.as_ref().map(|section| format!(" › {}", printable(section))).unwrap_or_default();
         writeln!(out, "{}. {bold}{}{plain}{section}\n   {}", offset + index + 1, printable(&hit.title), hit.url)?;

@@ -72,5 +72,8 @@ fn pages_of_results_join_up() {
     let all = hits(&["--limit", "25"]);
     assert_eq!([hits(&[]), hits(&["--offset", "10", "--limit", "15"])].concat(), all);
     assert!(all.len() == 25 && all.is_sorted_by(|a, b| a["score"].as_f64() >= b["score"].as_f64()));
-    assert_eq!(site.search("nothing"), serde_json::json!({ "total": 0, "hits": [], "correction": null, "facets": {} }));
+    assert_eq!(
+        site.search("nothing"),
+        serde_json::json!({ "total": 0, "hits": [], "correction": null, "missing": ["nothing"], "facets": {} })
+    );
 }

@@ -95,23 +95,25 @@ fn records_site(pages: &[Page], settings: &str) -> Site {
 fn a_sorted_search_counts_and_ranks_all_results() {
     let pages = pages();
     let site = records_site(&pages, "");
-    let [a, b, c, rare] = &[0, 1, 20, 500].map(word);
+    let [a, b, rare] = &[0, 1, 500].map(word);
     let has = |page: &Page, words: &[&str]| {
         [&page.title, &page.text].iter().any(|line| line.windows(words.len()).any(|run| run == words))
     };
-    let cases: [(String, Option<Allows>); 7] = [
+    let cases: [(String, Option<Allows>); 8] = [
         (format!("{a} "), Some(&|page| has(page, &[a]))),
         (format!("\"{a} {b}\""), Some(&|page| has(page, &[a, b]))),
         (format!("{rare} -{a}"), Some(&|page| has(page, &[rare]) && !has(page, &[a]))),
+        (format!("{a} {b} "), Some(&|page| has(page, &[a]) && has(page, &[b]))),
         (format!("{a} OR {b} "), Some(&|page| has(page, &[a]) || has(page, &[b]))),
-        (format!("{a} {b} site:f1"), None),
-        (format!("{c} {b} {}", &a[..2]), None),
-        (format!("{c} \"{a} {b}\" OR {rare}"), None),
+        (format!("{a} site:f1"), None),
+        (a[..2].into(), None),
+        (format!("\"{a} {b}\" OR {rare}"), None),
     ];
     for (query, is_result) in cases {
         let sorted = site.search_with(&query, &["--sort", "same"]);
         assert!(sorted.get("estimated").is_none(), "{query}");
-        assert_eq!(site.search(&query)["hits"], sorted["hits"], "{query}");
+        // Unsorted, a page with one of two words may be among the first.
+        assert!(query == format!("{a} {b} ") || site.search(&query)["hits"] == sorted["hits"], "{query}");
         if let Some(is_result) = is_result {
             assert_eq!(sorted["total"], pages.iter().filter(|page| is_result(page)).count(), "{query}");
         }

@@ -1,6 +1,6 @@
 //! Query syntax, and words that are still being typed.
 
-use crate::support::{FILLER, Site, titled};
+use crate::support::{FILLER, Site, names, titled};
 
 fn orchard() -> Site {
     Site::of([
@@ -141,4 +141,57 @@ fn a_folder_is_named_as_it_is_read_pasted_or_typed_on_windows() {
     for place in ["\"old notes\"", "Old%20notes", "\"Old notes\\café\\\""] {
         assert_eq!(site.search(&format!("heron site:{place}"))["total"], 1, "{place}");
     }
+}
+
+#[test]
+fn words_that_no_page_has_are_named() {
+    let site = Site::of([
+        ("a", "Send an e-mail about the copper kettle"),
+        ("b", "安装问题，鸡肉和蛋糕"),
+        ("c", "<code>evictOldest</code>"),
+    ]);
+    for (query, missing) in [
+        ("copper Zeppelin kettle zeppelin Zeppelin ", &["Zeppelin", "zeppelin"][..]),
+        ("how is the coper kett", &[]),
+        ("email OR zeppelin ", &["zeppelin"]),
+        ("kettle -zeppelin", &[]),
+        ("evictNewest ", &["evictNewest"]),
+        ("安装魑魅", &["魑魅"]),
+        ("安装鸡蛋", &["鸡蛋"]),
+        ("安装的题", &[]),
+    ] {
+        assert_eq!(site.search(query)["missing"], serde_json::json!(missing), "{query}");
+    }
+    assert!(site.succeed(&["search", "site", "copper zeppelin"]).stdout.starts_with("No page has: zeppelin\n1. "));
+}
+
+#[test]
+fn a_sorted_search_and_its_facets_keep_to_pages_with_all_the_words() {
+    let products = ["red hat", "red sock", "blue jacket", "red jacket", "jacket, red", "long red jacket"];
+    let site = Site::of(products.iter().enumerate().map(|(price, name)| {
+        let kind = if name.contains("jacket") { "coats" } else { "small" };
+        (
+            price.to_string(),
+            format!("<p>A {name}<i data-findling-sort=price:{price} data-findling-filter=kind:{kind}></i>"),
+        )
+    }));
+    let sorted = |query| site.search_with(query, &["--sort", "price"]);
+    assert_eq!(names(&sorted("red jacket")), "3 4 5");
+    assert_eq!(sorted("red jacket")["facets"]["kind"], serde_json::json!({ "coats": 3 }));
+    assert_eq!(names(&sorted("hat sock")), "0 1");
+}
+
+#[test]
+fn a_scope_only_takes_results_away() {
+    let site = Site::of([
+        ("en/a", "<html lang=en>green oolong tea"),
+        ("en/b", "<html lang=en>green oolong"),
+        ("de/c", "<html lang=de>tea"),
+        ("de/d", "<html lang=de>oolong tea"),
+    ]);
+    let total = |query: &str, flags: &[&str]| site.search_with(query, flags)["total"].as_u64().unwrap();
+    let query = "green oolong tea";
+    assert_eq!(total(query, &[]), 3);
+    assert_eq!([total(query, &["--language=en"]), total(query, &["--language=de"])], [2, 1]);
+    assert_eq!([total(query, &["--category=de"]), total(&format!("{query} site:de"), &[])], [1, 1]);
 }

@@ -1,7 +1,7 @@
 //! Which pages a search may give, whatever their text.
 //!
-//! `site:`, the category and the language set the *scope*, and a page outside it is not even scored. Filters are
-//! different: a page that fails one is still scored, because a facet tells what choosing another value would give.
+//! `site:`, the category and the language set the *scope*. A page outside it counts for nothing. A page that fails a filter
+//! still counts in that filter's facet, which tells what choosing another value would give.
 
 use super::query::Query;
 use super::request::Request;
@@ -32,7 +32,7 @@ pub(super) struct Filters<'a> {
     /// Whether a page may be a result together with its other versions or its copies, so that results must be grouped.
     pub has_groups: bool,
     /// The pages from this one on are copies that the search need not look at.
-    end: u32,
+    pub end: u32,
     unknown_filter: Option<&'a str>,
 }
 

@@ -35,7 +35,7 @@ use crate::index::Index;
 use filters::Filters;
 use query::{Decoder, Plan, Query};
 use rerank::Reranker;
-use scoring::{PageRanks, QueryWeight, Scorer};
+use scoring::{PageRanks, QueryWeight, Scorer, missing_words};
 use snippet::PendingHit;
 
 const MAX_QUERY_CHARS: usize = 2000;
@@ -47,7 +47,7 @@ impl Index {
             return Err(Error::QueryTooLong);
         }
         // All in one read, so that their blocks come in one round trip.
-        let (query, mut plan, reranker, pageranks) = self
+        let (mut query, mut plan, reranker, pageranks) = self
             .read(|cache| {
                 let query = Query::read(head, cache, &request.query);
                 let plan = Plan::look_up(head, cache, &query);
@@ -59,10 +59,10 @@ impl Index {
         reranker.check()?;
         let correction = self.read(|cache| query::correct(cache, &query, &plan)).await?;
         if let Some(corrected) = &correction {
-            plan = self
+            (plan, query) = self
                 .read(|cache| {
                     let query = Query::read(head, cache, corrected);
-                    Plan::look_up(head, cache, &query)
+                    (Plan::look_up(head, cache, &query), query)
                 })
                 .await?;
         }
@@ -93,6 +93,7 @@ impl Index {
             estimated: ranked.is_estimate.then_some(true),
             hits,
             correction,
+            missing: missing_words(&query.text, &plan, &weight),
             facets: ranked.facets,
         })
     }

@@ -10,6 +10,8 @@ pub struct Results {
     pub hits: Vec<Hit>,
     /// The query that was searched instead of the one given.
     pub correction: Option<String>,
+    /// The words of the query, after any correction, that no page has.
+    pub missing: Vec<String>,
     /// For each filter, how many results each of its values would give.
     pub facets: Map<Map<u32>>,
 }
@@ -69,6 +71,6 @@ macro_rules! serialize_as_map {
 
 pub(super) use serialize_as_map;
 
-serialize_as_map!(Results: total, hits, correction, facets; estimated);
+serialize_as_map!(Results: total, hits, correction, missing, facets; estimated);
 serialize_as_map!(Hit: url, title, excerpt, section, score, meta; more, explain);
 serialize_as_map!(SectionHit: url, excerpt, section);

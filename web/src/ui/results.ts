@@ -8,7 +8,7 @@ import type { Batch, Context } from "./state.js";
 
 /** How many further sections a hit shows by default. */
 export const SECTIONS = 2;
-const NOTHING: Results = { total: 0, hits: [], correction: null, facets: {} };
+const NOTHING: Results = { total: 0, hits: [], correction: null, missing: [], facets: {} };
 
 function searchOptions({ index, state: { filters, sort, category, language } }: Context): SearchOptions {
   const valuesOf = (name: string) => filters.filter((filter) => filter[0] === name).map((filter) => filter[1]);

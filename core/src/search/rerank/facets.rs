@@ -21,8 +21,8 @@ impl Reranker<'_> {
             return facets;
         }
         let mut is_result = vec![false; self.pages as usize];
-        let scored = threshold.admit_all(&candidates.scored);
-        for page in scored.iter().map(|rank| rank.page()).chain(candidates.counted.iter().copied()) {
+        let scored = candidates.scored.iter().filter_map(|page| threshold.admit(page));
+        for page in scored.map(|rank| rank.page()).chain(candidates.counted.iter().copied()) {
             is_result.get_mut(page as usize).into_iter().for_each(|is_result| *is_result = true);
         }
         for entry in &filters.facet_values {

@@ -13,12 +13,12 @@ impl Groups {
         Self(groups::read(entry, pages))
     }
 
-    /// Of each group, the page that covers most of the query, and of equals the newest. One that `passes` the filters
-    /// goes before any that does not.
-    pub fn representatives(&self, pages: &[ScoredPage], passes: impl Fn(u32) -> bool) -> Vec<ScoredPage> {
+    /// Of each group, the page that covers most of the query, and of equals the newest. But `preference` counts
+    /// first: the higher, the better.
+    pub fn representatives(&self, pages: &[ScoredPage], preference: &dyn Fn(u32) -> u8) -> Vec<ScoredPage> {
         let merit = |page: &ScoredPage| {
             let rank = self.0.get(page.page as usize).map_or(0, |member| member.rank);
-            (passes(page.page), page.is_complete, page.coverage.to_bits(), Reverse(rank), Reverse(page.page))
+            (preference(page.page), page.is_complete, page.coverage.to_bits(), Reverse(rank), Reverse(page.page))
         };
         let mut best: Vec<ScoredPage> = Vec::new();
         // By its leader, each group's index in `best`.

@@ -20,6 +20,7 @@ use crate::bundle::{BlockCache, groups};
 use crate::error::Error;
 use grouping::Groups;
 use sorting::SortOrder;
+use std::borrow::Cow;
 
 pub(super) struct Reranker<'a> {
     request: &'a Request,
@@ -70,10 +71,7 @@ impl<'a> Reranker<'a> {
     }
 
     pub fn rerank(&self, scorer: &Scorer, candidates: &Candidates) -> Ranked {
-        let representatives = self.representatives(&candidates.scored);
-        let competing = representatives.as_deref().unwrap_or(&candidates.scored);
-        let threshold = Threshold::new(scorer, competing);
-        let mut results = threshold.admit_all(competing);
+        let (threshold, mut results) = self.results(scorer, &candidates.scored);
 
         // Results that were not looked for are taken to be like those that were.
         let found = results.len() + candidates.counted.len();
@@ -126,8 +124,17 @@ impl Collector for Reranker<'_> {
         !self.has_words && (self.is_listing() || !self.filters.facet_values.is_empty())
     }
 
-    fn representatives(&self, pages: &[ScoredPage]) -> Option<Vec<ScoredPage>> {
-        let (groups, advanced) = self.groups.as_ref().zip(self.advanced)?;
-        Some(advanced.run(|| groups.representatives(pages, |page| self.filters.passes(page))))
+    /// The threshold is that of the whole site, whatever the scope and the filters are. So they can only take results away.
+    fn results(&self, scorer: &Scorer, pages: &[ScoredPage]) -> (Threshold, Vec<Rank>) {
+        let one_of_each_group = |preference: &dyn Fn(u32) -> u8| match self.groups.as_ref().zip(self.advanced) {
+            Some((groups, advanced)) => Cow::Owned(advanced.run(|| groups.representatives(pages, preference))),
+            None => Cow::Borrowed(pages),
+        };
+        // By score, partial matches stay behind the good ones. By another field they would be mixed in.
+        let threshold = Threshold::new(scorer, &one_of_each_group(&|_| 0), self.sort_order.is_some());
+        let filters = &self.filters;
+        let shown = one_of_each_group(&|page| u8::from(filters.is_in_scope(page)) + u8::from(filters.passes(page)));
+        let in_scope = shown.iter().filter(|page| filters.is_in_scope(page.page));
+        (threshold, in_scope.filter_map(|page| threshold.admit(page)).collect())
     }
 }

@@ -12,6 +12,9 @@ pub(super) struct Mark {
     pub position: u32,
     /// The index of the clause that it matches.
     pub clause: usize,
+    /// Whether it is the very form that was typed, and no other form, completion or relative of that.
+    #[allow(dead_code)]
+    pub is_exact: bool,
 }
 
 /// The tokens of the passage that match a clause, in the order of their ends.
@@ -54,7 +57,8 @@ pub(super) fn find_marks(head: &Head, passage: &Passage, clauses: &[ClauseWeight
             let is_marked =
                 || marks.iter().rev().take(8).any(|mark: &Mark| (mark.start, mark.clause) == (token.start, clause));
             if is_match && !is_marked() {
-                marks.push(Mark { start: token.start, end: token.end, position: token.position, clause });
+                let is_exact = lookups.iter().any(|lookup| lookup.form == form);
+                marks.push(Mark { start: token.start, end: token.end, position: token.position, clause, is_exact });
             }
         }
     }

@@ -32,13 +32,14 @@ pub(super) trait Collector {
     /// Whether every page in scope matches, as in a search without words that lists a category.
     fn lists_all_pages(&self) -> bool;
 
-    /// Those of `pages` that compete for the hits, if the collector drops any before it applies the [`Threshold`].
-    fn representatives(&self, pages: &[ScoredPage]) -> Option<Vec<ScoredPage>>;
+    /// The threshold that these pages set, and the ranks of those of them that are results. The results are in scope, but
+    /// may fail filters.
+    fn results(&self, scorer: &Scorer, pages: &[ScoredPage]) -> (Threshold, Vec<Rank>);
 }
 
 #[derive(Default)]
 pub(super) struct Candidates {
-    /// Pages in scope with their exact scores, in no order. Every page that can be a hit is here.
+    /// Pages with their exact scores, in no order. Every page that can be a hit or change the threshold is here.
     pub scored: Vec<ScoredPage>,
     /// Pages that are results but cannot be hits, so that their exact scores were not worked out.
     pub counted: Vec<u32>,
@@ -58,7 +59,7 @@ pub(super) async fn collect(
         return advanced.drive(pruner::collect(index, plan, restrictions, scorer, collector)).await;
     }
     let filters = collector.filters();
-    let allows = |page| filters.is_in_scope(page) && restrictions.verdict(page) == Verdict::Allowed;
+    let allows = |page| page < filters.end && restrictions.verdict(page) == Verdict::Allowed;
     let mut scored = Vec::new();
     union::for_each_page(scorer.query.posting_lists(&[]), |page, postings| {
         if allows(page) {
@@ -67,7 +68,7 @@ pub(super) async fn collect(
     });
     if collector.lists_all_pages() {
         let listed = |page| ScoredPage { page, coverage: 1.0, is_complete: true, ..ScoredPage::default() };
-        scored.extend((0..scorer.site.pages).filter(|&page| allows(page)).map(listed));
+        scored.extend((0..filters.end).filter(|&page| filters.is_in_scope(page) && allows(page)).map(listed));
     }
     Ok(Candidates { scored, ..Candidates::default() })
 }

@@ -8,11 +8,10 @@
 //! - *Tail-only*: it is in none of them. All such pages share one upper bound, from the tails' max impacts.
 //!
 //! Each round fetches chunks that make more pages exact. It ends when no page that is left can change the hits, the
-//! [`Threshold`], or a total that must be exact. The hits are then those of scoring every page, provided that the bounds
+//! [threshold](super::Threshold), or a total that must be exact. The hits are then those of scoring every page, provided that the bounds
 //! hold: see [`Scorer::score_factors`] for what that asks of the formula.
 
 use super::rank::{Rank, smallest};
-use super::threshold::Threshold;
 use super::union::for_each_page;
 use super::{Candidates, Collector, estimate};
 use crate::bundle::BlockCache;
@@ -141,7 +140,7 @@ impl<'a, 'b, C: Collector> Pruner<'a, 'b, C> {
         let (mut exact, mut bounded, mut at_best) = (Vec::new(), Vec::new(), max_impacts.clone());
         for_each_page(query.posting_lists(&[]), |page, postings| {
             let verdict = restrictions.verdict(page);
-            if verdict == Verdict::Forbidden || !filters.is_in_scope(page) {
+            if verdict == Verdict::Forbidden || page >= filters.end {
                 return;
             }
             let is_allowed = verdict == Verdict::Allowed;
@@ -162,26 +161,15 @@ impl<'a, 'b, C: Collector> Pruner<'a, 'b, C> {
             }
         });
         let tail_bound = scorer.tail_bound(&max_impacts);
-        let bucket = |pages_in_scope| Bucket {
-            progress: if pages_in_scope > 0 { Progress::Unread } else { Progress::AllKnown },
-            pages_in_scope,
-        };
+        let bucket = |pages_in_scope| Bucket { progress: Progress::Unread, pages_in_scope };
         let buckets = filters.count_by_bucket().into_iter().map(bucket).collect();
         Self { scorer, collector, exact, bounded, tail_bound, buckets, rounds: 0, checked: 0, allowed: 0 }
-    }
-
-    /// The threshold that the exact pages give, and the ranks of those that it admits.
-    fn results_so_far(&self) -> (Threshold, Vec<Rank>) {
-        let representatives = self.collector.representatives(&self.exact);
-        let pages = representatives.as_deref().unwrap_or(&self.exact);
-        let threshold = Threshold::new(self.scorer, pages);
-        (threshold, threshold.admit_all(pages))
     }
 
     /// What must still be read, if anything.
     fn next_round(&mut self) -> Option<Round> {
         let (filters, depth) = (self.collector.filters(), self.collector.depth());
-        let (threshold, mut results) = self.results_so_far();
+        let (threshold, mut results) = self.collector.results(self.scorer, &self.exact);
         results.retain(|rank| filters.passes(rank.page()));
         let best = smallest(&results, depth);
         let needs_all =
@@ -192,19 +180,23 @@ impl<'a, 'b, C: Collector> Pruner<'a, 'b, C> {
         let is_sure_result =
             |Bounds { lower, .. }: &&Bounds| threshold.admit(lower).is_some() && filters.passes(lower.page);
         let sure_results = results.len() + self.bounded.iter().filter(is_sure_result).take(MAX_EXACT_TOTAL + 1).count();
-        // Whether a page must be read even if it cannot be a hit: for the threshold, or for an exact total.
+        // Whether a page in scope must be read even if it cannot be a hit, as the total is to be exact.
         let must_be_counted = |lower: &ScoredPage, upper: &ScoredPage| {
-            let is_undecided = || threshold.admit(upper).is_some() && threshold.admit(lower).is_none();
-            threshold.may_change_for(upper) || (sure_results <= MAX_EXACT_TOTAL && is_undecided())
+            sure_results <= MAX_EXACT_TOTAL && threshold.admit(upper).is_some() && threshold.admit(lower).is_none()
         };
 
         let matters = |Bounds { lower, upper }: &&Bounds| {
-            must_be_counted(lower, upper) || (may_be_hit(upper) && filters.passes(upper.page))
+            threshold.may_change_for(upper)
+                || (must_be_counted(lower, upper) && filters.is_in_scope(upper.page))
+                || (may_be_hit(upper) && filters.passes(upper.page))
         };
         let mut pages: Vec<Rank> = self.bounded.iter().filter(matters).map(|bounds| Rank::new(&bounds.upper)).collect();
-        let counts_tails =
-            must_be_counted(&ScoredPage::default(), &self.tail_bound) || (needs_all && may_be_hit(&self.tail_bound));
+        let tails_may_change_threshold = threshold.may_change_for(&self.tail_bound);
+        let counts_tails = tails_may_change_threshold
+            || must_be_counted(&ScoredPage::default(), &self.tail_bound)
+            || (needs_all && may_be_hit(&self.tail_bound));
         let is_wanted = |&bucket: &u32| match self.buckets[bucket as usize].progress {
+            Progress::Unread if self.buckets[bucket as usize].pages_in_scope == 0 => tails_may_change_threshold,
             // Ties go to the lower page, so of all its pages the first has the best chance.
             Progress::Unread => {
                 counts_tails || may_be_hit(&ScoredPage { page: bucket * BUCKET_PAGES, ..self.tail_bound })
@@ -279,7 +271,7 @@ impl<'a, 'b, C: Collector> Pruner<'a, 'b, C> {
                 "a score is above `Scorer::tail_bound`, or `Scorer::tail_page_is_below` is wrong"
             );
             let is_too_low = round.min_score.is_some_and(|min_score| scorer.tail_page_is_below(postings, min_score));
-            if is_too_low || !is_in_buckets(page) || !filters.is_in_scope(page) {
+            if is_too_low || !is_in_buckets(page) || page >= filters.end {
                 return;
             }
             let scored = scorer.score(page, postings);
@@ -291,18 +283,21 @@ impl<'a, 'b, C: Collector> Pruner<'a, 'b, C> {
 
     /// The exact pages, and what is known or can be estimated of the others.
     fn candidates(self) -> Candidates {
-        let (threshold, _) = self.results_so_far();
+        let (threshold, _) = self.collector.results(self.scorer, &self.exact);
         let is_open = |bucket: &Bucket| bucket.progress != Progress::AllKnown;
         let open_pages: u32 =
             self.buckets.iter().filter(|bucket| is_open(bucket)).map(|bucket| bucket.pages_in_scope).sum();
         let is_in_open =
             |scored: &&ScoredPage| self.buckets.get((scored.page / BUCKET_PAGES) as usize).is_some_and(is_open);
-        let known_pages = self.exact.iter().filter(is_in_open).count() + self.bounded.len();
+        let is_in_scope = |page: &ScoredPage| self.collector.filters().is_in_scope(page.page);
+        let bounded = self.bounded.iter().filter(|bounds| is_in_scope(&bounds.lower));
+        let known_pages =
+            self.exact.iter().filter(is_in_open).filter(|page| is_in_scope(page)).count() + bounded.clone().count();
 
         let mut counted = Vec::new();
         // Bounded pages that are results if a tail has them, and those that are if the phrases and exclusions allow them.
         let (mut need_a_tail, mut need_a_verdict) = (0, 0);
-        for Bounds { lower, upper } in &self.bounded {
+        for Bounds { lower, upper } in bounded {
             match (threshold.admit(lower), threshold.admit(upper)) {
                 (Some(_), _) => counted.push(lower.page),
                 (None, Some(_)) if lower.score == 0.0 => need_a_verdict += 1,

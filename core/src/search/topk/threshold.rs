@@ -20,6 +20,8 @@ pub struct Threshold {
     complete_pages: usize,
     best_coverage: f32,
     is_single_word: bool,
+    /// If partial matches must have every word, through the glossary: the share of the query that they then cover.
+    whole_coverage: Option<f32>,
     /// The coverage that a complete match needs, and that a partial one does. A match can be complete and still cover
     /// little, if no page has most of the query's words.
     min_complete_coverage: f32,
@@ -29,7 +31,8 @@ pub struct Threshold {
 }
 
 impl Threshold {
-    pub fn new(scorer: &Scorer, pages: &[ScoredPage]) -> Self {
+    /// With `prefers_complete`, there are no partial matches if any match is complete.
+    pub fn new(scorer: &Scorer, pages: &[ScoredPage], prefers_complete: bool) -> Self {
         let QueryWeight { slots, word_count, .. } = scorer.query;
         let (mut complete_pages, mut best_coverage, mut worst_complete, mut best_partial) = (0, 0.0, f32::MAX, 0.0);
         for page in pages {
@@ -50,6 +53,7 @@ impl Threshold {
             complete_pages,
             best_coverage,
             is_single_word: *word_count == 1,
+            whole_coverage: (prefers_complete && complete_pages > 0).then_some(0.999 * needed),
             min_complete_coverage,
             min_partial_coverage: beside_best.max(min_complete_coverage),
             partial_factor: 1.0,
@@ -71,14 +75,12 @@ impl Threshold {
         if page.is_complete {
             return (page.coverage >= self.min_complete_coverage).then_some(rank);
         }
-        let takes_partial = !self.is_single_word || self.complete_pages < MANY_COMPLETE || page.by_glossary;
+        let takes_partial = match self.whole_coverage {
+            Some(whole) => page.by_glossary && page.coverage >= whole,
+            None => !self.is_single_word || self.complete_pages < MANY_COMPLETE || page.by_glossary,
+        };
         let rank = if self.demotes_partial() { rank.demoted() } else { rank };
         (page.coverage >= self.min_partial_coverage && takes_partial).then_some(rank)
-    }
-
-    /// The ranks of those of `pages` that are results.
-    pub fn admit_all(&self, pages: &[ScoredPage]) -> Vec<Rank> {
-        pages.iter().filter_map(|page| self.admit(page)).collect()
     }
 
     /// Whether it might admit or demote other pages if it had been made with this page too.
