@@ -1,12 +1,7 @@
 // What Chromium shows of each page of a site. Findling has no part in this.
 import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
-import { browserOptions } from "../host.mjs";
-import { serveSite } from "./host.mjs";
-
-/** Playwright's routes do not see a page's preconnects and sockets. */
-const LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+import { launchOnLoopback, serveSite } from "./host.mjs";
 
 /** In the page: its text, and the reason if it is not meant to be found. */
 function look(triedToLeave) {
@@ -36,8 +31,7 @@ function readSections() {
 
 async function visitAll(site) {
   const paths = readdirSync(site, { recursive: true }).filter((path) => path.endsWith(".html")).sort();
-  const options = browserOptions();
-  const browser = await chromium.launch({ ...options, args: [...options.args, ...LOOPBACK_ONLY] });
+  const browser = await launchOnLoopback();
   const host = await serveSite(site);
   try {
     const tab = await browser.newPage({ serviceWorkers: "block" });

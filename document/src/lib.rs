@@ -13,8 +13,8 @@ pub mod web;
 pub use formats::html::{GENERATOR, extract, has_word};
 pub use formats::{EncodedHtml, Format, PageSink, RawPage, is_page_source, records, xhtml};
 pub use page::{
-    ExtractedPage, Field, Fields, Filter, Link, LinkText, PageText, Paragraph, Region, Role, Section, Style,
-    fingerprint,
+    Card, ExtractedPage, Field, Fields, Filter, LanguageSpan, Link, LinkText, PageText, Paragraph, Region, Role,
+    Section, Style, fingerprint,
 };
 pub use rules::{FieldRule, Rules, Selector};
 pub use size::{MAX_PAGE_BYTES, read_within_limit, too_large};

@@ -1,5 +1,6 @@
 //! What is read from a page, whatever its format was.
 
+use findling_core::text::Language;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -13,6 +14,10 @@ pub struct PageText {
     pub sections: Vec<Section>,
     /// In order.
     pub styles: Vec<Style>,
+    /// In order.
+    pub languages: Vec<LanguageSpan>,
+    /// Each comes before those around it.
+    pub cards: Vec<Card>,
     pub meta: Vec<(String, String)>,
 }
 
@@ -63,6 +68,10 @@ pub enum Role {
     Teaser,
     /// The start of a table row, which often names what the row is about.
     RowLabel,
+    /// A sample of code or of a program's output.
+    Code,
+    /// Minor text that stands beside the paragraph before it, such as an image's `alt` or the labels of a drawing.
+    Annotation,
 }
 
 /// A range of the text that has another weight than plain text.
@@ -73,6 +82,24 @@ pub struct Style {
     pub is_emphasis: bool,
     /// From `data-findling-weight`.
     pub weight: f32,
+}
+
+/// A range of the text within an element that has a `lang` of its own.
+#[derive(Serialize, Deserialize)]
+pub struct LanguageSpan {
+    pub range: Range<u32>,
+    pub language: Language,
+    /// Whether it is the text of a link or a button.
+    pub is_control: bool,
+}
+
+/// A box that may be a teaser for another page. Its numbers are indexes of paragraphs.
+#[derive(Serialize, Deserialize)]
+pub struct Card {
+    pub paragraphs: Range<u32>,
+    pub title: u32,
+    /// Whether the box is an `<article>`, and so surely holds one thing.
+    pub is_article: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -38,7 +38,7 @@ fn blocks_part_words_and_inline_tags_do_not() {
     )]);
     assert_eq!(
         site.excerpt("left wombat"),
-        "<mark>left</mark> right <mark>Wombat</mark> hyphen one two H2O claim 7 漢字"
+        "<mark>left</mark> · right · <mark>Wombat</mark> hyphen one two H2O claim 7 漢字"
     );
     assert_eq!(site.excerpt("kan"), "<mark>kan</mark> ji");
 }

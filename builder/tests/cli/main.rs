@@ -7,6 +7,7 @@ mod cache;
 mod corrections;
 mod damage;
 mod eval;
+mod excerpts;
 mod extraction;
 mod fields;
 mod frame;

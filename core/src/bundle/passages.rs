@@ -30,15 +30,32 @@ pub struct Passage {
     pub ends_mid_paragraph: bool,
     /// As it was written, one paragraph a line.
     pub text: String,
+    /// A letter of [`line_kind`] for each line. A list of another type would add its decoder to the engine.
+    pub line_kinds: String,
     /// How many bytes at the text's end are not the page's content, but menus and the like.
     pub minor_bytes: u32,
 }
 
 impl Passage {
+    /// The [`line_kind`] of the line that has the byte `at`.
+    pub fn line_kind_at(&self, at: usize) -> u8 {
+        let line = self.text.bytes().take(at).filter(|&byte| byte == b'\n').count();
+        self.line_kinds.as_bytes().get(line).copied().unwrap_or(line_kind::PROSE)
+    }
+
     pub fn content_end(&self) -> usize {
         let end = self.text.len().wrapping_sub(self.minor_bytes as usize);
         if self.text.is_char_boundary(end) { end } else { 0 }
     }
+}
+
+/// The letters of [`Passage::line_kinds`].
+pub mod line_kind {
+    /// A heading, or the term of a definition.
+    pub const HEADING: u8 = b'h';
+    pub const PROSE: u8 = b'p';
+    /// Code or a list of links, which make a poorer excerpt than prose.
+    pub const SECONDARY: u8 = b's';
 }
 
 /// In a stored URL, this stands before an end that only a link to a file on disk needs: `guide/ index.html`.

@@ -8,6 +8,7 @@
 //!
 //! Folders, crawls and WARC files all go by that table.
 
+mod contents;
 pub mod html;
 mod pdf;
 pub mod records;

@@ -1,6 +1,7 @@
 //! Reads a PDF with Poppler's `pdftotext`. As that is a process of its own, no file can crash or hang a build.
 
-use super::text::{html_start, paragraphs};
+use super::contents::Contents;
+use super::text::html_start;
 use super::{EncodedHtml, Input};
 use crate::size::read_within_limit;
 use crate::skip::Skip;
@@ -22,9 +23,12 @@ struct Pdf {
 pub fn to_html(input: Input) -> Result<EncodedHtml, Skip> {
     let Pdf { title, text } = read(input.bytes)?;
     let mut html = html_start(input.url, title.as_deref(), &text);
-    for (page, number) in text.split('\u{C}').zip(1..) {
+    let pages: Vec<&str> = text.split('\u{C}').collect();
+    let contents = Contents::find(&pages);
+    for (index, page) in pages.iter().enumerate() {
+        let number = index + 1;
         html += &format!("<section id=\"page={number}\" data-findling-section=\"Page {number}\">");
-        html.extend([&paragraphs(page), "</section>"]);
+        html.extend([&contents.page_to_html(index, page), "</section>"]);
     }
     Ok(html.into())
 }

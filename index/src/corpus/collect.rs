@@ -1,5 +1,6 @@
 //! Takes raw pages from many threads, and extracts those that the cache does not know.
 
+use super::languages::{self, InnerLanguage};
 use super::page::{OptionalParts, Page};
 use crate::report::Warning;
 use crate::storage::cache::BuildCache;
@@ -48,6 +49,7 @@ struct Extracted<'a> {
     title: &'a str,
     first_heading: &'a str,
     lang: &'a str,
+    inner_languages: Vec<InnerLanguage>,
     canonical: Option<&'a str>,
     has_marked_body: bool,
     fields: Fields,
@@ -71,6 +73,7 @@ fn extract(raw: &RawPage, rules: &Rules) -> Result<Vec<u8>> {
         text_hash: text_hash(&page),
         first_heading: &page.first_heading,
         lang: &page.lang,
+        inner_languages: languages::count(&page.content, &page.lang),
         canonical: page.canonical.as_ref().map(|url| url.as_str()),
         has_marked_body: page.has_marked_body,
         fields: page.fields,
@@ -125,6 +128,7 @@ impl<'a> Collector<'a> {
             fields: page.fields,
             first_heading: if is_title_first_heading { "" } else { page.first_heading }.into(),
             canonical: page.canonical.map(Box::from),
+            inner_languages: page.inner_languages.into(),
         };
         let kept = Page {
             url: raw.url.as_str().into(),

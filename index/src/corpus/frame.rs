@@ -5,6 +5,7 @@
 
 use super::Page;
 use super::repetition::{Repeated, Spread, Table, may_be_frame};
+use super::teasers::{self, Titles};
 use findling_document::{PageText, Paragraph, Region, Role, Section};
 use foldhash::HashSet;
 use std::ops::Range;
@@ -12,6 +13,8 @@ use std::ops::Range;
 /// This many repeated links in a row are a menu. Amid the content it takes more, as those may be a post's authors.
 const MIN_MENU_LINKS: u32 = 3;
 const MIN_MENU_LINKS_IN_CONTENT: u32 = 6;
+/// This many links in a row to the page itself are its table of contents.
+const MIN_CONTENTS_ENTRIES: usize = 3;
 /// A list or table of "Previous, Up, Next" has no more cells than this, and none longer.
 const MAX_PAGER_CELLS: usize = 8;
 const MAX_PAGER_CELL_BYTES: usize = 150;
@@ -28,33 +31,47 @@ pub enum Fate {
 }
 
 /// Leaves the content in its order, and then the minor paragraphs.
-pub fn apply(page: &Page, table: Option<&Table>, content: &mut PageText) {
+pub fn apply(page: &Page, table: Option<&Table>, titles: &Titles, content: &mut PageText) {
     let mut minor = Vec::new();
-    let mut fates = fates(page, table, content).into_iter();
+    let teasers = teasers::find(page, titles, content);
+    let mut fates = fates_with(page, table, &teasers, content).into_iter().zip(teasers);
     content.paragraphs.retain(|paragraph| {
-        let fate = fates.next().unwrap_or(Fate::Content);
+        let (fate, is_teaser) = fates.next().unwrap_or((Fate::Content, false));
         // The site's name does not head a section.
         if fate != Fate::Content && paragraph.role == Role::Heading {
             content.sections[paragraph.section as usize] = Section::default();
         }
-        let role = if paragraph.role == Role::Links { Role::Links } else { Role::Prose };
-        minor.extend((fate == Fate::Minor).then(|| Paragraph {
-            is_minor: true,
-            role,
-            section: 0,
-            ..paragraph.clone()
-        }));
+        let role = match paragraph.role {
+            Role::Links => Role::Links,
+            _ if is_teaser => Role::Teaser,
+            _ => Role::Prose,
+        };
+        // An image and a table of contents lie in a section. A footer only follows the last one.
+        let section = if paragraph.role == Role::Annotation || is_entry(paragraph) { paragraph.section } else { 0 };
+        minor.extend((fate == Fate::Minor).then(|| Paragraph { is_minor: true, role, section, ..paragraph.clone() }));
         fate == Fate::Content
     });
     content.paragraphs.append(&mut minor);
 }
 
 /// One for each paragraph. `table` tells what repeats on the pages like this one.
-pub fn fates(page: &Page, table: Option<&Table>, content: &PageText) -> Vec<Fate> {
+pub fn fates(page: &Page, table: Option<&Table>, titles: &Titles, content: &PageText) -> Vec<Fate> {
+    fates_with(page, table, &teasers::find(page, titles, content), content)
+}
+
+fn fates_with(page: &Page, table: Option<&Table>, teasers: &[bool], content: &PageText) -> Vec<Fate> {
     let by_markup = |paragraph: &Paragraph| if paragraph.is_minor { Fate::Minor } else { Fate::Content };
     let mut fates: Vec<Fate> = content.paragraphs.iter().map(by_markup).collect();
     if let Some(table) = table {
         Judge::new(page, table, content).judge(&mut fates);
+    }
+    mark_contents(content, &mut fates);
+    for ((fate, paragraph), _) in
+        fates.iter_mut().zip(&content.paragraphs).zip(teasers).filter(|(_, is_teaser)| **is_teaser)
+    {
+        if *fate == Fate::Content && paragraph.region != Region::Kept {
+            *fate = Fate::Minor;
+        }
     }
     if fates.contains(&Fate::Minor) {
         mark_redundant(page, content, &mut fates);
@@ -116,7 +133,8 @@ impl<'a> Judge<'a> {
 
     fn judge(&self, fates: &mut [Fate]) {
         let paragraphs = &self.content.paragraphs;
-        let numbers = Vec::from_iter(0..paragraphs.len());
+        // An icon's text does not interrupt a menu.
+        let numbers = Vec::from_iter((0..paragraphs.len()).filter(|&at| paragraphs[at].role != Role::Annotation));
         for list in numbers.chunk_by(|&a, &b| paragraphs[a].list == paragraphs[b].list) {
             list.iter().filter(|_| self.is_pager(list)).for_each(|&at| fates[at] = Fate::Minor);
         }
@@ -155,6 +173,22 @@ impl<'a> Judge<'a> {
         };
         let links = || list.iter().filter(|&&at| self.is_links(at) && self.spread(at) >= Spread::Common).count();
         list.len() <= MAX_PAGER_CELLS && list.iter().all(is_label) && links() >= 2.max(list.len().div_ceil(3))
+    }
+}
+
+/// Whether a paragraph may be an entry in a table of the page's own contents.
+fn is_entry(paragraph: &Paragraph) -> bool {
+    paragraph.role == Role::Links && paragraph.links_to_own_page && paragraph.region != Region::Kept
+}
+
+/// Makes a table of the page's own contents minor, so that a hit shows a section and not the entry for it.
+fn mark_contents(content: &PageText, fates: &mut [Fate]) {
+    let mut rest = fates;
+    for run in content.paragraphs.chunk_by(|a, b| is_entry(a) && is_entry(b)) {
+        let fates = rest.split_off_mut(..run.len()).unwrap_or_default();
+        if run.len() >= MIN_CONTENTS_ENTRIES {
+            fates.iter_mut().filter(|fate| **fate == Fate::Content).for_each(|fate| *fate = Fate::Minor);
+        }
     }
 }
 

@@ -7,13 +7,14 @@ mod documents;
 mod error_pages;
 mod frame;
 mod graph;
-
+mod languages;
 mod locator;
 mod page;
 mod pagerank;
 mod repetition;
 mod selection;
 mod source;
+mod teasers;
 mod titles;
 mod versions;
 
@@ -28,6 +29,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use locator::Locator;
 use repetition::Repetition;
+use teasers::Titles;
 use versions::Versions;
 
 pub use frame::Fate;
@@ -68,6 +70,7 @@ pub struct Corpus {
     pub pageranks: Vec<f64>,
     anchor_texts: Vec<AnchorText>,
     repetition: Repetition,
+    titles: Titles,
     spool: Spool,
 }
 
@@ -101,6 +104,7 @@ impl Corpus {
             has_versions: !versions.is_empty(),
             pageranks: pagerank::pagerank(&graph.targets),
             anchor_texts: graph.anchor_texts,
+            titles: Titles::of(&pages),
             pages,
             repetition,
             spool,
@@ -130,14 +134,14 @@ impl Corpus {
     /// A page's content, and then the text of its frame that is to find it.
     pub fn content(&self, page: &Page) -> Result<PageText> {
         let mut content = self.spool.load(&page.content)?;
-        frame::apply(page, self.repetition.table_for(page), &mut content);
+        frame::apply(page, self.repetition.table_for(page), &self.titles, &mut content);
         Ok(content)
     }
 
     /// All of a page's text, and what becomes of each paragraph.
     pub fn fates(&self, page: &Page) -> Result<(PageText, Vec<Fate>)> {
         let content: PageText = self.spool.load(&page.content)?;
-        let fates = frame::fates(page, self.repetition.table_for(page), &content);
+        let fates = frame::fates(page, self.repetition.table_for(page), &self.titles, &content);
         Ok((content, fates))
     }
 

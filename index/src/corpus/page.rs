@@ -1,5 +1,6 @@
 //! What stays in memory of a page. A site may have a million, so each byte here is a megabyte.
 
+use super::languages::InnerLanguage;
 use super::titles;
 use crate::storage::spool::Stored;
 use findling_core::bundle::passages::FILE_ONLY;
@@ -41,6 +42,7 @@ pub struct OptionalParts {
     /// Empty if it is the title.
     pub first_heading: Box<str>,
     pub canonical: Option<Box<str>>,
+    pub inner_languages: Box<[InnerLanguage]>,
 }
 
 impl Page {
@@ -126,6 +128,10 @@ impl Page {
     pub fn fields(&self) -> &Fields {
         static NONE: Fields = Fields { facets: Vec::new(), uncounted: Vec::new(), sorts: Vec::new() };
         self.optional.as_ref().map_or(&NONE, |optional| &optional.fields)
+    }
+
+    pub(super) fn inner_languages(&self) -> &[InnerLanguage] {
+        self.optional.as_ref().map_or(&[], |optional| &optional.inner_languages)
     }
 
     pub(super) fn canonical(&self) -> Option<&str> {

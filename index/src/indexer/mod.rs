@@ -85,7 +85,8 @@ pub fn build(
     let sorts = sorting::sort(corpus, options.notation)?;
     warnings.extend(sorts.warnings);
 
-    let languages = distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)));
+    let languages =
+        distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)).chain(corpus.inner_languages()));
     let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
     let words = chinese::Words::new(&options.dictionary, &analyzer);
     // Both take one thread for a while, and all threads would wait for either.

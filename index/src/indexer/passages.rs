@@ -5,7 +5,7 @@ use crate::corpus::Page;
 use crate::storage::cache::BuildCache;
 use crate::storage::spool::Spool;
 use anyhow::Result;
-use findling_core::bundle::passages::{self, POSITIONS_PER_PASSAGE, PageSection, Passage};
+use findling_core::bundle::passages::{self, POSITIONS_PER_PASSAGE, PageSection, Passage, line_kind};
 use findling_core::text::{Language, Token, tokenize};
 use findling_document::{PageText, Paragraph, Role};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -45,6 +45,7 @@ impl<'a> Cutter<'a> {
             starts_mid_paragraph: false,
             ends_mid_paragraph: false,
             text: String::new(),
+            line_kinds: String::new(),
             minor_bytes: 0,
         };
         Self { content, current, section: None, next_position: first_position, is_after_heading: false }
@@ -124,6 +125,11 @@ impl<'a> Cutter<'a> {
             let anchor = utf8_percent_encode(anchor, UNSAFE_IN_FRAGMENT).to_string();
             passage.sections.push(PageSection { start: passage.text.len() as u32, heading: heading.into(), anchor });
         }
+        passage.line_kinds.push(char::from(match paragraph.role {
+            Role::Heading | Role::Term => line_kind::HEADING,
+            Role::Code | Role::Links => line_kind::SECONDARY,
+            _ => line_kind::PROSE,
+        }));
         if text.len() <= MAX_WORD_BYTES && passage.text.len() < MAX_PASSAGE_BYTES {
             return passage.text.push_str(text);
         }
@@ -143,6 +149,7 @@ impl<'a> Cutter<'a> {
         self.current.number += 1;
         (self.current.starts_mid_paragraph, self.current.ends_mid_paragraph) = (false, false);
         self.current.minor_bytes = 0;
+        self.current.line_kinds.clear();
         self.section = None;
     }
 

@@ -2,7 +2,7 @@
 
 use super::highlight::{Mark, find_marks};
 use crate::bundle::head::Head;
-use crate::bundle::passages::{PageSection, Passage};
+use crate::bundle::passages::{PageSection, Passage, line_kind};
 use crate::search::scoring::ClauseWeight;
 use crate::text::{Class, class};
 
@@ -10,6 +10,8 @@ use crate::text::{Class, class};
 const LENGTH: usize = 190;
 const MAX_LEAD: usize = 70;
 const SHORT_LEAD: usize = 40;
+/// What a match counts for in another form than the one typed.
+const OTHER_FORM: f32 = 0.9;
 
 pub(super) struct Excerpt {
     pub html: String,
@@ -72,6 +74,8 @@ fn to_html(passage: &Passage, marks: &[Mark], start: usize, end: usize) -> Strin
             '>' => html.push_str("&gt;"),
             '"' => html.push_str("&quot;"),
             '\'' => html.push_str("&#39;"),
+            // A block that ends without a full stop would run into the next.
+            '\n' if !ends_sentence(text, start + at) => html.push_str(" · "),
             '\n' => html.push(' '),
             _ => html.push(c),
         }
@@ -107,21 +111,17 @@ fn best_start(passage: &Passage, marks: &[Mark], clauses: &[ClauseWeight], shown
         let mut value = 0.0;
         for mark in marks[index..].iter().take_while(|mark| mark.end <= reach) {
             if counted_for[mark.clause].replace(index) != Some(index) {
-                value +=
-                    clauses[mark.clause].weight * (1.0 + 1.0 / (2 + mark.position.abs_diff(first.position)) as f32);
+                let nearness = 1.0 + 1.0 / (2 + mark.position.abs_diff(first.position)) as f32;
+                let form = if mark.is_exact { 1.0 } else { OTHER_FORM };
+                value += clauses[mark.clause].weight * nearness * form;
             }
         }
-        let in_heading = section.is_some_and(|section| {
-            let line = passage.text.get(section.start as usize..first.end);
-            line.is_some_and(|line| section.heading.starts_with(line))
-        });
         // The title is shown anyway, and menus say little.
-        value *= if first.start < title_end || first.start >= passage.content_end() {
-            0.4
-        } else if in_heading {
-            1.2
-        } else {
-            1.0
+        value *= match passage.line_kind_at(first.start) {
+            _ if first.start < title_end || first.start >= passage.content_end() => 0.4,
+            line_kind::HEADING => 1.2,
+            line_kind::SECONDARY => 0.7,
+            _ => 1.0,
         };
         if value > best.0 {
             best = (value, first.start);
@@ -162,11 +162,19 @@ fn retreat(text: &str, mut from: usize, mut columns: usize) -> usize {
 
 fn starts_sentence(text: &str, at: usize) -> bool {
     let Some(before) = text.get(..at) else { return false };
-    let mut before = before.chars().rev();
-    match before.next() {
+    match before.chars().next_back() {
         None | Some('\n' | '。' | '！' | '？') => true,
-        Some(' ') => matches!(before.next(), Some('.' | '!' | '?')),
+        Some(' ') => ends_sentence(text, at - 1),
         _ => false,
+    }
+}
+
+/// Whether a sentence ends just before `at`. The dot of a number, as in the heading "10.2. Backups", ends none.
+fn ends_sentence(text: &str, at: usize) -> bool {
+    let mut before = text.get(..at).unwrap_or_default().chars();
+    match before.next_back() {
+        Some('.') => !matches!(before.next_back(), Some('0'..='9')),
+        last => matches!(last, Some('!' | '?' | '。' | '！' | '？')),
     }
 }
 

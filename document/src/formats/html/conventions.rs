@@ -1,5 +1,8 @@
 //! What only convention tells: the class names, ids and labels that themes and scripts have in common.
 
+use foldhash::HashMap;
+use std::sync::LazyLock;
+
 /// Classes and ids of menus, wherever they stand.
 pub const NAVIGATION: [&str; 7] =
     ["breadcrumb", "breadcrumbs", "navbar", "navfooter", "navheader", "pager", "pagination"];
@@ -36,6 +39,108 @@ pub const TARGET_ATTRIBUTE: [&str; 11] =
 const LOGIN: [&str; 9] = ["auth(", "login", "logged", "member", "password", "prompt(", "unlock", "парол", "密码"];
 /// React sends a late part of a page hidden, under an id that starts so, and moves it into place at once.
 pub const STREAMED_ID_PREFIX: &str = "S:";
+/// Words in the classes of a box that interrupts the text, and whose heading is only its own.
+const INSET_WORDS: &str = "admonition alert aside callout caution danger hint important infobox note notice sidebar tip \
+    warning";
+/// Words in the classes of a box that holds a heading and its subtitle, for the text below the box.
+const HEADER_WORDS: [&str; 7] = ["head", "header", "heading", "hero", "intro", "title", "titlepage"];
+/// Words in the classes of a small label that is drawn as a box within a line.
+const BADGE_WORDS: &str = "badge btn button category chip count counter label lozenge pill ribbon status sticker tag";
+/// Words in the classes by which CSS frameworks give an element a box or a margin of its own.
+const BOX_WORDS: [&str; 11] = ["block", "flex", "me", "ml", "mr", "ms", "mx", "pl", "pr", "px", "rounded"];
+/// Words in the classes of an element whose children are drawn as boxes.
+const ROW_WORDS: [&str; 9] = ["badges", "categories", "chips", "flex", "grid", "labels", "meta", "pills", "tags"];
+/// Words of Mermaid, PlantUML and Graphviz that a diagram does not show.
+const DIAGRAM_KEYWORDS: &str = "BT LR RL TB TD classDef classDiagram digraph enduml erDiagram flowchart gitGraph graph \
+    linkStyle participant rankdir sequenceDiagram startuml stateDiagram subgraph";
+
+/// What a class suggests about an element's text. Of several, the first in this order counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hint {
+    /// It undoes a class for screen readers, as in `sr-only md:not-sr-only`.
+    Shown,
+    ScreenReader,
+    LineNumbers,
+    /// Line numbers if it stands in or beside code.
+    Margin,
+    IconFont,
+    /// The visible text beside an icon.
+    IconCaption,
+    Icon,
+    /// A block of code in a diagram's language, which a script may or may not draw.
+    DiagramOrSample,
+    Diagram,
+    Formula,
+}
+
+/// Each name is one word of a class or two in a row, in small letters and joined. So `sronly` stands for `sr-only`,
+/// `u-sr-only` and `srOnly_x7f`.
+const HINTS: [(Hint, &str); 10] = [
+    (Hint::Shown, "notsr"),
+    (
+        Hint::ScreenReader,
+        "assistivetext elementinvisible forsr hiddenvisually offscreen screenreader screenreaders sronly srtext \
+        visuallyhidden",
+    ),
+    (Hint::LineNumbers, "blobnum lineno linenodiv linenos linenr linenum linenumber linenumbers linenums lnum"),
+    (Hint::Margin, "gl gutter ln lnr lnt lntd selectnone"),
+    (Hint::IconFont, "googlesymbols materialicon materialicons materialsymbols maticon mdicon"),
+    (Hint::IconCaption, "iconcaption iconlabel iconname icontext icontitle"),
+    (Hint::Icon, "icon icons"),
+    (Hint::DiagramOrSample, "langmermaid languagegraphviz languagemermaid languageplantuml"),
+    (Hint::Diagram, "graphviz mermaid nomnoml plantuml wavedrom"),
+    (Hint::Formula, "arithmatex katex math mathjax"),
+];
+/// A class that starts with one of these words tells what an element holds or lacks, or holds only for a moment.
+const QUALIFIERS: [&str; 5] = ["focus", "has", "no", "print", "with"];
+
+pub fn hint(classes: &str) -> Option<Hint> {
+    static BY_NAME: LazyLock<HashMap<&[u8], Hint>> = LazyLock::new(|| {
+        let names = |(hint, names): (Hint, &'static str)| names.split(' ').map(move |name| (name.as_bytes(), hint));
+        HINTS.into_iter().flat_map(names).collect()
+    });
+    let mut found: Option<Hint> = None;
+    // The last word and the current one.
+    let mut pair = Vec::with_capacity(32);
+    for class in classes[..classes.floor_char_boundary(MAX_NAME_BYTES)].split_ascii_whitespace() {
+        pair.clear();
+        for word in words(class).filter(|word| word[0].is_ascii_alphabetic()) {
+            let start = pair.len();
+            pair.extend(word.iter().map(u8::to_ascii_lowercase));
+            if start == 0 && QUALIFIERS.iter().any(|qualifier| qualifier.as_bytes() == pair) {
+                break;
+            }
+            let hints = [&pair[..], &pair[start..]].map(|name| BY_NAME.get(name).copied());
+            found = hints.into_iter().chain([found]).flatten().min();
+            pair.drain(..start);
+        }
+    }
+    found
+}
+
+pub fn is_diagram_keyword(word: &str) -> bool {
+    DIAGRAM_KEYWORDS.split(' ').any(|keyword| keyword == word)
+}
+
+pub fn names_an_inset(classes: &str) -> bool {
+    has_listed_word(classes, INSET_WORDS)
+}
+
+pub fn names_a_header(classes: &str) -> bool {
+    has_word(classes, &HEADER_WORDS)
+}
+
+pub fn names_a_badge(classes: &str) -> bool {
+    has_listed_word(classes, BADGE_WORDS)
+}
+
+pub fn names_a_box(classes: &str) -> bool {
+    has_word(classes, &BOX_WORDS)
+}
+
+pub fn names_a_row(classes: &str) -> bool {
+    has_word(classes, &ROW_WORDS)
+}
 
 /// Whether these classes hide an element on every screen. `hidden md:block` and `d-none d-md-block` do not.
 pub fn is_hiding(classes: &str) -> bool {
@@ -55,7 +160,7 @@ pub fn names_a_widget(names: &str) -> bool {
 }
 
 pub fn names_something_private(names: &str) -> bool {
-    !names.is_empty() && has_word(names, &Vec::from_iter(PRIVATE_WORDS.split_whitespace()))
+    has_listed_word(names, PRIVATE_WORDS)
 }
 
 pub fn names_a_toggle(handler: &str) -> bool {
@@ -74,8 +179,17 @@ pub fn mentions_login(text: &str) -> bool {
 
 /// Whether a name such as `faq-item`, `faq_item` or `faqItem` has one of `words`, which are in small letters.
 pub fn has_word(name: &str, words: &[&str]) -> bool {
-    let parts = name.as_bytes()[..name.len().min(MAX_NAME_BYTES)].chunk_by(|a, b| {
+    self::words(name).any(|part| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(part)))
+}
+
+/// The same for a list with spaces between its words.
+fn has_listed_word(name: &str, list: &str) -> bool {
+    !name.is_empty() && has_word(name, &Vec::from_iter(list.split_ascii_whitespace()))
+}
+
+/// The words of a name, and each byte between them.
+fn words(name: &str) -> impl Iterator<Item = &[u8]> {
+    name.as_bytes()[..name.len().min(MAX_NAME_BYTES)].chunk_by(|a, b| {
         a.is_ascii_alphabetic() && b.is_ascii_alphabetic() && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
-    });
-    parts.into_iter().any(|part| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(part)))
+    })
 }

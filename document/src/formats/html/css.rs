@@ -30,6 +30,21 @@ pub fn hides(declarations: &str) -> Option<bool> {
     display.max(visibility)
 }
 
+/// The value that declarations give a property.
+pub fn value_of<'a>(declarations: &'a str, property: &str) -> Option<&'a str> {
+    let mut all = declarations.rsplit(';').filter_map(|declaration| declaration.split_once(':'));
+    all.find(|(name, _)| name.trim().eq_ignore_ascii_case(property)).map(|(_, value)| value.trim())
+}
+
+/// Whether declarations leave an element to screen readers, by clipping it to nothing or by moving it far to the left.
+pub fn moves_out_of_sight(declarations: &str) -> bool {
+    let is_clipped = |clip: &str| clip.starts_with("rect(") && !clip.contains(|c| matches!(c, '2'..='9'));
+    let is_far = |left: &str| left.trim_end_matches(char::is_alphabetic).parse().is_ok_and(|left: i32| left <= -999);
+    declarations.contains("absolute")
+        && (value_of(declarations, "clip").is_some_and(is_clipped)
+            || value_of(declarations, "left").is_some_and(is_far))
+}
+
 /// The rules of a page's `<style>` elements that hide or show something.
 #[derive(Default)]
 pub struct StyleSheet {

@@ -24,6 +24,9 @@ const MAX_ID_BYTES: usize = 1000;
 pub struct Attributes<'a> {
     pub id: Option<&'a str>,
     pub class: &'a str,
+    pub style: &'a str,
+    pub lang: &'a str,
+    pub alt: &'a str,
     pub href: Option<&'a str>,
     pub is_nofollow: bool,
     pub weight: Option<f32>,
@@ -54,7 +57,9 @@ impl<'a> Attributes<'a> {
                 local_name!("role") => found.role = value,
                 local_name!("hidden") => is_hidden = !value.eq_ignore_ascii_case("until-found"),
                 local_name!("open") => is_closed = false,
-                local_name!("style") => by_style = css::hides(value),
+                local_name!("style") => (found.style, by_style) = (value, css::hides(value)),
+                local_name!("lang") => found.lang = value,
+                local_name!("alt") => found.alt = value,
                 local_name!("aria-hidden") => found.is_decoration = has_token(value, "true"),
                 ref other if &**other == "popover" => is_closed = true,
                 ref other => match owner_attribute(other) {
@@ -179,6 +184,25 @@ pub fn is_emphasis(element: &Element) -> bool {
     )
 }
 
+/// Elements whose text is shown letter for letter.
+pub fn is_code(element: &Element) -> bool {
+    matches!(element.name.local, local_name!("pre") | local_name!("code") | local_name!("samp") | local_name!("tt"))
+}
+
+pub fn is_custom(element: &Element) -> bool {
+    element.name.local.bytes().any(|byte| byte == b'-')
+}
+
+/// The text that stands for an image, unless it is only a file's name.
+pub fn image_text<'a>(element: &Element, attributes: &Attributes<'a>) -> Option<&'a str> {
+    let alt = attributes.alt.trim();
+    let is_ending =
+        |end: &str| ["gif", "jpeg", "jpg", "png", "svg", "webp"].iter().any(|it| it.eq_ignore_ascii_case(end));
+    let is_file = || alt.rsplit_once('.').is_some_and(|(name, end)| is_ending(end) && !name.contains(' '));
+    (!alt.is_empty() && element.name.local == local_name!("img") && !attributes.is_decoration && !is_file())
+        .then_some(alt)
+}
+
 pub fn is_list(element: &Element) -> bool {
     matches!(element.name.local, local_name!("ul") | local_name!("ol") | local_name!("table") | local_name!("dl"))
 }
@@ -238,5 +262,5 @@ pub fn separates_words(element: &Element) -> bool {
             | local_name!("svg")
             | local_name!("text")
             | local_name!("tspan")
-    ) || element.name.local.bytes().any(|byte| byte == b'-')
+    ) || is_custom(element)
 }

@@ -1,6 +1,8 @@
 //! Reads one HTML page as a reader sees it: `parse` builds its tree, `metadata` reads what it says about itself, and
 //! `walk` gathers its paragraphs, sections and links.
 
+mod appearance;
+mod cards;
 mod conventions;
 mod css;
 mod elements;
@@ -14,6 +16,8 @@ mod outline;
 mod outlinks;
 mod parse;
 mod redirect;
+mod seams;
+mod tex;
 mod text;
 mod walk;
 

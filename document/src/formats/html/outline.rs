@@ -1,8 +1,11 @@
 //! A page's sections: the heading of each, and the anchor that leads there.
 
-use super::text;
+use super::elements::{self, attribute};
+use super::{conventions, text};
 use crate::page::{Role, Section};
 use foldhash::HashSet;
+use html5ever::local_name;
+use scraper::ElementRef;
 
 const MAX_HEADING_BYTES: usize = 120;
 
@@ -24,11 +27,31 @@ pub struct Outline<'a> {
     is_id_borrowed: bool,
     /// For each level of heading, the anchor of the latest one at or above it.
     anchors: [&'a str; 6],
+    /// One for each section.
+    origins: Vec<Origin<'a>>,
+    /// Whether the current section has text below its heading.
+    pub has_body: bool,
+}
+
+/// How a section began.
+#[derive(Clone, Copy, Default)]
+struct Origin<'a> {
+    /// [`Outline::anchors`] just before it.
+    earlier_anchors: [&'a str; 6],
+    is_top_level: bool,
+    has_own_anchor: bool,
+}
+
+/// Where the outline stood when an element began.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    section: u32,
+    next_section: u32,
 }
 
 impl<'a> Outline<'a> {
     pub fn new() -> Self {
-        Self { sections: vec![Section::default()], ..Self::default() }
+        Self { sections: vec![Section::default()], origins: vec![Origin::default()], ..Self::default() }
     }
 
     pub fn pass_text(&mut self) {
@@ -59,9 +82,12 @@ impl<'a> Outline<'a> {
         }
         // A heading that cannot be linked to is reached through the one above it.
         let above = level.checked_sub(1).map_or("", |above| self.anchors[above]);
-        let anchor = self.heading_id.take().unwrap_or(above);
-        self.anchors[level..].fill(if level == 0 { "" } else { anchor });
+        let own = self.heading_id.take();
+        let anchor = own.unwrap_or(above);
         self.start_section(shortened(text), anchor);
+        let origin = &mut self.origins[self.section as usize];
+        (origin.is_top_level, origin.has_own_anchor) = (level == 0, own.is_some());
+        self.anchors[level..].fill(if level == 0 { "" } else { anchor });
     }
 
     /// A term heads a section only if it can be linked to.
@@ -74,12 +100,62 @@ impl<'a> Outline<'a> {
     pub fn start_section(&mut self, heading: String, anchor: &str) {
         self.section = self.sections.len() as u32;
         self.sections.push(Section { heading, anchor: anchor.into() });
+        self.origins.push(Origin { earlier_anchors: self.anchors, is_top_level: false, has_own_anchor: true });
+        self.has_body = false;
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { section: self.section, next_section: self.sections.len() as u32 }
+    }
+
+    /// Ends the sections that began within an element, if they are its own, as a note's is. Returns whether it did.
+    pub fn leave(&mut self, node: ElementRef, start: Checkpoint) -> bool {
+        let first = start.next_section as usize;
+        let Some(&origin) = self.origins.get(first).filter(|_| self.section != start.section) else { return false };
+        // The terms of a list head their own definitions only.
+        let has_terms = matches!(node.value().name.local, local_name!("dl") | local_name!("details"));
+        if !has_terms && (!self.has_body || origin.is_top_level || !is_self_contained(node)) {
+            return false;
+        }
+        // The section that a note interrupts is nearer to it than the heading one level up.
+        let around = &self.sections[start.section as usize].anchor;
+        if !origin.has_own_anchor && !around.is_empty() && is_inset(node) {
+            self.sections[first].anchor = around.clone();
+        }
+        (self.section, self.anchors, self.has_body) = (start.section, origin.earlier_anchors, true);
+        true
     }
 
     /// The sections and the first heading.
     pub fn finish(self) -> (Vec<Section>, String) {
         (self.sections, if self.first_heading.is_empty() { self.lead_heading } else { self.first_heading })
     }
+}
+
+/// Whether a heading within an element says nothing about the text after the element.
+fn is_self_contained(node: ElementRef) -> bool {
+    let element = node.value();
+    let interrupts_text = || {
+        let before = node.prev_siblings().find_map(ElementRef::wrap).map(|before| before.value());
+        before.is_some_and(|it| {
+            it.name() == "p" || it.name() == "pre" || elements::is_list(it) || elements::is_heading(it)
+        })
+    };
+    let is_header = || attribute(element, "class").is_some_and(conventions::names_a_header);
+    match element.name.local {
+        local_name!("header") | local_name!("hgroup") => false,
+        local_name!("div") | local_name!("table") => (is_inset(node) || interrupts_text()) && !is_header(),
+        local_name!("section") => !is_header(),
+        local_name!("ul") | local_name!("ol") | local_name!("fieldset") => true,
+        _ => elements::is_article(element) || is_inset(node),
+    }
+}
+
+fn is_inset(node: ElementRef) -> bool {
+    let element = node.value();
+    matches!(element.name.local, local_name!("aside") | local_name!("blockquote"))
+        || matches!(attribute(element, "role"), Some("note" | "alert" | "doc-tip" | "doc-notice" | "doc-example"))
+        || attribute(element, "class").is_some_and(conventions::names_an_inset)
 }
 
 fn shortened(heading: &str) -> String {

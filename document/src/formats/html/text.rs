@@ -64,6 +64,20 @@ impl TextBuffer {
         }
     }
 
+    /// The paragraph so far, if the next text would touch it.
+    pub fn touching(&self) -> &str {
+        if self.gap == Gap::None { &self.text[self.paragraph_start..] } else { "" }
+    }
+
+    /// Adds words that stand apart from one another and from what is around them.
+    pub fn push_words<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) {
+        for word in words {
+            self.separate_words();
+            self.push(word);
+        }
+        self.separate_words();
+    }
+
     pub fn separate_words(&mut self) {
         self.gap = Gap::FromElement;
     }

@@ -1,13 +1,17 @@
 //! Walks a page's tree and gathers its paragraphs, sections and links.
 
+use super::appearance::{self, Appearance, Appearances};
 use super::elements::{self, Attributes};
 use super::layout::{Layout, Placement};
 use super::metadata::Metadata;
-use super::outline::Outline;
+use super::outline::{Checkpoint, Outline};
 use super::outlinks::Outlinks;
+use super::seams::Seam;
 use super::text::{self, TextBuffer};
-use crate::page::{Link, PageText, Paragraph, Region, Role, Style};
+use super::{cards, tex};
+use crate::page::{LanguageSpan, Link, PageText, Paragraph, Region, Role, Style};
 use ego_tree::NodeRef;
+use findling_core::text::Language;
 use html5ever::local_name;
 use scraper::node::Element;
 use scraper::{ElementRef, Html, Node};
@@ -35,9 +39,21 @@ struct Context {
     list: u32,
     is_emphasis: bool,
     is_link: bool,
-    is_annotation: bool,
+    is_button: bool,
+    is_code: bool,
+    is_preformatted: bool,
+    appearance: Appearance,
+    /// From the nearest `lang` below `<html>`.
+    language: Option<Language>,
     /// From 0 for `<h1>`.
     level: usize,
+}
+
+impl Context {
+    /// Whether text here stays out of the paragraph around it.
+    fn is_apart(&self) -> bool {
+        !matches!(self.appearance, Appearance::Text | Appearance::Formula)
+    }
 }
 
 /// An element that the walk is inside.
@@ -45,7 +61,9 @@ struct Open<'a> {
     outer: Context,
     text_start: usize,
     href: Option<&'a str>,
-    section: u32,
+    checkpoint: Checkpoint,
+    first_paragraph: usize,
+    was_in_teaser: bool,
     separates_words: bool,
     ends_paragraph: bool,
 }
@@ -53,7 +71,9 @@ struct Open<'a> {
 struct Walker<'a> {
     metadata: &'a Metadata,
     layout: Layout<'a>,
+    appearances: Appearances<'a>,
     context: Context,
+    seam: Seam<'a>,
     open: Vec<Open<'a>>,
     buffer: TextBuffer,
     /// See [`elements::is_annotation`]. They become a paragraph after the one that they stand in.
@@ -64,6 +84,10 @@ struct Walker<'a> {
     /// How much of the current paragraph is link text, and how many links it has.
     link_bytes: usize,
     link_count: u32,
+    /// Where the text of the last link to another page ends.
+    outlink_end: Option<u32>,
+    /// Whether the current paragraph has a link such as `#usage`.
+    links_within_page: bool,
     starts_row: bool,
     in_teaser: bool,
     /// The last id that was given to a container, a cell or a list.
@@ -85,10 +109,16 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
             list: 0,
             is_emphasis: false,
             is_link: false,
-            is_annotation: false,
+            is_button: false,
+            is_code: false,
+            is_preformatted: false,
+            appearance: Appearance::Text,
+            language: None,
             level: 0,
         },
         layout,
+        appearances: Appearances::default(),
+        seam: Seam::default(),
         open: Vec::new(),
         buffer: TextBuffer::default(),
         annotations: TextBuffer::default(),
@@ -97,6 +127,8 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
         outline: Outline::new(),
         link_bytes: 0,
         link_count: 0,
+        outlink_end: None,
+        links_within_page: false,
         starts_row: false,
         in_teaser: false,
         last_box_id: 0,
@@ -108,7 +140,7 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
         let mut is_open = walker.enter(node);
         next = node.first_child().filter(|_| is_open);
         while next.is_none() {
-            if let Some(element) = node.value().as_element().filter(|_| is_open) {
+            if let Some(element) = ElementRef::wrap(node).filter(|_| is_open) {
                 walker.leave(element);
             }
             next = node.next_sibling();
@@ -143,9 +175,42 @@ impl<'a> Walker<'a> {
                 self.hidden.separate_words();
             }
             return;
-        } else if self.context.is_annotation {
-            return self.annotations.push(text);
         }
+        match self.context.appearance {
+            Appearance::NoText => {}
+            _ if appearance::is_icon_glyph(text) => self.separate_words(),
+            Appearance::Annotation => self.annotations.push(text),
+            Appearance::Diagram => self.annotations.push_words(appearance::diagram_labels(text)),
+            Appearance::Formula => self.add_prose(text, true),
+            Appearance::Text if self.context.is_code => self.push_text(text),
+            Appearance::Text => self.add_prose(text, false),
+        }
+        self.seam = Seam::default();
+    }
+
+    /// Adds text that may start a new word though no space says so, and that may have TeX in it.
+    fn add_prose(&mut self, mut text: &str, mut is_formula: bool) {
+        if let Some(reading) = self.seam.read(self.buffer.touching(), text) {
+            if reading.is_parted {
+                self.buffer.separate_words();
+            }
+            self.annotations.push_words(reading.alternative.as_deref());
+        }
+        while let Some(tex::Split { before, formula, after }) = tex::split(text, is_formula) {
+            self.push_text(before);
+            if tex::has_markup(formula) {
+                self.push_text("…");
+                // Delimiters alone may mislead, and then the reader sees the commands too.
+                self.annotations.push_words(tex::words(formula, !is_formula));
+            } else {
+                self.push_text(formula);
+            }
+            (text, is_formula) = (after, is_formula && after.contains(['\\', '$']));
+        }
+        self.push_text(text);
+    }
+
+    fn push_text(&mut self, text: &str) {
         let start = self.buffer.text.len();
         self.buffer.push(text);
         let end = self.buffer.text.len();
@@ -160,10 +225,14 @@ impl<'a> Walker<'a> {
         if is_emphasis || weight != 1.0 {
             self.content.styles.push(Style { range: start as u32..end as u32, is_emphasis, weight });
         }
+        if let Some(language) = self.context.language {
+            let is_control = self.context.is_link || self.context.is_button;
+            self.content.languages.push(LanguageSpan { range: start as u32..end as u32, language, is_control });
+        }
     }
 
     fn separate_words(&mut self) {
-        if self.context.is_annotation { &mut self.annotations } else { &mut self.buffer }.separate_words();
+        if self.context.is_apart() { &mut self.annotations } else { &mut self.buffer }.separate_words();
     }
 
     fn enter_element(&mut self, node: ElementRef<'a>) {
@@ -177,8 +246,21 @@ impl<'a> Walker<'a> {
         };
         inner.in_article |= inner.placement == Placement::Text(Region::Main) || elements::is_article(element);
         inner.is_emphasis |= elements::is_emphasis(element);
-        if !outer.is_annotation && elements::is_annotation(element, &attributes) {
-            inner.is_annotation = true;
+        inner.is_code |= elements::is_code(element);
+        inner.is_preformatted |= element.name.local == local_name!("pre");
+        inner.is_button |= matches!(element.name.local, local_name!("button") | local_name!("label"));
+        // On code, `lang` often names a programming language.
+        if !attributes.lang.is_empty() && !inner.is_code && element.name.local != local_name!("html") {
+            inner.language = Some(Language::of_page(&attributes.lang.trim().to_ascii_lowercase()));
+        }
+        if matches!(outer.appearance, Appearance::Text | Appearance::Annotation) {
+            match self.appearances.of(node, &attributes, outer.is_code) {
+                Appearance::Text => {}
+                Appearance::Formula if outer.is_apart() => {}
+                appearance => inner.appearance = appearance,
+            }
+        }
+        if inner.is_apart() && !outer.is_apart() {
             self.annotations.separate_words();
         }
         let href = attributes.href.filter(|_| matches!(element.name.local, local_name!("a") | local_name!("area")));
@@ -191,14 +273,15 @@ impl<'a> Walker<'a> {
 
         // A paragraph lies in one region.
         let changes_region = inner.placement != outer.placement && !inner.placement.is_private();
-        let ends_paragraph = changes_region || (elements::is_block(element) && !inner.is_annotation);
+        let ends_paragraph = changes_region || (elements::is_block(element) && !outer.is_apart());
         if ends_paragraph {
             self.end_paragraph();
             self.enter_block(element, &attributes, &mut inner);
         }
         let separates_words = elements::separates_words(element)
             || attributes.is_hidden == Some(true)
-            || (inner.is_annotation && elements::is_block(element))
+            || (inner.is_apart() && elements::is_block(element))
+            || (inner.appearance == Appearance::NoText && node.has_children())
             || self.is_footnote_mark(node);
         // Two links in a row are two items of a menu.
         let follows_link = || {
@@ -209,13 +292,26 @@ impl<'a> Walker<'a> {
             self.separate_words();
         }
 
-        let id = attributes.id.filter(|_| !inner.placement.is_private() && !inner.is_annotation);
+        self.seam.started.get_or_insert(node);
+
+        let is_seen = inner.placement.region(inner.role).is_some() && inner.appearance != Appearance::NoText;
+        match elements::image_text(element, &attributes).filter(|_| is_seen) {
+            Some(alt) if inner.appearance == Appearance::Formula => self.annotations.push_words(tex::words(alt, false)),
+            Some(alt) => self.annotations.push_words([alt]),
+            None => {}
+        }
+        // The cell beside a gutter holds code, and is not the label of its row.
+        self.starts_row &= !(inner.appearance == Appearance::NoText && ends_paragraph);
+
+        let id = attributes.id.filter(|_| !inner.placement.is_private() && !inner.is_apart());
         self.outline.pass_element(id, outer.role, inner.role);
         self.open.push(Open {
             outer,
             text_start: self.buffer.text.len(),
             href: href.filter(|_| !attributes.is_nofollow && !inner.placement.is_private()),
-            section: self.outline.section,
+            checkpoint: self.outline.checkpoint(),
+            first_paragraph: self.content.paragraphs.len(),
+            was_in_teaser: self.in_teaser,
             separates_words,
             ends_paragraph,
         });
@@ -258,8 +354,8 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn leave(&mut self, element: &Element) {
-        let Some(open) = self.open.pop() else { return };
+    fn leave(&mut self, node: ElementRef<'a>) {
+        let (element, Some(open)) = (node.value(), self.open.pop()) else { return };
         if let Some(href) = open.href {
             self.add_link(href, open.text_start);
         }
@@ -270,12 +366,21 @@ impl<'a> Walker<'a> {
         if open.separates_words {
             self.separate_words();
         }
-        match element.name.local {
-            // The terms of a list head their own definitions only.
-            local_name!("dl") | local_name!("details") => self.outline.section = open.section,
+        // An element with no text, such as a bare anchor, makes no seam.
+        if self.seam.started.is_none() {
+            self.seam.ended = Some(node);
+        } else if self.seam.started.is_some_and(|started| started.id() == node.id()) {
+            self.seam.started = None;
+        }
+        if self.outline.leave(node, open.checkpoint) || element.name.local == local_name!("article") {
+            self.in_teaser = open.was_in_teaser;
+        }
+        if cards::may_be_card(element) {
+            let PageText { cards, paragraphs, .. } = &mut self.content;
+            cards::add(cards, element, paragraphs, open.first_paragraph, self.outlink_end);
+        } else if element.name.local == local_name!("hr") {
             // What follows a rule stands apart, as if in a container of its own.
-            local_name!("hr") => (self.context.container, self.context.cell) = (self.new_box_id(), 0),
-            _ => {}
+            (self.context.container, self.context.cell) = (self.new_box_id(), 0);
         }
     }
 
@@ -289,6 +394,12 @@ impl<'a> Walker<'a> {
             self.buffer.truncate(text_start);
             let (styles, end) = (&mut self.content.styles, self.buffer.text.len() as u32);
             styles.truncate(styles.partition_point(|style| style.range.start < end));
+            let spans = &mut self.content.languages;
+            spans.truncate(spans.partition_point(|span| span.range.start < end));
+        } else if !href.starts_with('#') {
+            self.outlink_end = Some(text.end as u32);
+        } else {
+            self.links_within_page = href.len() > 1;
         }
         self.links.add(href, has_words.then_some(text));
     }
@@ -296,6 +407,7 @@ impl<'a> Walker<'a> {
     fn end_paragraph(&mut self) {
         let Some(region) = self.region() else { return };
         let (link_bytes, links) = (std::mem::take(&mut self.link_bytes), std::mem::take(&mut self.link_count));
+        let links_to_own_page = std::mem::take(&mut self.links_within_page);
         if let Some(range) = self.buffer.end_paragraph() {
             let is_links = link_bytes * 4 >= range.len() * 3;
             let role = match region {
@@ -305,14 +417,14 @@ impl<'a> Walker<'a> {
             };
             self.starts_row = false;
             let paragraph = self.paragraph(range, role, region);
-            self.content.paragraphs.push(Paragraph { links, ..paragraph });
+            self.content.paragraphs.push(Paragraph { links, links_to_own_page, ..paragraph });
         }
         if !self.annotations.text.is_empty() {
             let annotations = std::mem::take(&mut self.annotations).text;
             if annotations.contains(char::is_alphanumeric) {
                 self.buffer.push(&annotations);
             }
-            let paragraph = self.buffer.end_paragraph().map(|range| self.paragraph(range, Role::Prose, region));
+            let paragraph = self.buffer.end_paragraph().map(|range| self.paragraph(range, Role::Annotation, region));
             self.content.paragraphs.extend(paragraph.map(|paragraph| Paragraph { is_minor: true, ..paragraph }));
         }
     }
@@ -326,6 +438,7 @@ impl<'a> Walker<'a> {
         if role == Role::Heading {
             self.in_teaser = is_links && !is_first_heading;
         }
+        self.outline.has_body |= role == Role::Prose;
         match role {
             _ if is_links && !is_first_heading => return Role::Links,
             Role::Heading => {
@@ -335,6 +448,7 @@ impl<'a> Walker<'a> {
             Role::Term => self.outline.add_term(text),
             Role::Prose if self.starts_row => return Role::RowLabel,
             Role::Prose if self.in_teaser => return Role::Teaser,
+            Role::Prose if self.context.is_preformatted => return Role::Code,
             _ => {}
         }
         role
