@@ -8,10 +8,13 @@ pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
 /// Its late modules, gzipped, in the order in which `findling-core` lists them.
 pub const LATE_MODULES: &[&[u8]] = include!("runtime/late.rs");
 /// What every bundle has beside its entry script, by name.
-pub const SCRIPTS: [(&str, &str); 4] = [
+pub const SCRIPTS: [(&str, &str); 7] = [
     ("findling-licenses.txt", RUNTIME_NOTICES),
     ("findling.d.ts", include_str!("runtime/findling.d.ts")),
     ("findling-ui.js", include_str!("runtime/findling-ui.js")),
+    ("findling-results.js", include_str!("runtime/findling-results.js")),
+    ("findling-offline.js", include_str!("runtime/findling-offline.js")),
+    ("findling-sw.js", include_str!("runtime/findling-sw.js")),
     ("findling-page.js", include_str!("runtime/findling-page.js")),
 ];
 pub const SEARCH_PAGE: &str = include_str!("runtime/index.html");

@@ -24,10 +24,20 @@ writeFileSync(staged("late.rs"), `&[${late.map((module) => `include_bytes!("${la
 for (const name of readdirSync(stage)) if (name.startsWith("findling-engine")) rmSync(staged(name));
 
 const opener = "export function open(options?: OpenOptions): Promise<Index>;";
-writeFileSync(staged("findling.d.ts"), `${readFileSync("src/types.ts", "utf8")}\n${opener}\n`);
+const element = readFileSync("src/declarations/element.d.ts", "utf8");
+writeFileSync(staged("findling.d.ts"), `${readFileSync("src/types.ts", "utf8")}\n${opener}\n\n${element}`);
 
-const options = { bundle: true, minify: true, format: "esm", target: "es2022", charset: "utf8", outdir: stage };
-await build({ ...options, entryPoints: ["src/findling.ts"] });
+const options = {
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["es2022", "safari16.4"],
+  charset: "utf8",
+  outdir: stage,
+};
+await build({ ...options, entryPoints: ["src/findling.ts", "src/findling-offline.ts", "src/findling-results.ts"] });
+// A classic script, which every browser can run as a service worker and a site's own worker can import.
+await build({ ...options, format: "iife", entryPoints: ["src/findling-sw.ts"] });
 
 /** Makes an imported style sheet its minified text. */
 const cssAsText = {

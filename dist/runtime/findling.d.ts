@@ -1,16 +1,24 @@
+/** Bounds on a field of numbers or dates. A date such as `"2024-05"` stands for the whole of its period, in UTC. */
+export type Range = Partial<Record<"gte" | "gt" | "lte" | "lt", number | string | Date>>;
+
 export interface SearchOptions {
   /** How many hits to return. The default is 10. */
   limit?: number;
   /** How many hits to pass over first. */
   offset?: number;
-  /** A page needs one of the values given for each name: `{ topic: ["Brewing", "History"] }`. An unknown name is an error. */
-  filters?: Record<string, string | string[]>;
+  /**
+   * A page needs one of the values given for each name, and must lie within each range:
+   * `{ topic: ["Brewing", "History"], price: { lte: 20 } }`. An unknown name is an error.
+   */
+  filters?: Record<string, string | Range | (string | Range)[]>;
   /** Orders by a sort field instead of by score: `{ date: "desc" }`. */
   sort?: Record<string, "asc" | "desc">;
   /** Keeps the pages in this category of the directory, or below it. */
   category?: string;
-  /** Keeps the pages in this language, one of `index.languages`. */
+  /** Keeps the pages in this language. A tag such as `en-US` is shortened until it is one of `index.languages`. */
   language?: string;
+  /** Puts the pages in this language before the others. */
+  prefer?: string;
   /** How many further matching sections to give in each hit's `more`. Each may cost a request. */
   sections?: number;
   /** Adds the factors of the score to each hit. */
@@ -79,13 +87,108 @@ export interface OpenOptions {
 export interface Index {
   /** The languages of the pages, such as `["en", "ru", "zh"]`. */
   readonly languages: string[];
-  /** The names of the site's sort fields. */
+  /** The sort fields to offer to readers. A field of records such as `sku` is left out, but sorts all the same. */
   readonly sorts: string[];
+  /** Those of `sorts` that hold numbers, and so take a range. */
+  readonly numbers: string[];
+  /** Those that hold dates. */
+  readonly dates: string[];
   search(query: string, options?: SearchOptions): Promise<Results>;
   /** Lists a category of the directory, by default the top one. `limit` (50) and `offset` apply to `pages`. */
   browse(category?: string, options?: { limit?: number; offset?: number }): Promise<Listing>;
-  /** Saves the whole bundle in Cache Storage, where a service worker can serve it with no network. */
+  /** Saves the newest bundle in the browser, so that search and the search page work with no network. */
   download(options?: { onProgress?: (progress: Progress) => void }): Promise<void>;
+  /** Calls `listener` whenever the index has switched to a newly deployed bundle. Returns a function that ends this. */
+  onUpdate(listener: () => void): () => void;
 }
 
 export function open(options?: OpenOptions): Promise<Index>;
+
+// The types of `<findling-search>`. The build appends them to those of the API, in findling.d.ts.
+
+/** The attributes of `<findling-search>`. */
+export interface FindlingSearchAttributes {
+  mode?: "inline" | "dialog";
+  category?: string;
+  language?: string;
+  prefer?: string;
+  sections?: number | string;
+  fields?: string;
+  theme?: "light" | "dark";
+  shortcuts?: "on" | "off";
+  placeholder?: string;
+  [label: `label-${string}`]: string | undefined;
+}
+
+/** Draws a hit. A string is shown as text, and nothing leaves the hit as the box draws it. */
+export type RenderHit = (
+  hit: Hit,
+  parts: Record<"title" | "excerpt" | "section" | "path", DocumentFragment>,
+) => Node | string | null | undefined;
+
+export interface FindlingSearchElement extends HTMLElement {
+  open(query?: string): void;
+  close(): void;
+  renderHit?: RenderHit;
+}
+
+/** What the reader asked for, and how many results that gave. */
+export interface QueryDetail {
+  query: string;
+  total: number;
+  correction: string | null;
+  missing: string[];
+}
+
+export interface SelectDetail {
+  query: string;
+  hit: Hit;
+  /** From 1. */
+  position: number;
+  /** Where the link leads. */
+  url: string;
+}
+
+interface Properties extends FindlingSearchAttributes {
+  class?: string;
+  renderHit?: RenderHit;
+  "onfindling-query"?: (event: CustomEvent<QueryDetail>) => void;
+  "onfindling-empty"?: (event: CustomEvent<QueryDetail>) => void;
+  "onfindling-select"?: (event: CustomEvent<SelectDetail>) => void;
+}
+
+/** With all that a framework lets an HTML element have. */
+type InJsx<Elements> = Properties & (Elements extends { span: infer Common } ? Common : unknown);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "findling-search": FindlingSearchElement;
+  }
+  interface GlobalEventHandlersEventMap {
+    "findling-query": CustomEvent<QueryDetail>;
+    "findling-empty": CustomEvent<QueryDetail>;
+    "findling-select": CustomEvent<SelectDetail>;
+  }
+  namespace JSX {
+    interface IntrinsicElements {
+      "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+    }
+  }
+}
+
+// These frameworks have a JSX namespace of their own. In a .d.ts file, TypeScript passes over one that is not installed.
+declare module "react" {
+  namespace JSX {
+    interface IntrinsicElements {
+      "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+    }
+  }
+}
+
+declare module "preact" {
+  namespace JSX {
+    interface IntrinsicElements {
+      "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+    }
+  }
+}

@@ -10,7 +10,7 @@ mod size;
 mod skip;
 pub mod web;
 
-pub use formats::html::{GENERATOR, extract, has_word};
+pub use formats::html::{DECLARED_FIELDS, GENERATOR, extract, has_word};
 pub use formats::{EncodedHtml, Format, PageSink, RawPage, is_page_source, records, xhtml};
 pub use page::{
     Card, ExtractedPage, Field, Fields, Filter, LanguageSpan, Link, LinkText, PageText, Paragraph, Region, Role,

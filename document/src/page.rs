@@ -150,6 +150,8 @@ pub struct Fields {
     /// See [`Filter::Uncounted`].
     pub uncounted: Vec<(String, String)>,
     pub sorts: Vec<(String, String)>,
+    /// Sort fields that no menu offers, such as `sku`.
+    pub unlisted_sorts: Vec<(String, String)>,
 }
 
 /// What a reader sees in one page, and what the page says about itself.

@@ -37,13 +37,7 @@ struct BlockAddress {
     length: u32,
 }
 
-struct Names<'a> {
-    languages: &'a [String],
-    sorts: &'a [String],
-}
-
 serialize_as_map!(BlockAddress: file, offset, length);
-serialize_as_map!(Names<'_>: languages, sorts);
 
 fn address(file: &str, offset: u32, bytes: &[u8]) -> Address {
     Address { file: FileName::from_path(file).unwrap_or_default(), offset, length: bytes.len() as u32 }
@@ -119,12 +113,6 @@ impl Engine {
         #[cfg(not(target_arch = "wasm32"))]
         drop(stem);
         Index::open(address(file, offset, head), head).map(Rc::new).map(Self).map_err(to_js_error)
-    }
-
-    /// The pages' languages, and their sort fields.
-    pub fn names(&self) -> JsValue {
-        let site = &self.0.head.site;
-        to_js(&Names { languages: &site.languages, sorts: &site.sorts })
     }
 
     pub fn search(&self, query: &str, root_url: String, options: &Array) -> Result<Call, JsValue> {

@@ -1,8 +1,18 @@
 // Starts the wasm engine from the constants that the builder put in front of this script.
 import initialise, { Engine } from "../generated/engine.js";
+import type { Index } from "./types.js";
 
-/** Where the head block lies; the head; and the gzipped wasm of the engine and of any further stemmers. In base64. */
-declare const BUNDLE: { file: string; offset: number; head: string; engine: string; stemmers: Record<string, string> };
+type Names = Pick<Index, "languages" | "sorts" | "numbers" | "dates">;
+
+/** Where the head block lies; the names; and in base64 the head and the gzipped wasm of the engine and of further stemmers. */
+declare const BUNDLE: {
+  file: string;
+  offset: number;
+  names: Names;
+  head: string;
+  engine: string;
+  stemmers: Record<string, string>;
+};
 
 /** See stemmer-wasm/src/lib.rs. */
 type Stemmer = { push(code: number): void; stem(): void; shift(): number };
@@ -29,6 +39,8 @@ function stemWith(stemmer: Stemmer | undefined, word: string): string {
 
 /** The file that holds the head. Its name changes with any change to the site. */
 export const headFile = (): string => BUNDLE.file;
+
+export const names = (): Names => BUNDLE.names;
 
 /** A late module shares the engine's memory, and puts its functions in the engine's table. */
 export async function link(module: Uint8Array<ArrayBuffer>): Promise<void> {

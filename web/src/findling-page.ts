@@ -1,5 +1,7 @@
 // The entry file of the search page.
+import { offlineControl } from "./page/offline-control.js";
 import { start } from "./page/start.js";
-import { openBundle } from "./ui/bundle.js";
+import { bundle } from "./ui/bundle.js";
 
-start(openBundle);
+const folder = new URL(".", import.meta.url);
+start({ open: bundle.get, arrival: bundle.arrival, footer: (index, t) => offlineControl(index, folder, t) });

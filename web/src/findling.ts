@@ -1,11 +1,17 @@
-// The JS API. It fetches, and the wasm engine computes.
-import { download } from "./download.js";
-import { headFile, startEngine } from "./engine.js";
+// The JS API. It fetches, and the wasm engine computes. This file also follows the bundle when it is deployed anew.
+import { type Deployment, openDeployment } from "./deployment.js";
+import { headFile } from "./engine.js";
 import { hasCode } from "./errors.js";
-import { Loader } from "./loader.js";
-import { searcher } from "./searcher.js";
-import { checked, storageAt } from "./storage.js";
+import { fetchBytes, isStall } from "./network.js";
+import type * as Offline from "./offline/save.js";
+import { importScript } from "./scripts.js";
 import type { Index, OpenOptions } from "./types.js";
+
+const CHECK_INTERVAL_MS = 5 * 60_000;
+
+/** Not a part of the API: through this, the script of an older bundle opens this one. */
+export const bundle = { head: headFile(), open: openDeployment };
+type EntryScript = { bundle: typeof bundle };
 
 /** The folder above the bundle: a path if it is on this page's origin or on disk, and else a whole URL. */
 function siteRoot(folder: URL): string {
@@ -14,49 +20,74 @@ function siteRoot(folder: URL): string {
   return root.origin === globalThis.location?.origin && !root.pathname.startsWith("//") ? root.pathname : root.href;
 }
 
-/** The index of the bundle that has replaced this script's, if one has. */
-async function successor(options: Required<OpenOptions>): Promise<Index | undefined> {
-  const script = new URL("findling.js", options.bundle);
-  const text = await checked(await fetch(script, { cache: "reload" })).text();
-  const file = /^\/\/ Findling bundle \d+ (\S+)/.exec(text)?.[1];
-  if (!file || file === headFile()) return undefined;
-  // Under a new URL, as a page imports each URL once.
-  script.searchParams.set("head", file);
-  const module: { open: typeof open } = await import(/* @vite-ignore */ /* webpackIgnore: true */ script.href);
-  return module.open(options);
-}
-
 async function openAt(folder: URL, root: string): Promise<Index> {
-  const engine = await startEngine().catch((cause) => {
-    throw new Error(`cannot start the engine in findling.js: ${cause}`, { cause });
-  });
-  const loader = new Loader(engine, storageAt(folder));
-  const own: Index = {
-    ...searcher(engine, loader, root),
-    async download({ onProgress } = {}) {
-      await download(folder, await loader.run<Record<string, number>>(engine.files()), onProgress);
-    },
-  };
+  let current = await openDeployment(folder, root);
+  let checkedAt = Date.now();
+  let checking: Promise<void> | undefined;
+  const listeners = new Set<() => void>();
 
-  let current = own;
-  // After a redeploy this script may be an old one from a cache, whose files are gone.
-  async function recovering<T>(call: (index: Index) => Promise<T>): Promise<T> {
+  /** Switches to the bundle that the host has now, if that is another. */
+  async function update(): Promise<void> {
+    const script = new URL("findling.js", folder);
+    const text = new TextDecoder().decode(await fetchBytes(script, "reload"));
+    const head = /^\/\/ Findling bundle \d+ (\S+)/.exec(text)?.[1];
+    if (!head) throw new Error(`${script} is damaged`);
+    if (head === current.head) return;
+    // Under a new URL, as a page imports each URL once.
+    script.searchParams.set("head", head);
+    const next = await importScript<EntryScript>(script, (module) => {
+      if (module.bundle.head !== head) throw new Error(`${script} has changed again`);
+    });
+    current = await next.bundle.open(folder, root);
+    for (const listener of listeners) queueMicrotask(listener);
+  }
+
+  function check(): Promise<void> {
+    checkedAt = Date.now();
+    checking ??= update().finally(() => {
+      checking = undefined;
+    });
+    return checking;
+  }
+
+  async function onCurrent<T>(call: (deployment: Deployment) => Promise<T>): Promise<T> {
     const tried = current;
+    const answer = call(tried);
+    if (Date.now() - checkedAt >= CHECK_INTERVAL_MS) check().catch(() => {});
     try {
-      return await call(tried);
+      return await answer;
     } catch (error) {
-      if (current === own && hasCode(error, "unavailable", "damaged")) {
-        current = (await successor({ bundle: folder, root }).catch(() => undefined)) ?? current;
-      }
+      // After a redeploy the old files are gone. But a host that hangs would make the reader wait a second time.
+      if (hasCode(error, "unavailable", "damaged") && !isStall(error)) await check().catch(() => {});
       if (current === tried) throw error;
       return call(current);
     }
   }
+
   return {
-    ...own,
-    search: (query, options) => recovering((index) => index.search(query, options)),
-    browse: (category, options) => recovering((index) => index.browse(category, options)),
-    download: (options) => recovering((index) => index.download(options)),
+    get languages() {
+      return current.languages;
+    },
+    get sorts() {
+      return current.sorts;
+    },
+    get numbers() {
+      return current.numbers;
+    },
+    get dates() {
+      return current.dates;
+    },
+    search: (query, options) => onCurrent((deployment) => deployment.search(query, options)),
+    browse: (category, options) => onCurrent((deployment) => deployment.browse(category, options)),
+    async download(options) {
+      const saver = new URL(`findling-offline.js?head=${current.head}`, folder);
+      const { save } = await importScript<typeof Offline>(saver);
+      await save(folder, () => check().then(() => current), options?.onProgress);
+    },
+    onUpdate(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
   };
 }
 

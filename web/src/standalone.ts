@@ -21,11 +21,7 @@ const storage: Storage = {
 async function openInPage(): Promise<Index> {
   const engine = await startEngine();
   const root = new URL(ROOT, location.href).href;
-  return { ...searcher(engine, new Loader(engine, storage), root), download: async () => {} };
+  return { ...searcher(engine, new Loader(engine, storage), root), download: async () => {}, onUpdate: () => () => {} };
 }
 
-let opened: Promise<Index> | undefined;
-start(() => {
-  opened ??= openInPage();
-  return opened;
-});
+start({ open: openInPage });

@@ -33,7 +33,7 @@ function write(file, bytes) {
 
 /** Gives the bundle's folder, and a function that answers all queries from a cold start, each as JSON or an error. */
 async function visit(t, switches) {
-  const site = buildExample("--max-files", "10");
+  const site = buildExample("--max-files", "13");
   writeFiles(site, { "blank.html": "<!doctype html>" });
   const host = await serve(site, { headers: { "Cache-Control": "no-store" }, ...switches });
   const page = await browser.newPage();

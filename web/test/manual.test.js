@@ -114,7 +114,8 @@ const TRY = {
       await terminal.run("findling build public");
       return execFileSync(process.execPath, ["--input-type=module", "--eval", text + found], { cwd: terminal.folder });
     }
-    const page = await visit(t, `<div class="left-buttons"></div>${BOX.split("<findling-search")[0]}`);
+    const box = text.includes('querySelector("findling-search")') ? BOX : BOX.split("<findling-search")[0];
+    const page = await visit(t, `<div class="left-buttons"></div>${box}`);
     const isBox = text.includes("findling-search");
     await page.evaluate(`(async () => { ${text}\n${isBox ? "" : found} })()`);
     if (isBox) await assertBoxFinds(page);

@@ -12,7 +12,12 @@ const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 export const FINDLING = process.env.FINDLING ?? fromHere("../../target/debug/findling");
 export const STRICT_POLICY = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
-const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css" };
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 
 /** Runs the binary and gives what it printed. */
 export function findling(...args) {
@@ -64,6 +69,7 @@ export function buildExample(...flags) {
  * - `headers`: added to every response, over the usual ones
  * - `delay(path)`: a promise to wait for before answering
  * - `fail(path)`: a status to answer with, or "drop" to cut the connection
+ * - `answer(path, range)`: `[status, body]` to answer with instead of the file
  *
  * The host also has `origin`, `url` (with the prefix), `requests` (`{ path, range }`) and `close()`.
  */
@@ -77,6 +83,8 @@ export async function serve(folder, switches = {}) {
     if (failure === "drop") return request.socket.destroy();
     const send = (status, body, headers) => response.writeHead(status, { ...headers, ...host.headers }).end(body);
     if (failure) return send(failure);
+    const answer = host.answer?.(path, request.headers.range);
+    if (answer) return send(...answer);
 
     const file = join(host.folder, path.slice(host.prefix.length), path.endsWith("/") ? "index.html" : "");
     const bytes = path.startsWith(host.prefix) && (await readFile(file).catch(() => undefined));
@@ -96,7 +104,8 @@ export async function serve(folder, switches = {}) {
 
 /** The program that the environment variable names, or the first of `names` on the PATH. */
 export function findProgram(variable, ...names) {
-  const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const folders = [...process.env.PATH.split(delimiter), "/usr/sbin"];
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const program = process.env[variable] ?? paths.find(existsSync);
   if (!program) throw new Error(`install ${names[0]}, or set ${variable} to its path`);
   return program;

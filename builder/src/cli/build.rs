@@ -1,5 +1,6 @@
 //! `findling build`
 
+use super::snippet::Snippet;
 use super::summary;
 use crate::build::BuildOptions;
 use crate::build::scratch::Scratch;
@@ -83,13 +84,13 @@ impl Arguments {
             }
         }
         if !self.quiet && scratch.is_none() {
-            print_bundle_summary(&report, &out, &bundle_url(site_folder, &out, &options))?;
+            print_bundle_summary(&report, &out, &Snippet::new(site_folder, &out, options.corpus.base_url.as_deref()))?;
         }
         Ok(())
     }
 }
 
-fn print_bundle_summary(report: &Report, out: &Path, url: &str) -> io::Result<()> {
+fn print_bundle_summary(report: &Report, out: &Path, snippet: &Snippet) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     let (size, files) = (DecimalBytes(report.bytes), HumanCount(report.files as u64));
     let new = if report.new_bytes < report.bytes {
@@ -99,9 +100,7 @@ fn print_bundle_summary(report: &Report, out: &Path, url: &str) -> io::Result<()
     };
     writeln!(stdout, "Wrote {size} in {files} files to {}{new}", out.display())?;
     writeln!(stdout, "Search page: {}", report.search_page.display())?;
-    writeln!(stdout, "\nTo add a search box, paste this into a page:\n")?;
-    writeln!(stdout, "  <script type=\"module\" src=\"{url}findling-ui.js\"></script>")?;
-    writeln!(stdout, "  <findling-search></findling-search>")
+    write!(stdout, "\n{snippet}")
 }
 
 /// Builds, and prints what was indexed and what was not. Faults are named even when all else is quiet.
@@ -113,12 +112,4 @@ pub fn build_and_report(sources: &[Source], out: &Path, options: &BuildOptions) 
         summary::print(&report, start.elapsed())?;
     }
     Ok(report)
-}
-
-/// Where the bundle will most likely be once the site is published.
-fn bundle_url(site_folder: Option<&Path>, out: &Path, options: &BuildOptions) -> String {
-    let out = out.canonicalize().unwrap_or_else(|_| out.into());
-    let inside = site_folder.and_then(|site| out.strip_prefix(site.canonicalize().ok()?).ok());
-    let path = crate::source::url_path(inside.or(out.file_name().map(Path::new)).unwrap_or(Path::new("")));
-    format!("{}{path}{}", options.corpus.base_url.as_deref().unwrap_or("/"), if path.is_empty() { "" } else { "/" })
 }

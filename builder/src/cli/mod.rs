@@ -10,6 +10,7 @@ mod licenses;
 mod search;
 mod search_options;
 mod serve;
+mod snippet;
 mod source_options;
 mod status;
 mod summary;

@@ -7,7 +7,7 @@ use crate::source::is_public;
 use anyhow::{Context, Result, anyhow};
 use axum::body::HttpBody;
 use axum::extract::{Query, Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -33,7 +33,7 @@ pub fn serve(listener: TcpListener, site: Option<&Path>, bundle: &Path, opened: 
     let site = site.map(Path::canonicalize).transpose()?;
     let app = Router::new()
         .route("/api/search", get(search).with_state(opened))
-        .route("/findling", get(Redirect::temporary("/findling/")))
+        .route("/findling", get(async |uri: Uri| redirect("/findling/", &uri)))
         .nest_service("/findling/", ServeDir::new(bundle))
         .fallback_service(get(site_file).with_state(site))
         .layer(middleware::from_fn(within_limits))
@@ -90,13 +90,19 @@ fn failure(status: StatusCode, error: anyhow::Error) -> Response {
     (status, Json(json!({ "error": format!("{error:#}") }))).into_response()
 }
 
+/// Leads to another path, with the query that was asked for.
+fn redirect(path: &str, asked: &Uri) -> Response {
+    let query = asked.query().map(|query| format!("?{query}")).unwrap_or_default();
+    Redirect::temporary(&format!("{path}{query}")).into_response()
+}
+
 async fn site_file(State(site): State<Option<PathBuf>>, request: Request) -> Response {
     let url_path = request.uri().path();
     if let Some(root) = site {
         let path = root.join(percent_decode_str(url_path).decode_utf8_lossy().trim_start_matches('/'));
         if !url_path.ends_with('/') && path.is_dir() && is_public(&root, &path) {
             // With one slash in front, as two would name another host.
-            return Redirect::temporary(&format!("/{}/", url_path.trim_start_matches(['/', '\\']))).into_response();
+            return redirect(&format!("/{}/", url_path.trim_start_matches(['/', '\\'])), request.uri());
         }
         let candidates = [path.join("index.html"), path.with_added_extension("html"), path];
         if let Some(file) = candidates.iter().rev().find(|file| file.is_file() && is_public(&root, file)) {
@@ -104,7 +110,7 @@ async fn site_file(State(site): State<Option<PathBuf>>, request: Request) -> Res
         }
     }
     if url_path == "/" {
-        Redirect::temporary("/findling/").into_response()
+        redirect("/findling/", request.uri())
     } else {
         (StatusCode::NOT_FOUND, "Not found.\n").into_response()
     }

@@ -20,6 +20,17 @@ fn the_summary_tells_what_was_indexed_and_what_to_paste() {
 }
 
 #[test]
+fn the_snippet_does_not_take_a_cdn_for_the_site() {
+    let site = Site::unbuilt([("a", "one")]);
+    let among_pages = site.build(&["--base-url", "https://example.org/docs/"]).stdout;
+    assert!(
+        among_pages.contains("src=\"https://example.org/docs/findling/findling-ui.js") && among_pages.contains("CDN")
+    );
+    let elsewhere = site.build(&["--base-url", "https://example.org/docs/", "--out", "cdn/search"]).stdout;
+    assert!(elsewhere.contains("src=\"BUNDLE_URL/findling-ui.js") && !elsewhere.contains("example.org"), "{elsewhere}");
+}
+
+#[test]
 fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
     let site = generated(2, 150, 300);
     site.write("site/zh.html", "<html lang=zh><p>搜索引擎的核心是倒排索引。Поисковые системы");
@@ -46,7 +57,7 @@ fn any_number_of_files_gives_the_same_hits() {
         "babbax".into(),
     ];
     let mut answers = Vec::new();
-    for (flags, data_files) in [(&[][..], 30..=100), (&["--max-files", "12"], 3..=7), (&["--max-files", "1"], 1..=1)] {
+    for (flags, data_files) in [(&[][..], 30..=100), (&["--max-files", "15"], 3..=7), (&["--max-files", "1"], 1..=1)] {
         site.build(flags);
         assert!(data_files.contains(&files(&site.path("site/findling/data")).len()), "{flags:?}");
         answers.push(queries.each_ref().map(|query| site.search(query)));

@@ -5,7 +5,7 @@ use crate::support::{Site, files, generated, word};
 #[test]
 fn any_damage_to_any_file_is_named_or_does_not_matter() {
     let (site, mut random) = (generated(1, 30, 200), fastrand::Rng::with_seed(1));
-    site.build(&["--max-files", "12"]);
+    site.build(&["--max-files", "15"]);
     let query = format!("\"{} {}\" OR {} b", word(0), word(1), word(2));
     let search = || site.run(&["search", "site/findling", &query, "--limit", "30", "--json", "--explain"]);
     let right = search().stdout;

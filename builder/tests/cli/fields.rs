@@ -34,7 +34,7 @@ fn filters_narrow_and_facets_count() {
         results["facets"],
         json!({ "kind": { "black": 1, "green": 1, "white": 1 }, "origin": { "China": 2, "Japan": 1 } })
     );
-    assert_eq!(results["hits"][0]["meta"], json!({ "image": "green.png", "note": "fresh, dry" }));
+    assert_eq!(results["hits"][0]["meta"], json!({ "image": "green.png", "note": "fresh, dry", "price": "9" }));
     assert_eq!(site.search_with("tea", &["--filter", "kind:red"])["total"], 0);
     site.run(&["search", "site", "tea", "--filter", "colour:red"])
         .assert_fails(1, "no page has a filter named \"colour\"");
@@ -55,4 +55,56 @@ fn a_search_keeps_to_a_category_or_a_language() {
     assert_eq!(names(&site.search_with("", &["--category", "leaf"])), "leaf/a leaf/b leaf/rare/c");
     assert_eq!(names(&site.search_with("", &["--category", "leaf", "--language", "en"])), "leaf/a leaf/b");
     assert_eq!(names(&site.search_with("tea", &["--category", "leaf/rare"])), "leaf/rare/c");
+}
+
+#[test]
+fn a_language_tag_is_looked_up_and_a_preferred_language_comes_first() {
+    let site = shop();
+    for tag in ["ru-RU", "RU", "ru_Cyrl_RU"] {
+        assert_eq!(names(&site.search_with("tea", &["--language", tag])), "leaf/rare/c");
+        let results = site.search_with("tea", &["--prefer", tag]);
+        assert!(names(&results).starts_with("leaf/rare/c ") && results["total"] == 4);
+    }
+    assert!(names(&site.search_with("tea", &["--prefer", "en-US"])).ends_with(" leaf/rare/c"));
+    assert_eq!(site.search_with("tea", &["--language", "rue"])["total"], 0);
+    assert_eq!(site.search_with("tea", &["--prefer", "de"]), site.search("tea"));
+}
+
+#[test]
+fn ranges_narrow_numbers_and_dates() {
+    let page = |price: &str, date: &str, kind: &str| {
+        format!(
+            "<html lang=en-GB><p>tea <i data-findling-sort=price>{price}</i> <i data-findling-sort=date>{date}</i> \
+             <i data-findling-filter=kind data-findling-sort=kind>{kind}</i>"
+        )
+    };
+    let site = Site::of([
+        ("a", page("$0.30", "31 December 2023", "green")),
+        ("b", page("$19.99", "2024-05-01", "green")),
+        ("c", page("$1,200", "2024-05-31T23:59:30Z", "black")),
+        ("d", page("On request", "2024-06-01", "white")),
+    ]);
+    let within = |bounds: &str| {
+        let flags = bounds.split(' ').flat_map(|bound| ["--filter", bound]).chain(["--sort", "date"]);
+        site.search_with("", &Vec::from_iter(flags))
+    };
+    for (bounds, expected) in [
+        ("price>=19.99", "b c"),
+        ("price>19.99", "c"),
+        ("price<=0.3", "a"),
+        ("price<0.3", ""),
+        ("price>-1 price<1.2e3", "a b"),
+        ("date<=2024-05", "a b c"),
+        ("date>2023 date<2024-05-31", "b"),
+        ("date>=2024-05-31T23:59:30.000Z", "c d"),
+        ("date>=2024-01-01 kind:green", "b"),
+    ] {
+        assert_eq!(names(&within(bounds)), expected, "{bounds}");
+    }
+    assert_eq!(within("price>1 kind:green")["facets"], json!({ "kind": { "black": 1, "green": 1 } }));
+    for (bound, cause) in
+        [("price>cheap", "range of numbers"), ("date>2024-5", "range of dates"), ("kind>1", "no page has")]
+    {
+        site.run(&["search", "site", "tea", "--filter", bound]).assert_fails(1, cause);
+    }
 }

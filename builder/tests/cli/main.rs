@@ -6,6 +6,7 @@ mod bundle;
 mod cache;
 mod corrections;
 mod damage;
+mod declared;
 mod eval;
 mod excerpts;
 mod extraction;

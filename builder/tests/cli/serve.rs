@@ -26,11 +26,16 @@ impl Server {
     }
 
     /// Sends the path as it is: an HTTP client would tidy it first.
-    fn send(&self, path: &str, headers: &str) -> (u16, String) {
+    fn response(&self, path: &str, headers: &str) -> String {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         write!(stream, "GET {path} HTTP/1.0\r\n{headers}\r\n\r\n").unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
+        response
+    }
+
+    fn send(&self, path: &str, headers: &str) -> (u16, String) {
+        let response = self.response(path, headers);
         (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
     }
 
@@ -62,6 +67,10 @@ fn it_serves_the_site_the_bundle_and_the_api() {
     assert_eq!([server.get("/"), server.get("/c")], [(200, "home".into()), (200, "чай".into())]);
     assert!(server.get("/docs/a%20b.html").1.contains("зелёный") && server.get("/findling/").1.contains("findling"));
     assert!(server.get("/findling/findling.js").1.starts_with("// Findling bundle"));
+    for folder in ["/findling", "/docs"] {
+        let response = server.response(&format!("{folder}?q=green+tea"), "Host: localhost");
+        assert!(response.contains(&format!("location: {folder}/?q=green+tea\r")), "{response}");
+    }
 
     site.build(&[]);
     let (served, printed) = (server.api("q=%D1%87%D0%B0%D0%B9"), site.search("чай"));

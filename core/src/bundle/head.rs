@@ -30,9 +30,8 @@ pub struct Site {
     pub has_glossary: bool,
     /// The languages by which words are stemmed.
     pub stemmers: Vec<Language>,
-    /// The languages that pages name, and their sort fields.
+    /// The languages that pages name.
     pub languages: Vec<String>,
-    pub sorts: Vec<String>,
 }
 
 /// The deflated part of the head's block. Its bits are the roots.

@@ -24,6 +24,8 @@ pub const SITE: u8 = 3;
 pub const LANGUAGE: u8 = 4;
 /// Each page's rank by a sort field, as a sparse column. 0 means that it has none.
 pub const SORT: u8 = 5;
+/// See [`super::values`].
+pub const VALUES: u8 = 14;
 /// The bits of each page's PageRank, as a number column.
 pub const PAGERANK: u8 = 6;
 /// See [`super::categories`].

@@ -18,6 +18,7 @@ pub mod ranking;
 pub mod sections;
 mod sorted_keys;
 pub mod table;
+pub mod values;
 pub mod vocabulary;
 
 pub use block::{Address, Block, FileName, Tag};

@@ -4,7 +4,8 @@
 //! still counts in that filter's facet, which tells what choosing another value would give.
 
 use super::query::Query;
-use super::request::Request;
+use super::range;
+use super::request::{Filter, Request};
 use crate::bundle::head::Head;
 use crate::bundle::late::Advanced;
 use crate::bundle::long_lists::BUCKET_PAGES;
@@ -33,7 +34,8 @@ pub(super) struct Filters<'a> {
     pub has_groups: bool,
     /// The pages from this one on are copies that the search need not look at.
     pub end: u32,
-    unknown_filter: Option<&'a str>,
+    /// Of a filter that the site lacks, or that is not understood.
+    error: Option<Error>,
 }
 
 /// The name of the facet and the value that one of [`Filters::facet_values`] stands for.
@@ -49,6 +51,19 @@ pub fn site_name(place: &str) -> String {
     platform::lowercase(place.trim_matches('/'))
 }
 
+/// The key of the pages in a language, by the lookup of RFC 4647: `zh-Hant-TW` loses subtags from its end until it is a
+/// language of the site.
+pub(super) fn language_key(head: &Head, tag: &str) -> Vec<u8> {
+    let mut tag: Vec<u8> =
+        tag.bytes().map(|byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() }).collect();
+    while !head.site.languages.iter().any(|language| language.as_bytes() == tag)
+        && let Some(at) = tag.iter().rposition(|&byte| byte == b'-')
+    {
+        tag.truncate(at);
+    }
+    keys::key(keys::LANGUAGE, &tag)
+}
+
 impl<'a> Filters<'a> {
     pub fn look_up(head: &Head, cache: &mut BlockCache, query: &Query, request: &'a Request) -> Self {
         let site = &head.site;
@@ -58,7 +73,7 @@ impl<'a> Filters<'a> {
         let facet_values =
             if site.has_filters { head.lexicon().table().with_prefix(cache, &[keys::FILTER]) } else { Vec::new() };
         let end = site.pages.saturating_sub(if has_groups { 0 } else { site.copies });
-        let mut filters = Self { request, facet_values, statuses: Vec::new(), has_groups, end, unknown_filter: None };
+        let mut filters = Self { request, facet_values, statuses: Vec::new(), has_groups, end, error: None };
         if is_scoped || !request.filters.is_empty() {
             Advanced::with(cache, |cache| filters.find_statuses(head, cache, query));
         }
@@ -76,21 +91,32 @@ impl<'a> Filters<'a> {
                 self.narrow(&sets, is_excluded, Status::OutOfScope);
             }
         }
-        for (kind, name) in [(keys::CATEGORY, &request.category), (keys::LANGUAGE, &request.language)] {
-            if let Some(name) = name {
-                self.narrow(&[entry(kind, name)], false, Status::OutOfScope);
-            }
+        if let Some(category) = &request.category {
+            self.narrow(&[entry(keys::CATEGORY, category)], false, Status::OutOfScope);
+        }
+        if let Some(tag) = &request.language {
+            self.narrow(&[head.appendix().get(cache, &language_key(head, tag))], false, Status::OutOfScope);
         }
         for filter in &request.filters {
-            let is_facet = self.facet_values.iter().any(|entry| name_and_value(entry).0 == filter.name);
-            let table = if is_facet { head.lexicon().table() } else { head.appendix() };
-            if !is_facet && table.get(cache, &keys::filter(&filter.name, "")).is_none() {
-                self.unknown_filter = Some(&filter.name);
+            if let Err(error) = self.apply(head, cache, filter) {
+                self.error = Some(error);
             }
-            let sets: Vec<_> =
-                filter.values.iter().map(|value| table.get(cache, &keys::filter(&filter.name, value))).collect();
-            self.narrow(&sets, false, self.fails_only(&filter.name));
         }
+    }
+
+    fn apply(&mut self, head: &Head, cache: &mut BlockCache, filter: &Filter) -> Result<(), Error> {
+        let failure = self.fails_only(&filter.name);
+        if !filter.operator.is_empty() {
+            self.fail(&range::pages_within(head, cache, filter)?, false, failure);
+            return Ok(());
+        }
+        let is_facet = self.facet_values.iter().any(|entry| name_and_value(entry).0 == filter.name);
+        let table = if is_facet { head.lexicon().table() } else { head.appendix() };
+        let is_known = is_facet || table.get(cache, &keys::filter(&filter.name, "")).is_some();
+        let sets: Vec<_> =
+            filter.values.iter().map(|value| table.get(cache, &keys::filter(&filter.name, value))).collect();
+        self.narrow(&sets, false, failure);
+        if is_known { Ok(()) } else { Err(Error::UnknownFilter(filter.name.clone())) }
     }
 
     /// Fails the pages that are in none of the `sets`, or with `is_excluded` those that are in any.
@@ -100,18 +126,23 @@ impl<'a> Filters<'a> {
         for page in sets.iter().flatten().flat_map(|set| postings::read_pages(set.bits())) {
             is_in_sets.get_mut(page as usize).into_iter().for_each(|is_in| *is_in = true);
         }
-        for (status, _) in self.statuses.iter_mut().zip(is_in_sets).filter(|(_, is_in)| *is_in == is_excluded) {
+        self.fail(&is_in_sets, is_excluded, failure);
+    }
+
+    /// Fails each page whose flag is `failing`.
+    fn fail(&mut self, flags: &[bool], failing: bool, failure: Status) {
+        for (status, _) in self.statuses.iter_mut().zip(flags).filter(|(_, flag)| **flag == failing) {
             *status = match (*status, failure) {
-                (Status::Passes, _) => failure,
                 (Status::OutOfScope, _) | (_, Status::OutOfScope) => Status::OutOfScope,
+                (earlier, _) if earlier == Status::Passes || earlier == failure => failure,
                 _ => Status::FailsSeveral,
             };
         }
     }
 
-    /// Fails if the request names a filter that the site lacks.
-    pub fn check(&self) -> Result<(), Error> {
-        self.unknown_filter.map_or(Ok(()), |name| Err(Error::UnknownFilter(name.into())))
+    /// Fails if the request has a filter that cannot be applied.
+    pub fn check(&mut self) -> Result<(), Error> {
+        self.error.take().map_or(Ok(()), Err)
     }
 
     /// The status of a page that fails the filter `name` and no other. If that is not set, no page fails it.

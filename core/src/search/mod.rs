@@ -14,6 +14,7 @@
 mod browse;
 mod filters;
 mod query;
+mod range;
 mod request;
 mod rerank;
 mod results;
@@ -47,7 +48,7 @@ impl Index {
             return Err(Error::QueryTooLong);
         }
         // All in one read, so that their blocks come in one round trip.
-        let (mut query, mut plan, reranker, pageranks) = self
+        let (mut query, mut plan, mut reranker, pageranks) = self
             .read(|cache| {
                 let query = Query::read(head, cache, &request.query);
                 let plan = Plan::look_up(head, cache, &query);

@@ -46,24 +46,28 @@ search_options! {
     limit: usize = 10;
     /// How many hits to pass over first
     offset: usize = 0;
-    /// Keep only pages with this value of a filter. Given several values for one name, a page needs one of them
+    /// Keep only pages with this value of a filter, or within a bound such as 'price<=20'. Of several values for one name, a page needs one
     filters or "filter": Vec<Filter> = Vec::new();
     /// Order by a sort field instead of by score
     sort: Option<Sort> = None;
     /// Keep only pages in this category of the directory, or below it
     category: Option<String> = None;
-    /// Keep only pages in the language that has this code
+    /// Keep only pages in the language that has this tag, such as ru or en-US
     language: Option<String> = None;
+    /// Put the pages in this language before the others
+    prefer: Option<String> = None;
     /// How many further matching sections of its page each hit may have
     sections: usize = 0;
     /// Give the factors of each score
     explain: bool = false;
 }
 
-/// A page passes if it has one of the values.
+/// One condition on a field. A page must meet all of a request's.
 #[derive(Clone)]
 pub struct Filter {
     pub name: String,
+    /// Empty if a page needs one of the values. `gte`, `gt`, `lte` and `lt` make the values bounds.
+    pub operator: String,
     pub values: Vec<String>,
 }
 
@@ -158,16 +162,25 @@ impl OptionValue for Vec<Filter> {
     const PLACEHOLDER: Option<&str> = Some("NAME:VALUE");
 
     fn set(&mut self, value: &[&str]) -> Option<()> {
-        let &[name, value] = value else { return None };
-        match self.iter_mut().find(|filter| filter.name == name) {
+        let (name, operator, value) = match *value {
+            [name, value] => (name, "", value),
+            [name, operator, value] => (name, operator, value),
+            _ => return None,
+        };
+        match self.iter_mut().find(|filter| filter.name == name && filter.operator == operator) {
             Some(filter) => filter.values.push(value.into()),
-            None => self.push(Filter { name: name.into(), values: vec![value.into()] }),
+            None => self.push(Filter { name: name.into(), operator: operator.into(), values: vec![value.into()] }),
         }
         Some(())
     }
 
     fn split(text: &str) -> Vec<&str> {
-        text.splitn(2, [':', '=']).collect()
+        let (name, rest) = text.split_at(text.find([':', '=', '<', '>']).unwrap_or(0));
+        let bound = |(sign, operator)| Some(vec![name, operator, rest.strip_prefix(sign)?]);
+        let bound = [(">=", "gte"), (">", "gt"), ("<=", "lte"), ("<", "lt")].into_iter().find_map(bound);
+        // `age>18:yes` has a value, so the sign is a part of its name.
+        let is_bound = |parts: &Vec<&str>| !parts[2].contains([':', '=']) || parts[2].contains('T');
+        bound.filter(is_bound).unwrap_or_else(|| text.splitn(2, [':', '=']).collect())
     }
 }
 

@@ -172,7 +172,8 @@ fn gather(
         withheld.extend(notes.withheld_fields);
     }
     for rule in options.rules.fields.iter().filter(|rule| rule.selector.is_none()) {
-        if !report.fields.iter().chain(&withheld).any(|field| rule.covers(field)) {
+        let is_declared = findling_document::DECLARED_FIELDS.iter().any(|field| rule.covers(field));
+        if !is_declared && !report.fields.iter().chain(&withheld).any(|field| rule.covers(field)) {
             let fault = format!("\"{}\" has no selector, and no record has a field of that name", rule.name);
             report.warnings.push(Warning::new("[fields]", fault));
         }

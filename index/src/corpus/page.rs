@@ -126,7 +126,8 @@ impl Page {
     }
 
     pub fn fields(&self) -> &Fields {
-        static NONE: Fields = Fields { facets: Vec::new(), uncounted: Vec::new(), sorts: Vec::new() };
+        static NONE: Fields =
+            Fields { facets: Vec::new(), uncounted: Vec::new(), sorts: Vec::new(), unlisted_sorts: Vec::new() };
         self.optional.as_ref().map_or(&NONE, |optional| &optional.fields)
     }
 

@@ -4,7 +4,7 @@
 //! Every character and every pair of characters is indexed, so any run can be found. jieba decides
 //! how much each occurrence counts: 天发 in 明天发布 is there, but it is no word.
 
-use findling_core::text::{Analyzer, Kind, Token, is_han, tokenize};
+use findling_core::text::{Analyzer, Kind, Token, is_han};
 use hanconv::RawDictionary;
 use jieba_rs::Jieba;
 use pinyin::ToPinyin;
@@ -47,19 +47,6 @@ pub fn syllable(c: char) -> Option<&'static str> {
 /// Whether it is among the 6,763 characters of GB 2312, whose two bytes are both above 0xA0.
 pub fn is_in_common_use(c: char) -> bool {
     matches!(*encoding_rs::GBK.encode(c.encode_utf8(&mut [0; 4])).0, [0xB0..=0xF7, 0xA1..=0xFE])
-}
-
-/// Sorts titles as a reader would: whatever their case and accents, numbers by size, Chinese by pinyin.
-pub fn sort_key(title: &str, analyzer: &Analyzer) -> String {
-    let (mut key, mut form, mut tokens) = (String::new(), String::new(), Vec::new());
-    tokenize(title, &mut tokens);
-    for token in tokens.iter().filter(|token| matches!(token.kind, Kind::Word | Kind::Identifier | Kind::Char)) {
-        analyzer.fold(token.text(title), &mut form);
-        let digits = form.bytes().take_while(u8::is_ascii_digit).count();
-        key.extend(std::iter::repeat_n('0', if digits > 0 { 12usize.saturating_sub(digits) } else { 0 }));
-        key.extend([form.chars().next().filter(|&c| is_han(c)).and_then(syllable).unwrap_or(&form), " "]);
-    }
-    key
 }
 
 /// Traditional characters in order, each with its Simplified one.

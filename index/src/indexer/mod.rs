@@ -30,12 +30,12 @@ use findling_core::bundle::ranking::{Ranking, Weights};
 use findling_core::bundle::{Block, PerSection, Section, groups};
 use findling_core::text::{Analyzer, Language};
 use pages::{Analysed, analyse_all};
-use rows::{appendix, categories, filters, glossary, sorting, vocabulary};
+use rows::{appendix, categories, filters, glossary, languages, sorting, vocabulary};
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::mem::take;
 
-pub use rows::sorting::{DateOrder, DecimalMark, Notation};
+pub use rows::sorting::{DateOrder, DecimalMark, Notation, SortNames};
 
 /// How a corpus becomes a bundle.
 #[derive(Clone, Default)]
@@ -67,6 +67,9 @@ fn keyed(keys: impl IntoIterator<Item = Vec<u8>>, blocks: &[Vec<u8>], spool: &Sp
 
 pub struct Index {
     pub site: Site,
+    pub sort_names: SortNames,
+    /// For the labels of the search page.
+    pub main_language: String,
     pub simplified: Vec<(char, char)>,
     pub blocks: PerSection<Blocks>,
 }
@@ -112,8 +115,8 @@ pub fn build(
         has_glossary: !options.glossary.is_empty(),
         stemmers: analyzer.languages.clone(),
         languages: names(corpus.pages.iter().filter_map(appendix::language_of)),
-        sorts: sorts.names,
     };
+    let main_language = languages::main_language(corpus);
     special.extend(glossary::rows(&options.glossary, &analyzer));
     special.extend((!corpus.groups.is_empty()).then(|| groups::write(&corpus.groups)));
     drop((held, sizes));
@@ -144,7 +147,7 @@ pub fn build(
     })?;
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
-    Ok(Index { site, simplified, blocks })
+    Ok(Index { site, sort_names: sorts.names, main_language, simplified, blocks })
 }
 
 fn late_modules(spool: &Spool) -> Result<Blocks> {

@@ -1,6 +1,7 @@
 //! The entry script, `findling.js`: the JS API with the engine and the head inside it, so that a
 //! reader gets all three in one round trip. Its first line tells the CLI where the head lies.
 
+use crate::indexer::SortNames;
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use findling_core::bundle::{Address, FORMAT_VERSION, FileName};
@@ -11,7 +12,19 @@ pub const SCRIPT_NAME: &str = "findling.js";
 /// How each of the bundle's scripts starts.
 pub const MARKER: &str = "// Findling ";
 
-pub fn script(address: Address, head: &[u8], languages: &[Language]) -> String {
+/// The lists that the API gives as `index.languages` and so on, as a JavaScript object.
+pub fn names(languages: &[String], sorts: &SortNames) -> String {
+    // Escaped, so that no name can end its string, or the `<script>` element of a standalone file.
+    let escaped = |c: char| if c.is_ascii_alphanumeric() { c.into() } else { c.escape_unicode().to_string() };
+    let list = |names: &[String]| {
+        Vec::from_iter(names.iter().map(|name| format!("\"{}\"", String::from_iter(name.chars().map(escaped)))))
+            .join(",")
+    };
+    let [languages, sorts, numbers, dates] = [languages, &sorts.all, &sorts.numbers, &sorts.dates].map(list);
+    format!("{{languages:[{languages}],sorts:[{sorts}],numbers:[{numbers}],dates:[{dates}]}}")
+}
+
+pub fn script(address: Address, head: &[u8], languages: &[Language], names: &str) -> String {
     let stemmers =
         findling_dist::STEMMERS.iter().filter(|(code, _)| languages.iter().any(|language| language.code() == *code));
     let stemmers: String =
@@ -20,10 +33,15 @@ pub fn script(address: Address, head: &[u8], languages: &[Language]) -> String {
     let file = address.file.path();
     let (head, engine) = (BASE64_STANDARD.encode(head), BASE64_STANDARD.encode(findling_dist::ENGINE));
     let body = format!(
-        "const BUNDLE={{file:\"{file}\",offset:{offset},head:\"{head}\",engine:\"{engine}\",stemmers:{{{stemmers}}}}};\n{}",
+        "const BUNDLE={{file:\"{file}\",offset:{offset},names:{names},head:\"{head}\",engine:\"{engine}\",stemmers:{{{stemmers}}}}};\n{}",
         findling_dist::API
     );
     format!("{MARKER}bundle {FORMAT_VERSION} {file} {offset} {length} {}\n{body}", checksum(&body))
+}
+
+/// Another of the bundle's scripts. By the checksum, a browser tells it from an error page before saving it.
+pub fn marked(name: &str, body: &str) -> String {
+    format!("{MARKER}{name} {}\n{body}", checksum(body))
 }
 
 /// By lines, as git on Windows changes their ends.

@@ -1,7 +1,7 @@
 //! The output folder. At every moment it holds a working bundle, the old one or the new, and no
 //! file in it that Findling did not write is ever touched.
 
-use super::entry::{MARKER, SCRIPT_NAME};
+use super::entry::{self, MARKER, SCRIPT_NAME};
 use super::files::{self, UNFINISHED_NAME, ensure_free_or_ours};
 use crate::report::Report;
 use anyhow::{Context, Result};
@@ -13,9 +13,10 @@ use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh32::xxh32;
 
 /// The second is for a folder that has an index page of its own.
-const PAGE_NAMES: [&str; 2] = ["index.html", "findling.html"];
+pub(super) const PAGE_NAMES: [&str; 2] = ["index.html", "findling.html"];
 /// Some disks take milliseconds to remove a file, but remove many at once.
 const REMOVING_THREADS: usize = 16;
 /// Data files are written when they add up to this.
@@ -36,9 +37,15 @@ pub struct OutputFolder {
     _lock: FolderLock,
 }
 
-fn name_of(hash: u128, tag: Tag) -> FileName {
-    let [a, b, c, d, ..] = hash.to_be_bytes();
+/// With XXH32, which takes a few lines of JavaScript, so that a browser can verify a file before it saves it.
+fn name_of(bytes: &[u8], tag: Tag) -> FileName {
+    let [a, b, c, d] = xxh32(bytes, 0).to_be_bytes();
     FileName([a, b, c, d, tag[0], tag[1]])
+}
+
+/// Earlier versions of Findling named their files by the start of another hash.
+fn is_named_by_content(name: FileName, bytes: &[u8]) -> bool {
+    name_of(bytes, name.tag()) == name || xxh3_128(bytes).to_be_bytes()[..4] == name.0[..4]
 }
 
 impl OutputFolder {
@@ -73,7 +80,7 @@ impl OutputFolder {
 
     pub(crate) fn write_data(&mut self, bytes: Vec<u8>, tag: Tag) -> io::Result<FileName> {
         let hash = xxh3_128(&bytes);
-        let name = name_of(hash, tag);
+        let name = name_of(&bytes, tag);
         match self.written.insert(name.0, hash) {
             None => {
                 self.bytes += bytes.len() as u64;
@@ -117,12 +124,13 @@ impl OutputFolder {
     }
 
     /// Switches to the new bundle by writing its entry script, and then clears away the old one.
-    pub(crate) fn publish(mut self, script: &str, report: &mut Report) -> Result<()> {
+    pub(crate) fn publish(mut self, script: &str, language: &str, report: &mut Report) -> Result<()> {
         self.write_waiting()?;
         for (name, text) in findling_dist::SCRIPTS {
-            self.write(name, format!("{MARKER}{name}\n{text}").as_bytes())?;
+            self.write(name, entry::marked(name, text).as_bytes())?;
         }
-        self.write(self.page_name, findling_dist::SEARCH_PAGE.as_bytes())?;
+        let page = findling_dist::SEARCH_PAGE.replacen("lang=\"en\"", &format!("lang=\"{language}\""), 1);
+        self.write(self.page_name, page.as_bytes())?;
         self.write(SCRIPT_NAME, script.as_bytes())?;
         self.added.clear();
         self.remove_old_files().with_context(|| format!("cannot clear the old bundle from {}", self.path.display()))?;
@@ -143,7 +151,7 @@ impl OutputFolder {
         }
         let remove = |name: &FileName| {
             let path = self.path.join(name.path());
-            let is_ours = fs::read(&path).is_ok_and(|bytes| name_of(xxh3_128(&bytes), name.tag()) == *name);
+            let is_ours = fs::read(&path).is_ok_and(|bytes| is_named_by_content(*name, &bytes));
             if is_ours { fs::remove_file(path) } else { Ok(()) }
         };
         let threads = ThreadPoolBuilder::new().num_threads(old.len().clamp(1, REMOVING_THREADS));

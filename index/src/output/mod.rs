@@ -39,7 +39,7 @@ pub fn write(
     progress: Progress,
     report: &mut Report,
 ) -> Result<()> {
-    let Index { site, simplified, blocks } = index;
+    let Index { site, sort_names, main_language, simplified, blocks } = index;
     let lengths = || blocks.values().iter().flatten().map(|block| block.bytes.len());
     let bytes = lengths().sum();
     let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, bytes));
@@ -60,8 +60,8 @@ pub fn write(
     let roots = PerSection::try_from_fn(|section| {
         block_index::write(&mut blob, std::mem::take(&mut children[section as usize]), section.layout().root_bytes)
     })?;
-    let stemmers = site.stemmers.clone();
+    let (stemmers, names) = (site.stemmers.clone(), entry::names(&site.languages, &sort_names));
     let head = head::seal(site, &simplified, &roots, &blob);
     let address = blob.finish(&head)?;
-    folder.publish(&entry::script(address, &head, &stemmers), report)
+    folder.publish(&entry::script(address, &head, &stemmers, &names), &main_language, report)
 }

@@ -2,6 +2,7 @@
 
 use super::entry::{self, SCRIPT_NAME};
 use super::files;
+use super::folder::PAGE_NAMES;
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use findling_common::files::FolderLock;
@@ -23,6 +24,13 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The language that the bundle's own search page was given.
+fn page_language(bundle: &Path) -> Option<String> {
+    let mut pages = PAGE_NAMES.iter().filter_map(|name| fs::read_to_string(bundle.join(name)).ok());
+    let page = pages.find(|page| page.contains(&files::page_mark()))?;
+    Some(page.split_once("lang=\"")?.1.split_once('"')?.0.into())
+}
+
 /// Packs the bundle in the folder `bundle` into `file`, and returns its size. `data_files` are the paths of the files
 /// in it that searches may read.
 pub fn write(bundle: &Path, data_files: &[String], file: &Path, site_folder: Option<&Path>) -> Result<u64> {
@@ -32,8 +40,9 @@ pub fn write(bundle: &Path, data_files: &[String], file: &Path, site_folder: Opt
     };
     let root = format!("./{}", "../".repeat(depth().unwrap_or(0)));
 
+    let language = page_language(bundle).unwrap_or_else(|| "en".into());
     let mut html = format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"{GENERATOR}\">\n\
+        "<!doctype html>\n<html lang=\"{language}\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"{GENERATOR}\">\n\
          <meta name=\"robots\" content=\"noindex\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta name=\"color-scheme\" content=\"light dark\">\n<title>Search</title>\n<body>\n\
          <noscript>Search needs JavaScript.</noscript>\n"

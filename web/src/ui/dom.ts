@@ -3,7 +3,7 @@
 export type Child = Node | string | false | null | undefined;
 type Attributes = Record<string, string | number | false | undefined | ((event: never) => void)>;
 
-/** A function among the attributes listens to the event of that name. */
+/** A function among the attributes listens to the event of that name. Each class is also a `::part`. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
@@ -14,6 +14,7 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
     if (typeof value === "function") element.addEventListener(name, value as EventListener);
     else if (value !== false && value !== undefined) element.setAttribute(name, `${value}`);
   }
+  if (attributes.class) element.setAttribute("part", `${attributes.class}`);
   fill(element, ...children);
   return element;
 }
@@ -22,19 +23,29 @@ export function fill(parent: ParentNode, ...children: Child[]): void {
   parent.replaceChildren(...(children.filter(Boolean) as (Node | string)[]));
 }
 
+export function fragment(...children: Child[]): DocumentFragment {
+  const all = new DocumentFragment();
+  fill(all, ...children);
+  return all;
+}
+
 export function button(attributes: Attributes, ...children: Child[]): HTMLButtonElement {
   return h("button", { type: "button", ...attributes }, ...children);
 }
 
 /** `url` as a whole URL, unless following it could run code. */
-export function safeUrl(url: string): URL | undefined {
-  const whole = URL.canParse(url, location.href) ? new URL(url, location.href) : undefined;
-  return whole && /^(https?|file):$/.test(whole.protocol) ? whole : undefined;
+export function safeUrl(url: string, base: URL | string = location.href): URL | undefined {
+  try {
+    const whole = new URL(url, base);
+    return /^(https?|file):$/.test(whole.protocol) ? whole : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Whether a click on a link leaves this page, as against opening another tab. */
 export function isPlainClick(event: MouseEvent): boolean {
-  return !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+  return !(event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 }
 
 const ICONS = {

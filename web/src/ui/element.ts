@@ -1,39 +1,51 @@
 // `<findling-search>`: reads its attributes, and ties a panel and a frame to the page around it.
-import { openBundle } from "./bundle.js";
+import type * as Results from "../findling-results.js";
+import { bundle, onDemand } from "./bundle.js";
+import { isPageDark, onThemeChange } from "./color-scheme.js";
 import { fill, h, isPlainClick, styleSheet } from "./dom.js";
 import { dialogFrame, type Frame, inlineFrame } from "./frames.js";
 import { isComposing, isShortcut, moveFocus } from "./keys.js";
 import { LABELS, translator } from "./labels.js";
+import { languageAt } from "./language.js";
+import { recall, remember } from "./memory.js";
 import { Panel } from "./panel.js";
-import { loadResults, SECTIONS } from "./results.js";
 import css from "./styles/element.css";
+import type { RenderHit } from "./template.js";
 
 const sheet = styleSheet(css);
+const results = onDemand("findling-results.js", (module: typeof Results) => module);
 
 export class FindlingSearch extends HTMLElement {
-  static observedAttributes = ["category", "language"];
+  static observedAttributes = ["category", "language", "theme"];
+
+  /** Only declared, so that a value which was set before the element was upgraded stays. */
+  declare renderHit?: RenderHit;
 
   readonly #t = translator(
     LABELS,
-    () => this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang,
+    () => languageAt(this),
     (name) => this.getAttribute(name === "placeholder" ? name : `label-${name}`),
   );
   readonly #panel = new Panel({
-    open: openBundle,
+    open: async () => (await Promise.all([bundle.get(), results.get()]))[0],
     t: this.#t,
-    load: (context, offset) => loadResults(context, offset, this.#sections()),
+    arrival: Promise.all([bundle.arrival, results.arrival]),
+    target: this,
+    load: async (context, slice) => (await results.get()).load(this, context, slice),
     isIdle: ({ query }) => !query.trim(),
-    onChange: () => this.#frame?.update?.(),
+    onChange: ({ query }) => {
+      // The reader may have looked outside the owner's category for one query.
+      if (query === "") this.#panel.state.category = this.getAttribute("category") ?? "";
+      this.#frame?.update?.();
+    },
+    onSelect: (link, event) => isPlainClick(event) && this.#leaveFor(link),
   });
   readonly #root = h("div", {
     class: "root",
     keydown: (event: KeyboardEvent) => this.#onKey(event),
     focusin: () => this.#matchColorScheme(),
-    click: (event: MouseEvent) => {
-      // A hit on this very page loads nothing that would take the results away.
-      if ((event.target as Element).closest("a[href]") && isPlainClick(event)) this.close();
-    },
   });
+  readonly #canvas = h("span", { class: "canvas" });
   #frame?: Frame;
   #connection?: AbortController;
 
@@ -41,7 +53,7 @@ export class FindlingSearch extends HTMLElement {
     super();
     const shadow = this.attachShadow({ mode: "open", delegatesFocus: true });
     shadow.adoptedStyleSheets = [sheet];
-    shadow.append(this.#root);
+    shadow.append(this.#root, this.#canvas);
     // The page cannot see that these come from an input, and would take them for its own shortcuts.
     for (const type of ["keydown", "keypress", "keyup"]) shadow.addEventListener(type, (e) => e.stopPropagation());
   }
@@ -59,14 +71,21 @@ export class FindlingSearch extends HTMLElement {
     for (const type of ["pointerdown", "focusin"]) addEventListener(type, leave, options);
     for (const type of ["scroll", "resize"]) addEventListener(type, follow, options);
     addEventListener("keydown", (event) => this.#onPageKey(event), options);
+    addEventListener("pagehide", () => this.#frame?.isOpen() && this.#leaveFor(), options);
+    addEventListener("pageshow", ({ persisted }) => persisted && this.#return(true), options);
+    addEventListener("popstate", () => this.#return(), options);
+    onThemeChange(() => this.#matchColorScheme(), options.signal);
+    this.#return();
   }
 
   disconnectedCallback(): void {
     this.#connection?.abort();
+    this.#frame?.close(true);
   }
 
   attributeChangedCallback(name: string, _old: string | null, value: string | null): void {
-    this.#panel.show({ ...this.#panel.state, [name]: value ?? "" });
+    if (name === "theme") this.#matchColorScheme();
+    else this.#panel.show({ ...this.#panel.state, [name]: value ?? "" });
   }
 
   /** Opens the search, with `query` if one is given. */
@@ -80,20 +99,35 @@ export class FindlingSearch extends HTMLElement {
     this.#frame?.close();
   }
 
-  #sections(): number {
-    const given = this.getAttribute("sections") ?? "";
-    return /^\d+$/.test(given) ? Number(given) : SECTIONS;
+  #matchColorScheme(): void {
+    const theme = this.getAttribute("theme");
+    const isDark = theme === "dark" || (theme !== "light" && this.isConnected && isPageDark(this, this.#canvas));
+    this.#root.classList.toggle("dark", isDark);
   }
 
-  /** The page's `color-scheme` decides. If it has none, the reader's setting does. */
-  #matchColorScheme(): void {
-    this.#root.classList.toggle("own-scheme", getComputedStyle(this).colorScheme === "normal");
+  /** Closes, as a hit on this very page loads nothing that would take the results away. */
+  #leaveFor(link?: HTMLAnchorElement): void {
+    const { state, output } = this.#panel;
+    // A link to the very address that the reader is at adds nothing to the history.
+    const isHere = link?.href.replace(/#?:~:.*/, "") === location.href;
+    if (!isHere) remember(this, { state, position: output.position(link) });
+    this.#frame?.close(true);
+  }
+
+  /** After Back or Forward, shows the search as the reader left it. */
+  #return(isFromCache = false): void {
+    this.#frame?.traverse?.();
+    const memory = recall(this, isFromCache);
+    if (!memory) return;
+    this.#panel.show(memory.state, 0, memory.position);
+    this.#frame?.open();
   }
 
   #onPageKey(event: KeyboardEvent): void {
     if (!isShortcut(event) || this.getAttribute("shortcuts") === "off") return;
     // Themes often hold one box for phones and one for desktops.
-    if (!this.checkVisibility({ visibilityProperty: true })) return;
+    const isLaidOut = this.#root.checkVisibility?.() ?? this.#root.getClientRects().length > 0;
+    if (!isLaidOut || getComputedStyle(this).visibility !== "visible") return;
     event.preventDefault();
     event.stopPropagation();
     this.open();
@@ -122,7 +156,7 @@ export class FindlingSearch extends HTMLElement {
   async #followFirst(): Promise<void> {
     const panel = this.#panel;
     if (!this.#frame?.isOpen()) return this.#frame?.open();
-    if (panel.output.ariaBusy !== "true" && !panel.rows().length) panel.show(panel.state);
-    if ((await panel.answered) && this.#frame.isOpen()) panel.rows()[0]?.click();
+    if (!panel.output.isBusy && !panel.output.rows().length) panel.show(panel.state);
+    if ((await panel.answered) && this.#frame.isOpen()) panel.output.rows()[0]?.click();
   }
 }

@@ -61,7 +61,7 @@ export function withShortLead({ text, marks }: Marked, columns: number): Marked 
 export function showMarked({ text, marks }: Marked): Child[] {
   const parts = marks.flatMap(([start, end], number) => [
     text.slice(marks[number - 1]?.[1] ?? 0, start),
-    h("mark", {}, text.slice(start, end)),
+    h("mark", { part: "mark" }, text.slice(start, end)),
   ]);
   return [...parts, text.slice(marks.at(-1)?.[1] ?? 0)];
 }

@@ -1,8 +1,18 @@
 // Shows one hit: the page, and under it its further sections.
 import type { Hit, Place } from "../types.js";
-import { type Child, h, icon, safeUrl } from "./dom.js";
+import { type Child, fragment, h, icon, safeUrl } from "./dom.js";
 import { headingMarker, readExcerpt, showMarked, withShortLead } from "./excerpt.js";
+import { showFields, showThumbnail } from "./fields.js";
+import type { Context } from "./state.js";
+import type { RenderHit } from "./template.js";
 import { withTextFragment } from "./text-fragment.js";
+import { withoutValues } from "./values.js";
+
+export interface HitLooks {
+  /** The names of the fields to show. `image` is the thumbnail. */
+  fields: string[];
+  render?: RenderHit;
+}
 
 /** Columns before the first mark, in the few lines of a page and in the one line of a section. */
 const LEAD = { page: 64, section: 18 };
@@ -31,27 +41,91 @@ export function line(kind: string, ...children: Child[]): HTMLElement {
 }
 
 /** A row that the arrow keys stop at. Without `href` it is only text. */
-export function row(href: string | undefined, symbol: SVGElement, ...lines: Child[]): HTMLElement {
+export function row(href: string | undefined, symbol: Child, ...lines: Child[]): HTMLElement {
   return h("a", { class: "row", href }, symbol, h("span", { class: "lines" }, ...lines), icon("enter"));
 }
 
-export function showHit(hit: Hit, query: string): HTMLElement {
+/** The link to a place. */
+function hrefOf(place: Place): string | undefined {
+  const url = safeUrl(place.url);
+  // A PDF viewer reads the whole fragment as the page to open.
+  return url && (/^#page=\d+$/.test(url.hash) ? url.href : withTextFragment(url, readExcerpt(place)));
+}
+
+/** The owner's drawing of a hit, inside its link. If it has a link without an address, that is the hit's. */
+function ownRow(drawing: Child, href: string | undefined): [Node, HTMLElement] {
+  const content = fragment(drawing);
+  const link = content.querySelector<HTMLElement>(`a:not([href])`) ?? content.querySelector("a");
+  if (!link) {
+    const wrapper = h("a", { class: "row", href }, h("span", { class: "lines" }, content));
+    return [wrapper, wrapper];
+  }
+  link.classList.add("row");
+  // The owner may have taken the address from the hit as it is.
+  const address = link.hasAttribute("href") ? safeUrl(link.getAttribute("href") as string)?.href : href;
+  if (address) link.setAttribute("href", address);
+  else link.removeAttribute("href");
+  return [content, link];
+}
+
+/** `position` counts from 1. */
+export function showHit(
+  { t, select }: Context,
+  hit: Hit,
+  position: number,
+  query: string,
+  looks: HitLooks,
+): HTMLElement {
   // Rows that no heading tells apart would only look like repeats.
   const seen = new Set([null, hit.title, hit.section]);
   const more = hit.more?.filter(({ section }) => !seen.has(section) && seen.add(section)) ?? [];
-  const mark = headingMarker(query, [hit, ...more]);
-  const show = (place: Place, kind: keyof typeof LEAD, ...above: Child[]) => {
-    const [url, excerpt] = [safeUrl(place.url), readExcerpt(place)];
+  const marker = headingMarker(query, [hit, ...more]);
+  const mark = (text: string) => showMarked(marker(text));
+  const sectionOf = ({ url, section }: Place): Child[] => {
+    // The builder names a PDF's pages in English.
+    const page = /#page=(\d+)$/.exec(url)?.[1];
+    if (page && section === `Page ${page}`) return [t("page", page)];
+    return section && section !== hit.title ? mark(section) : [];
+  };
+  const optionalLine = (kind: string, children: Child[]) => children.some(Boolean) && line(kind, ...children);
+  const reported = (link: HTMLElement) => {
+    const listener = (event: MouseEvent) =>
+      event.button < 2 && link.hasAttribute("href") && select(event, hit, position);
+    for (const type of ["click", "auxclick"] as const) link.addEventListener(type, listener);
+    return link;
+  };
+
+  const { rest, matched } = withoutValues(readExcerpt(hit), hit);
+  const title = () => mark(hit.title || pathOf(hit.url));
+  const excerpt = () => showMarked(withShortLead(rest, LEAD.page));
+  const drawing = looks.render?.(hit, {
+    title: fragment(...title()),
+    excerpt: fragment(...excerpt()),
+    section: fragment(...sectionOf(hit)),
+    path: fragment(pathOf(hit.url)),
+  });
+  if (drawing) {
+    const [content, link] = ownRow(drawing, hrefOf(hit));
+    reported(link);
+    return h("li", { class: "hit" }, content);
+  }
+
+  const pageRow = row(
+    hrefOf(hit),
+    (looks.fields.includes("image") && showThumbnail(hit)) || icon("page"),
+    h("span", { class: "top" }, line("title", ...title()), " ", line("path", pathOf(hit.url))),
+    optionalLine("section", sectionOf(hit)),
+    optionalLine("excerpt", excerpt()),
+    showFields(hit, [...looks.fields, ...matched], t, mark),
+  );
+  const sectionRow = (place: Place) => {
+    const text = showMarked(withShortLead(readExcerpt(place), LEAD.section));
     return row(
-      // A PDF viewer reads the whole fragment as the page to open.
-      url && (/^#page=\d+$/.test(url.hash) ? url.href : withTextFragment(url, excerpt)),
-      icon(kind),
-      ...above,
-      place.section && place.section !== hit.title && line("section", ...showMarked(mark(place.section))),
-      excerpt.text && line("excerpt", ...showMarked(withShortLead(excerpt, LEAD[kind]))),
+      hrefOf(place),
+      icon("section"),
+      optionalLine("section", sectionOf(place)),
+      optionalLine("excerpt", text),
     );
   };
-  const title = line("title", ...showMarked(mark(hit.title || pathOf(hit.url))));
-  const top = h("span", { class: "top" }, title, " ", line("path", pathOf(hit.url)));
-  return h("li", {}, show(hit, "page", top), ...more.map((place) => show(place, "section")));
+  return h("li", { class: "hit" }, ...[pageRow, ...more.map(sectionRow)].map(reported));
 }

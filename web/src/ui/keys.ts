@@ -17,18 +17,27 @@ export function isShortcut(event: KeyboardEvent): boolean {
   return event.key === "/" && !target.isContentEditable && !target.matches?.("input, textarea, select");
 }
 
-/** The arrows move between the input and the rows, and typing on a row goes on in the input. */
+/** Whether a key would change the text of an input. Ctrl-Alt is how Windows reports AltGr. */
+function isTyping({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  return (
+    /^(.|Backspace|Delete|Dead|Process)$/u.test(key) && (!(ctrlKey || metaKey) || altKey || /^(v|Backspace)$/.test(key))
+  );
+}
+
+/** The arrows move between the input, the rows and the buttons under them. Typing there goes on in the input. */
 export function moveFocus(panel: Panel, event: KeyboardEvent): void {
-  const stops = [panel.input, ...panel.rows()];
+  const stops = [panel.input, ...panel.output.stops()];
   const target = event.target as HTMLElement;
-  if (target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.matches("select, .bound")) return;
   const at = Math.max(stops.indexOf(target), 0);
-  if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+  if (/^Arrow(Down|Up)$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey)) {
     event.preventDefault();
     const next = stops.at((at + (event.key === "ArrowDown" ? 1 : -1)) % stops.length);
     next?.focus({ preventScroll: true });
     next?.scrollIntoView({ block: "nearest" });
-  } else if (at > 0 && /^(\S|Backspace|Process)$/.test(event.key)) {
+  } else if (at > 0 && isTyping(event) && !(event.key === " " && target.matches("button"))) {
     panel.input.focus();
+    // Some browsers put the cursor at the start, or select the text.
+    panel.input.setSelectionRange(panel.input.value.length, panel.input.value.length);
   }
 }

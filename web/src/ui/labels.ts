@@ -1,4 +1,5 @@
 // The words of the interface. `{}` stands for a value, and `|` parts the plural forms.
+import { locale } from "./language.js";
 
 const ENGLISH = {
   search: "Search",
@@ -23,11 +24,28 @@ const ENGLISH = {
   languages: "All languages",
   move: "Move",
   open: "Open",
+  missing: "No page has “{}”",
+  "other-languages": "Show {} in other languages",
+  elsewhere: "Show {} from the whole site",
+  unavailable: "The site has a problem, or the connection was lost.",
+  timeout: "The site is taking too long to answer.",
+  offline: "You are offline.",
+  long: "The query is too long.",
+  page: "Page {}",
+  from: "from",
+  to: "to",
+  "field-date": "Date",
+  "field-price": "Price",
+  "field-author": "Author",
 };
 
 type Words = typeof ENGLISH;
 export type Translations<Set> = Record<"en" | "ru" | "zh-Hans" | "zh-Hant", Set>;
-export type Translate<Set = Words> = (name: keyof Set & string, value?: string | number) => string;
+export interface Translate<Set = Words> {
+  (name: keyof Set & string, value?: string | number): string;
+  /** The language of the page, for dates and numbers. */
+  lang: () => string;
+}
 
 export const LABELS: Translations<Words> = {
   en: ENGLISH,
@@ -54,6 +72,19 @@ export const LABELS: Translations<Words> = {
     languages: "Все языки",
     move: "Выбрать",
     open: "Открыть",
+    missing: "Нигде не встречается: «{}»",
+    "other-languages": "Показать {} на других языках",
+    elsewhere: "Показать {} со всего сайта",
+    unavailable: "На сайте неполадка, или связь прервалась.",
+    timeout: "Сайт слишком долго не отвечает.",
+    offline: "Нет подключения к сети.",
+    long: "Запрос слишком длинный.",
+    page: "Страница {}",
+    from: "от",
+    to: "до",
+    "field-date": "Дата",
+    "field-price": "Цена",
+    "field-author": "Автор",
   },
   "zh-Hans": {
     search: "搜索",
@@ -78,6 +109,19 @@ export const LABELS: Translations<Words> = {
     languages: "所有语言",
     move: "选择",
     open: "打开",
+    missing: "没有页面包含“{}”",
+    "other-languages": "显示其他语言的 {}",
+    elsewhere: "显示全站的 {}",
+    unavailable: "网站出现问题，或连接已中断。",
+    timeout: "网站长时间没有响应。",
+    offline: "网络未连接。",
+    long: "搜索内容过长。",
+    page: "第 {} 页",
+    from: "从",
+    to: "到",
+    "field-date": "日期",
+    "field-price": "价格",
+    "field-author": "作者",
   },
   "zh-Hant": {
     search: "搜尋",
@@ -102,17 +146,21 @@ export const LABELS: Translations<Words> = {
     languages: "所有語言",
     move: "選擇",
     open: "開啟",
+    missing: "沒有頁面包含「{}」",
+    "other-languages": "顯示其他語言的 {}",
+    elsewhere: "顯示全站的 {}",
+    unavailable: "網站發生問題，或連線已中斷。",
+    timeout: "網站長時間沒有回應。",
+    offline: "網路未連線。",
+    long: "搜尋內容過長。",
+    page: "第 {} 頁",
+    from: "從",
+    to: "到",
+    "field-date": "日期",
+    "field-price": "價格",
+    "field-author": "作者",
   },
 };
-
-/** Pages write `zh_CN`, nothing, or worse. */
-export function locale(lang: string): Intl.Locale {
-  try {
-    return new Intl.Locale(lang.replaceAll("_", "-"));
-  } catch {
-    return new Intl.Locale("en");
-  }
-}
 
 /** The language of the built-in labels for a page in `lang`. */
 export function labelLanguage(lang: string): keyof Translations<Words> {
@@ -135,11 +183,12 @@ export function translator<Set extends Record<string, string>>(
   lang: () => string,
   replaced?: (name: string) => string | null,
 ): Translate<Set> {
-  return (name, value = "") => {
+  const translate = (name: keyof Set & string, value: string | number = "") => {
     const [own, builtIn] = [replaced?.(name), labelLanguage(lang())];
-    const label = own || (translations[builtIn][name] as string);
+    const label = own || translations[builtIn][name] || "";
     if (typeof value === "string") return label.replace("{}", () => value);
     const tag = own ? locale(lang()).baseName : builtIn;
     return pluralForm(label, value, tag).replace("{}", value.toLocaleString(tag));
   };
+  return Object.assign(translate, { lang });
 }

@@ -1,20 +1,32 @@
 // The input and the answers to it. The element and the search page each put these two parts in place.
-import type { Index } from "../types.js";
-import { button, type Child, fill, h, icon } from "./dom.js";
+import type { Hit, Index } from "../types.js";
+import { button, h, icon } from "./dom.js";
+import { Reporter } from "./events.js";
 import type { Translate } from "./labels.js";
-import { type Batch, BLANK, type Context, type State } from "./state.js";
+import { errorNotice, explain, notice } from "./notices.js";
+import { Output } from "./output.js";
+import { type Batch, BLANK, type Context, type Position, type Slice, type State } from "./state.js";
 
 /** Keys that come closer together than this make one search. */
 export const PAUSE_MS = 50;
+/** No list is asked for with fewer items. */
+const FIRST_ITEMS = 10;
 
 export interface PanelOptions {
+  /** It is called again after it has failed. */
   open: () => Promise<Index>;
+  /** Resolves if the index arrives even though `open` has given up on it. */
+  arrival?: Promise<unknown>;
   t: Translate;
-  load: (context: Context, offset: number) => Promise<Batch>;
+  load: (context: Context, slice: Slice) => Promise<Batch>;
+  /** What sends the events. */
+  target: EventTarget;
   /** Whether there is nothing to answer. */
   isIdle?: (state: State) => boolean;
   /** The reader has made these changes. */
   onChange: (changes: Partial<State>) => void;
+  /** The reader is about to follow this link to a hit, in this tab or another. */
+  onSelect?: (link: HTMLAnchorElement, event: MouseEvent) => void;
 }
 
 export class Panel {
@@ -23,6 +35,7 @@ export class Panel {
   answered = Promise.resolve(false);
   readonly input = h("input", {
     type: "search",
+    part: "input",
     dir: "auto",
     autocomplete: "off",
     autocapitalize: "off",
@@ -33,11 +46,10 @@ export class Panel {
     input: (event: InputEvent) => this.#type(event.isComposing),
     compositionend: () => this.#type(false),
   });
+  readonly output = new Output(this.input);
   readonly #clear = button({ class: "clear", click: () => this.clear() }, icon("clear"));
-  /** Outside `output`, because a live region must be there before it speaks. */
-  readonly #status = h("span", { class: "unseen", role: "status" });
-  readonly field = h("div", { class: "field" }, icon("search"), this.input, this.#clear, this.#status);
-  readonly output = h("div", { class: "output" });
+  readonly field = h("div", { class: "field" }, icon("search"), this.input, this.#clear, this.output.status);
+  readonly reporter: Reporter;
   readonly #options: PanelOptions;
   #index?: Promise<Index>;
   #isComposing = false;
@@ -46,7 +58,9 @@ export class Panel {
 
   constructor(options: PanelOptions) {
     this.#options = options;
+    this.reporter = new Reporter(options.target);
     this.relabel();
+    options.arrival?.then(() => void (this.#index || this.#refresh()));
   }
 
   relabel(): void {
@@ -56,37 +70,42 @@ export class Panel {
     this.#clear.ariaLabel = t("clear");
   }
 
-  /** Shows a state and then its answer. */
-  show(state: State, pause = 0): void {
+  /** Shows a state and then its answer. With a `position`, the reader has seen that before, and returns there. */
+  show(state: State, pause = 0, position?: Position): void {
+    const { output } = this;
+    const { t, isIdle } = this.#options;
     this.state = state;
+    this.reporter.note();
     if (this.input.value !== state.query) this.input.value = state.query;
-    if (this.#options.isIdle?.(state)) {
+    if (isIdle?.(state)) {
       this.#latest++;
       this.answered = Promise.resolve(false);
       this.#setBusy(false);
-      this.#draw("");
+      output.draw("");
       return;
     }
-    if (!this.output.firstChild) fill(this.output, h("p", { class: "waiting" }, this.#options.t("loading")));
-    this.#ask(0, pause, (batch) => {
+    if (!output.element.firstChild) output.element.append(h("p", { class: "waiting" }, t("loading")));
+    const draw = (batch: Batch) => {
       // What an input method shows on the way to a word is not expected to match.
-      if (!(this.#isComposing && batch.remedy)) this.#drawBatch(batch);
-    });
+      if (this.#isComposing && batch.remedies) return;
+      this.#drawBatch(batch);
+      if (position) output.returnTo(position);
+      if (!this.#isComposing) this.reporter.note(batch.outcome, !!position);
+    };
+    const retry = () => this.show(state, 0, position);
+    const limit = position && position.shown > FIRST_ITEMS ? position.shown : undefined;
+    this.#ask({ offset: 0, limit }, pause, draw, (error) => output.draw(t("error"), errorNotice(error, t, retry)));
   }
 
-  change(changes: Partial<State>, pause = 0): void {
+  readonly change = (changes: Partial<State>, pause = 0): void => {
     this.show({ ...this.state, ...changes }, pause);
     this.#options.onChange(changes);
-  }
+  };
 
   clear(): void {
-    this.change({ query: "", filters: [] });
+    this.reporter.settle();
+    this.change({ query: "", filters: [], bounds: [] });
     this.input.focus();
-  }
-
-  /** The links that the arrow keys move through. */
-  rows(): HTMLElement[] {
-    return [...this.output.querySelectorAll<HTMLElement>(".row[href]")];
   }
 
   #type(isComposing: boolean): void {
@@ -94,15 +113,36 @@ export class Panel {
     this.change({ query: this.input.value }, PAUSE_MS);
   }
 
+  /** Answers the same state anew, unless the reader's next step is being answered anyway. */
+  #refresh(): void {
+    const { output } = this;
+    if (output.isBusy) void this.answered.then(() => this.#refresh());
+    else this.show(this.state, 0, output.rows().length ? output.position() : undefined);
+  }
+
   #open(): Promise<Index> {
-    this.#index ??= this.#options.open().catch((error) => {
-      this.#index = undefined;
-      throw error;
-    });
+    this.#index ??= this.#options.open().then(
+      (index) => {
+        // The results in view may lead to pages that a new deployment has deleted.
+        index.onUpdate?.(() => this.#refresh());
+        return index;
+      },
+      (error) => {
+        this.#index = undefined;
+        throw error;
+      },
+    );
     return this.#index;
   }
 
-  #ask(offset: number, pause: number, draw: (batch: Batch) => void): void {
+  readonly #select = (event: MouseEvent, hit: Hit, position: number): void => {
+    const link = event.currentTarget as HTMLAnchorElement;
+    this.#options.onSelect?.(link, event);
+    if (!this.reporter.select({ query: this.state.query.trim(), hit, position, url: link.href }))
+      event.preventDefault();
+  };
+
+  #ask(slice: Slice, pause: number, draw: (batch: Batch) => void, fail: (error: unknown) => void): void {
     const request = ++this.#latest;
     const { t, load } = this.#options;
     const answer = async () => {
@@ -110,11 +150,11 @@ export class Panel {
         await new Promise((resume) => setTimeout(resume, pause));
         const index = await this.#open();
         if (request !== this.#latest) return false;
-        const batch = await load({ index, state: this.state, t, change: (changes) => this.change(changes) }, offset);
+        const batch = await load({ index, state: this.state, t, change: this.change, select: this.#select }, slice);
         if (request === this.#latest) draw(batch);
         return request === this.#latest;
       } catch (error) {
-        if (request === this.#latest) this.#drawError(error);
+        if (request === this.#latest) fail(error);
         return false;
       } finally {
         if (request === this.#latest) this.#setBusy(false);
@@ -126,45 +166,42 @@ export class Panel {
 
   #setBusy(isBusy: boolean): void {
     this.field.classList.toggle("busy", isBusy);
-    this.output.ariaBusy = `${isBusy}`;
+    this.output.isBusy = isBusy;
   }
 
-  #drawBatch({ heading, summary, menus = [], above = [], items, total, remedy }: Batch): void {
-    const list = h("ol", { role: "list" }, ...items);
+  #drawBatch({ heading, summary, menus = [], above = [], items, total, remedies }: Batch): void {
+    const list = h("ol", { class: "list", role: "list" }, ...items);
+    const bar = h(
+      "div",
+      { class: "bar" },
+      heading,
+      !remedies && h("p", { class: "summary", dir: "auto" }, summary),
+      ...menus,
+    );
+    const body = remedies ? notice(icon("search"), summary, ...remedies) : items.length > 0 && list;
+    this.output.draw(summary, bar, ...above, body, items.length < total && this.#moreButton(list));
+  }
+
+  #moreButton(list: HTMLElement): HTMLElement {
+    const { t } = this.#options;
+    const failure = h("p", { class: "failure", dir: "auto" });
     const append = (batch: Batch) => {
+      failure.remove();
+      more.textContent = t("more");
       list.append(...batch.items);
       batch.items[0]?.querySelector("a")?.focus();
       if (!batch.items.length || list.children.length >= batch.total) more.remove();
     };
+    const fail = (error: unknown) => {
+      failure.textContent = `${t("error")}. ${explain(error, t)}`;
+      this.output.status.textContent = t("error");
+      more.textContent = t("retry");
+      more.before(failure);
+      more.scrollIntoView({ block: "nearest" });
+    };
     // While another state is being answered, this list is on its way out.
-    const click = () => this.output.ariaBusy === "true" || this.#ask(list.children.length, 0, append);
-    const more = button({ class: "action more", click }, this.#options.t("more"));
-    const bar = h("div", { class: "bar" }, heading, !remedy && h("p", { dir: "auto" }, summary), ...menus);
-    const body = remedy ? notice(icon("search"), summary, remedy) : items.length > 0 && list;
-    this.#draw(summary, bar, ...above, body, items.length < total && more);
+    const click = () => this.output.isBusy || this.#ask({ offset: list.children.length }, 0, append, fail);
+    const more = button({ class: "action more", click }, t("more"));
+    return more;
   }
-
-  #drawError(error: unknown): void {
-    const { t } = this.#options;
-    const cause = h("p", { dir: "auto" }, error instanceof Error ? error.message : `${error}`);
-    const retry = button({ class: "action", "data-key": "retry", click: () => this.show(this.state) }, t("retry"));
-    this.#draw(t("error"), notice(icon("warning"), t("error"), cause, retry));
-  }
-
-  /** Replaces the output without losing the keyboard's place. */
-  #draw(announcement: string, ...children: Child[]): void {
-    const { activeElement } = this.output.getRootNode() as Document | ShadowRoot;
-    const hadFocus = this.output.contains(activeElement);
-    const key = activeElement?.getAttribute("data-key");
-    fill(this.output, ...children);
-    this.output.scrollTop = 0;
-    this.#status.textContent = announcement;
-    if (!hadFocus) return;
-    const same = [...this.output.querySelectorAll<HTMLElement>("[data-key]")].find((it) => it.dataset.key === key);
-    (same ?? this.input).focus();
-  }
-}
-
-function notice(symbol: SVGElement, headline: string, ...details: Child[]): HTMLElement {
-  return h("div", { class: "notice" }, symbol, h("strong", {}, h("bdi", {}, headline)), ...details);
 }

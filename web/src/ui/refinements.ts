@@ -1,7 +1,8 @@
 // The controls that narrow and order a search. `data-key` lets focus return to one that was drawn anew.
 import type { Results } from "../types.js";
 import { button, type Child, h } from "./dom.js";
-import { locale } from "./labels.js";
+import { fieldName } from "./fields.js";
+import { locale, lookUp } from "./language.js";
 import type { Context } from "./state.js";
 
 const FIRST_VALUES = 6;
@@ -15,7 +16,7 @@ export function menu(label: string, choices: Choice[], chosen: string, choose: (
   const options = all.map(([value, text]) => h("option", { value, selected: value === chosen && "" }, text));
   const select = h(
     "select",
-    { "aria-label": label, "data-key": label, change: () => choose(select.value) },
+    { part: "menu", "aria-label": label, "data-key": label, change: () => choose(select.value) },
     ...options,
   );
   return select;
@@ -31,15 +32,18 @@ function languageName(code: string): string {
 export function languageMenu({ index, state, t, change }: Context): Child {
   if (index.languages.length < 2 && !state.language) return;
   const choices = index.languages.map((code): Choice => [code, languageName(code)]);
-  return menu(t("language"), [["", t("languages")], ...choices], state.language, (language) => change({ language }));
+  const chosen = lookUp(state.language, index.languages) ?? state.language;
+  return menu(t("language"), [["", t("languages")], ...choices], chosen, (language) => change({ language }));
 }
 
 export function sortMenu({ index, state, t, change }: Context): Child {
-  if (!index.sorts.length) return;
+  if (!index.sorts.length && !state.sort) return;
   const choices = index.sorts.flatMap((field) =>
-    (["desc", "asc"] as const).map((order): Choice => [`${field}:${order}`, t(order, field)]),
+    (["desc", "asc"] as const).map((order): Choice => [`${field}:${order}`, t(order, fieldName(field, t))]),
   );
-  return menu(t("sort"), [["", t("relevance")], ...choices], state.sort, (sort) => change({ sort }));
+  return menu(t("sort"), [["", t(state.query.trim() ? "relevance" : "sort")], ...choices], state.sort, (sort) =>
+    change({ sort }),
+  );
 }
 
 function facet({ state, t, change }: Context, name: string, counts: Map<string, number>): Child {
@@ -68,8 +72,8 @@ function facet({ state, t, change }: Context, name: string, counts: Map<string, 
     return [...first, expand];
   };
   const byCount = [...counts].sort((a, b) => b[1] - a[1]);
-  const group = { class: "facet", role: "group", "aria-label": name };
-  return h("div", group, h("span", {}, name), ...chips(byCount, FIRST_VALUES));
+  const group = { class: "facet", role: "group", "aria-label": fieldName(name, t) };
+  return h("div", group, h("span", {}, fieldName(name, t)), ...chips(byCount, FIRST_VALUES));
 }
 
 export function showFacets(context: Context, facets: Results["facets"]): Child[] {

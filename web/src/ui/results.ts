@@ -1,49 +1,96 @@
 // Runs the search that a state asks for, and turns its results into a batch.
 import { hasCode } from "../errors.js";
 import type { Results, SearchOptions } from "../types.js";
-import { button, h } from "./dom.js";
-import { showHit } from "./hit.js";
+import type { Child } from "./dom.js";
+import { type HitLooks, showHit } from "./hit.js";
+import { action, paragraph } from "./notices.js";
+import { showRanges } from "./range-inputs.js";
 import { languageMenu, showFacets, sortMenu } from "./refinements.js";
-import type { Batch, Context } from "./state.js";
+import type { Batch, Context, Slice, State } from "./state.js";
 
 /** How many further sections a hit shows by default. */
 export const SECTIONS = 2;
 const NOTHING: Results = { total: 0, hits: [], correction: null, missing: [], facets: {} };
 
-function searchOptions({ index, state: { filters, sort, category, language } }: Context): SearchOptions {
-  const valuesOf = (name: string) => filters.filter((filter) => filter[0] === name).map((filter) => filter[1]);
-  const [, field = "", order] = /^(.*):(asc|desc)$/.exec(sort) ?? [];
-  return {
-    filters: Object.fromEntries(filters.map(([name]) => [name, valuesOf(name)])),
-    sort: index.sorts.includes(field) ? { [field]: order as "asc" | "desc" } : undefined,
-    category: category || undefined,
-    language: language || undefined,
-  };
+export interface ResultOptions extends HitLooks {
+  sections: number;
+  /** The language whose pages come first. */
+  prefer?: string;
 }
 
-export async function loadResults(context: Context, offset: number, sections: number): Promise<Batch> {
-  const { index, state, t, change } = context;
-  const options = { ...searchOptions(context), offset, sections };
-  const { total, estimated, hits, correction, facets } = await index.search(state.query, options).catch((error) => {
-    // A shared link may name a filter that the site no longer has. The reader can then remove it.
-    if (hasCode(error, "unknownFilter")) return NOTHING;
+export function sortOf({ sort }: State): [field: string, order: "asc" | "desc"] | undefined {
+  const [, field, order] = /^(.*):(asc|desc)$/.exec(sort) ?? [];
+  return field ? [field, order as "asc" | "desc"] : undefined;
+}
+
+/** A shared link may name a field that the site no longer has. The reader then gets controls to take that back. */
+export async function search({ index }: Context, state: State, options: SearchOptions): Promise<Results> {
+  const { query, filters, bounds, category, language } = state;
+  const conditions = (name: string) => [
+    ...filters.filter((filter) => filter[0] === name).map((filter) => filter[1]),
+    ...bounds.filter((bound) => bound[0] === name).map(([, operator, value]) => ({ [operator]: value })),
+  ];
+  const named = Object.fromEntries([...filters, ...bounds].map(([name]) => [name, conditions(name)]));
+  const all = { ...options, filters: named, category, language };
+  const sort = sortOf(state);
+  try {
+    return await index.search(query, { ...all, sort: sort && Object.fromEntries([sort]) }).catch((error) => {
+      if (hasCode(error, "unknownSort")) return index.search(query, all);
+      throw error;
+    });
+  } catch (error) {
+    if (hasCode(error, "unknownFilter", "badOption")) return NOTHING;
     throw error;
-  });
+  }
+}
+
+/** A button for the results that the chosen language or category shuts out, if there are any. It widens as little as it can. */
+async function offerOutside(context: Context): Promise<Child> {
+  const { state, t, change } = context;
+  const { language, category } = state;
+  for (const [label, changes] of [
+    ["other-languages", language && { language: "" }],
+    ["elsewhere", category && { category: "" }],
+    ["elsewhere", language && category && { language: "", category: "" }],
+  ] as const) {
+    if (!changes) continue;
+    const { total } = await search(context, { ...state, ...changes }, { limit: 0 });
+    if (total) return action(t(label, t("count", total)), () => change(changes));
+  }
+}
+
+async function remediesFor(context: Context): Promise<Child[]> {
+  const { state, t, change } = context;
+  const outside = await offerOutside(context);
+  const isFiltered = state.filters.length + state.bounds.length > 0;
+  const reset = isFiltered && action(t("reset"), () => change({ filters: [], bounds: [] }));
+  return outside || reset ? [outside, reset] : [state.query.trim() && paragraph(t("advice"))];
+}
+
+export async function loadResults(context: Context, slice: Slice, options: ResultOptions): Promise<Batch> {
+  const { state, t } = context;
+  const { sections, prefer } = options;
+  const results = await search(context, state, { ...slice, sections, prefer: state.language ? undefined : prefer });
+  const { total, estimated, hits, correction, missing = [], facets } = results;
   // Drawing gets a task of its own, so that a key pressed meanwhile need not wait for both.
   await new Promise((resume) => setTimeout(resume));
 
   const query = state.query.trim();
-  const count = `${estimated ? "≈ " : ""}${t("count", total)}`;
-  const found = [count, correction && t("correction", correction.trim())].filter(Boolean).join(" · ");
-  const remedy = state.filters.length
-    ? button({ class: "action", click: () => change({ filters: [] }) }, t("reset"))
-    : h("p", { dir: "auto" }, t("advice"));
+  const found = [
+    `${estimated ? "≈ " : ""}${t("count", total)}`,
+    correction && t("correction", correction.trim()),
+    missing.length && t("missing", missing.join(", ")),
+  ];
+  // A hit shows what it was sorted or narrowed by.
+  const inUse = [...(sortOf(state)?.slice(0, 1) ?? []), ...state.bounds.map(([name]) => name)];
+  const looks = { ...options, fields: [...options.fields, ...inUse] };
   return {
-    summary: total ? found : t(query ? "empty" : "nothing", query),
-    menus: [languageMenu(context), total > 0 && sortMenu(context)],
-    above: showFacets(context, facets),
-    items: hits.map((hit) => showHit(hit, correction ?? query)),
+    summary: total ? found.filter(Boolean).join(" · ") : t(query ? "empty" : "nothing", query),
+    menus: [languageMenu(context), (total > 0 || !query) && sortMenu(context)],
+    above: [...showFacets(context, facets), (total > 1 || state.bounds.length > 0) && showRanges(context)],
+    items: hits.map((hit, at) => showHit(context, hit, slice.offset + at + 1, correction ?? query, looks)),
     total,
-    remedy: !total && remedy,
+    remedies: total ? undefined : await remediesFor(context),
+    outcome: { query, total, correction, missing },
   };
 }

@@ -6,6 +6,7 @@
 
 mod facets;
 mod grouping;
+mod preference;
 mod sorting;
 
 use super::filters::Filters;
@@ -16,7 +17,8 @@ use super::scoring::{ScoredPage, Scorer};
 use super::topk::{Candidates, Collector, Rank, Threshold, smallest};
 use crate::bundle::head::Head;
 use crate::bundle::late::Advanced;
-use crate::bundle::{BlockCache, groups};
+use crate::bundle::table::Entry;
+use crate::bundle::{BlockCache, groups, keys};
 use crate::error::Error;
 use grouping::Groups;
 use sorting::SortOrder;
@@ -27,9 +29,11 @@ pub(super) struct Reranker<'a> {
     filters: Filters<'a>,
     groups: Option<Groups>,
     sort_order: Option<SortOrder>,
+    /// The pages in the language that the request prefers.
+    preferred: Option<Entry>,
     has_words: bool,
     pages: u32,
-    /// `None` if the search has no groups, no sort and no facets.
+    /// `None` if the search has no groups, no facets and no order but that of the scores.
     advanced: Option<Advanced>,
 }
 
@@ -52,17 +56,32 @@ impl<'a> Reranker<'a> {
         request: &'a Request,
         filters: Filters<'a>,
     ) -> Self {
-        let is_advanced = filters.has_groups || request.sort.is_some() || head.site.has_filters;
+        let prefer = request.prefer.as_ref().filter(|_| head.site.languages.len() > 1);
+        let is_advanced = filters.has_groups || request.sort.is_some() || prefer.is_some() || head.site.has_filters;
         let advanced = is_advanced.then(|| Advanced::load(cache)).flatten();
         let groups = filters.has_groups.then(|| head.lexicon().table().get(cache, groups::KEY)).flatten();
         let groups =
             groups.zip(advanced).map(|(entry, advanced)| advanced.run(|| Groups::new(&entry, head.site.pages)));
+        let preferred = prefer.and_then(|tag| {
+            // All languages are asked for at once, as the module that picks one comes in the same round trip.
+            let languages = head.appendix().with_prefix(cache, &[keys::LANGUAGE]);
+            advanced?.run(|| preference::pages_in(head, languages, tag))
+        });
         let sort_order = request.sort.as_ref().and_then(|sort| SortOrder::look_up(head, cache, sort));
-        Self { request, filters, groups, sort_order, has_words: query.has_words(), pages: head.site.pages, advanced }
+        Self {
+            request,
+            filters,
+            groups,
+            sort_order,
+            preferred,
+            has_words: query.has_words(),
+            pages: head.site.pages,
+            advanced,
+        }
     }
 
     /// Fails if the request names a filter or a sort field that the site lacks.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn check(&mut self) -> Result<(), Error> {
         self.filters.check()?;
         match (&self.request.sort, &self.sort_order) {
             (Some(sort), None) => Err(Error::UnknownSort(sort.field.clone())),
@@ -94,10 +113,12 @@ impl<'a> Reranker<'a> {
 
     /// The results in their final order, up to the last hit.
     fn first_pages(&self, results: &[Rank]) -> Vec<u32> {
-        match self.sort_order.as_ref().zip(self.advanced) {
-            Some((order, advanced)) => advanced.run(|| order.first(results, self.depth())),
-            None => smallest(results, self.depth()).iter().map(|rank| rank.page()).collect(),
-        }
+        let reordered = || match &self.sort_order {
+            Some(order) => Some(order.first(results, self.depth())),
+            None => Some(preference::first(self.preferred.as_ref()?, results, self.depth())),
+        };
+        let by_score = || smallest(results, self.depth()).iter().map(|rank| rank.page()).collect();
+        self.advanced.and_then(|advanced| advanced.run(reordered)).unwrap_or_else(by_score)
     }
 
     /// Whether a search without words has something to list.
@@ -117,7 +138,7 @@ impl Collector for Reranker<'_> {
 
     /// A page with a low score may still be the version that stands for its group.
     fn needs_all_results(&self) -> bool {
-        self.sort_order.is_some() || self.groups.is_some()
+        self.sort_order.is_some() || self.preferred.is_some() || self.groups.is_some()
     }
 
     fn lists_all_pages(&self) -> bool {

@@ -25,6 +25,10 @@ impl Rank {
         Self(self.0 | DEMOTED)
     }
 
+    pub fn is_demoted(self) -> bool {
+        self.0 & DEMOTED != 0
+    }
+
     #[inline(always)]
     pub fn page(self) -> u32 {
         self.0 as u32

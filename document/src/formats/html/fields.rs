@@ -2,7 +2,8 @@
 
 use super::elements::{self, attribute, owner_attribute};
 use super::metadata::Metadata;
-use super::text;
+use super::technical::{is_technical, suits_a_sort_menu};
+use super::{structured, text};
 use crate::page::{Field, Fields, Filter};
 use crate::rules::FieldRule;
 use crate::web::has_token;
@@ -41,7 +42,25 @@ fn select(html: &Html, metadata: &Metadata, rule: &FieldRule) -> Option<Field> {
     })
 }
 
-/// Reads the page's own attributes, then what the `rules` select in it, and then what was `given` with it.
+fn rule_for<'a>(field: &Field, rules: &'a [FieldRule]) -> Option<&'a FieldRule> {
+    rules.iter().find(|rule| rule.name.eq_ignore_ascii_case(field.name.trim()))
+}
+
+/// What the page declares in Open Graph or schema.org, where the owner has neither set nor held back that field.
+fn declared(html: &Html, metadata: &Metadata, rules: &[FieldRule], is_set: impl Fn(&str) -> bool) -> Vec<Field> {
+    let as_ruled = |field: Field| match rule_for(&field, rules) {
+        _ if is_set(&field.name) || (field.name == "currency" && is_set("price")) => None,
+        None => Some(field),
+        Some(rule) => (rule.is_published && rule.selector.is_none()).then(|| Field {
+            filter: if rule.is_filter == Some(true) { Filter::Facet } else { Filter::No },
+            is_sort: rule.is_sort.unwrap_or(field.is_sort),
+            ..field
+        }),
+    };
+    structured::read(html, metadata, is_hidden).into_iter().filter_map(as_ruled).collect()
+}
+
+/// Reads the page's own attributes, then what the `rules` select in it, what was `given` with it, and what it declares.
 pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Field]) -> ExtractedFields {
     let ExtractedFields { mut meta, mut fields, mut warning, .. } = ExtractedFields::default();
     let elements = metadata.field_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?));
@@ -61,23 +80,34 @@ pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Fiel
     if captured.next().is_some() {
         warning = Some("it has more fields than the limit of 10,000, and the rest do not count");
     }
-    for Field { name, values, filter, is_sort, is_number } in
-        rules.iter().filter_map(|rule| select(html, metadata, rule)).chain(given.iter().cloned())
+    // A hit shows what it was sorted by.
+    let shown_sorts: Vec<_> = fields.sorts.iter().filter(|(name, _)| name != "title").cloned().collect();
+    let is_set = |name: &str| meta.iter().chain(&fields.sorts).any(|(own, _)| own.eq_ignore_ascii_case(name));
+    let declared = declared(html, metadata, rules, is_set);
+    for field in
+        rules.iter().filter_map(|rule| select(html, metadata, rule)).chain(given.iter().cloned()).chain(declared)
     {
+        // Programs can filter and sort by `sku`, but menus offer it only if the owner says so.
+        let (rule, is_technical) = (rule_for(&field, rules), is_technical(&field));
+        let is_listed = rule.and_then(|rule| rule.is_sort).unwrap_or(!is_technical && suits_a_sort_menu(&field));
+        let is_counted = rule.and_then(|rule| rule.is_filter).unwrap_or(!is_technical);
+        let Field { name, values, filter, is_sort, is_number } = field;
         let name = text::line([name.as_str()]);
         let values: Vec<_> =
             values.iter().map(|value| text::line([value.as_str()])).filter(|value| !value.is_empty()).collect();
         meta.extend((!values.is_empty()).then(|| (name.clone(), text::line([values.join(", ").as_str()]))));
         let sorted =
             values.first().filter(|_| is_sort).map(|value| if is_number { exact(value) } else { value.clone() });
-        fields.sorts.extend(sorted.map(|value| (name.clone(), value)));
+        let sorts = if is_listed { &mut fields.sorts } else { &mut fields.unlisted_sorts };
+        sorts.extend(sorted.map(|value| (name.clone(), value)));
         let filters = match filter {
             Filter::No => continue,
-            Filter::Uncounted => &mut fields.uncounted,
-            Filter::Facet => &mut fields.facets,
+            Filter::Facet if is_counted => &mut fields.facets,
+            _ => &mut fields.uncounted,
         };
         filters.extend(values.into_iter().map(|value| (name.clone(), value)));
     }
+    meta.extend(shown_sorts);
     // The first value of a name stands.
     meta.sort_by(|a, b| a.0.cmp(&b.0));
     meta.dedup_by(|a, b| a.0 == b.0);

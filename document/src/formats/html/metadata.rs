@@ -17,6 +17,7 @@ use url::Url;
 pub const GENERATOR: &str = "Findling";
 /// Anything longer is no language tag.
 const MAX_LANG_BYTES: usize = 100;
+const MAX_DECLARING_ELEMENTS: usize = 200;
 
 pub struct Metadata {
     pub title: String,
@@ -37,6 +38,8 @@ pub struct Metadata {
     pub has_marked_body: bool,
     /// The elements that carry a `meta`, `filter` or `sort` attribute.
     pub field_elements: Vec<NodeId>,
+    /// The elements that may hold Open Graph or schema.org data.
+    pub declaring_elements: Vec<NodeId>,
     is_noindex: bool,
     is_ours: bool,
     redirect: Option<Url>,
@@ -47,7 +50,7 @@ impl Metadata {
         let (mut title, mut canonical, mut directives) = (None, None, PageDirectives::default());
         let (mut main, mut marked, mut field_elements) = (Vec::new(), Vec::new(), Vec::new());
         let (mut top_headings, mut style_sheet) = (Vec::new(), StyleSheet::default());
-        let mut is_ours = false;
+        let (mut is_ours, mut declaring_elements) = (false, Vec::new());
         for node in html.tree.nodes().filter_map(ElementRef::wrap).filter(|node| node.value().name.ns == ns!(html)) {
             let element = node.value();
             let get = |name| attribute(element, name).unwrap_or_default();
@@ -69,6 +72,14 @@ impl Metadata {
                 }
                 local_name!("main") if attribute(element, "hidden").is_none() && is_live() => main.push(node.id()),
                 _ => {}
+            }
+            let declares = match element.name.local {
+                local_name!("meta") => get("property").contains(':') || get("name").contains(':'),
+                local_name!("script") => get("type").trim().eq_ignore_ascii_case("application/ld+json"),
+                _ => element.attrs.iter().any(|(name, _)| name.local == local_name!("itemscope")),
+            };
+            if declares && declaring_elements.len() < MAX_DECLARING_ELEMENTS {
+                declaring_elements.push(node.id());
             }
             for (name, value) in &element.attrs {
                 match elements::owner_attribute(&name.local) {
@@ -115,6 +126,7 @@ impl Metadata {
             top_headings,
             style_sheet,
             field_elements,
+            declaring_elements,
             is_noindex: directives.robots.noindex,
             is_ours,
         }

@@ -17,12 +17,15 @@ mod outlinks;
 mod parse;
 mod redirect;
 mod seams;
+mod structured;
+mod technical;
 mod tex;
 mod text;
 mod walk;
 
 pub use conventions::has_word;
 pub use metadata::GENERATOR;
+pub use structured::DECLARED_FIELDS;
 
 use super::RawPage;
 use crate::page::ExtractedPage;

@@ -1,7 +1,7 @@
 //! Sorts the pages into the categories that readers browse: by seed category, host and folder.
 
+use super::collation;
 use crate::corpus::{Corpus, Page};
-use crate::indexer::chinese;
 use findling_core::bundle::categories::{self, Category, ChildCategory, PAGES_PER_LISTING, PageLink};
 use findling_core::bundle::postings;
 use findling_core::bundle::table::Row;
@@ -34,7 +34,7 @@ fn levels(page: &Page) -> (Vec<String>, bool) {
 
 pub fn rows(corpus: &Corpus, analyzer: &Analyzer) -> Vec<Row> {
     let nodes = tree(&corpus.pages);
-    let alphabetical = |title: &str| chinese::sort_key(title, analyzer);
+    let alphabetical = |title: &str| collation::sort_key(title, analyzer);
     let mut rows = Vec::new();
     for (number, (path, node)) in (0..).zip(&nodes) {
         let child = |path| {

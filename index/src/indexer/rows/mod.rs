@@ -2,7 +2,9 @@
 
 pub mod appendix;
 pub mod categories;
+mod collation;
 pub mod filters;
 pub mod glossary;
+pub mod languages;
 pub mod sorting;
 pub mod vocabulary;

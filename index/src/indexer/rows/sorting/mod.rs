@@ -3,6 +3,7 @@
 mod chinese;
 mod dates;
 mod numbers;
+mod ranges;
 mod time_zones;
 
 use crate::corpus::{Corpus, Page};
@@ -10,6 +11,7 @@ use crate::report::Warning;
 use anyhow::{Result, ensure};
 use findling_core::bundle::keys;
 use findling_core::bundle::table::Row;
+use findling_core::bundle::values::Kind;
 use foldhash::HashSet;
 use rayon::prelude::*;
 use std::cmp::{Ordering, Reverse};
@@ -18,7 +20,7 @@ use std::collections::BTreeMap;
 pub use dates::DateOrder;
 pub use numbers::DecimalMark;
 
-/// The head names no more fields than this.
+/// The entry script names no more fields than this.
 const MAX_LISTED_FIELDS: usize = 100;
 const MAX_WARNINGS: usize = 10;
 
@@ -29,10 +31,16 @@ pub struct Notation {
     pub decimal_mark: Option<DecimalMark>,
 }
 
+/// The fields to offer to readers, in alphabetical order.
+pub struct SortNames {
+    pub all: Vec<String>,
+    pub numbers: Vec<String>,
+    pub dates: Vec<String>,
+}
+
 pub struct Sorts {
     pub rows: Vec<Row>,
-    /// Of the fields that most pages have, in alphabetical order.
-    pub names: Vec<String>,
+    pub names: SortNames,
     pub warnings: Vec<Warning>,
 }
 
@@ -42,7 +50,11 @@ struct Value<'a> {
     page: &'a Page,
     name: &'a str,
     text: &'a str,
+    is_listed: bool,
 }
+
+/// The kind of a field that is not text, and what each of its values means, if anything. A date is in seconds since 1970.
+type Quantities = (Kind, Vec<Option<f64>>);
 
 impl Value<'_> {
     fn warning(&self, what: &str) -> Warning {
@@ -53,36 +65,47 @@ impl Value<'_> {
 pub fn sort(corpus: &Corpus, notation: Notation) -> Result<Sorts> {
     let mut fields: BTreeMap<Vec<u8>, Vec<Value>> = BTreeMap::new();
     for (number, page) in (0..).zip(&corpus.pages) {
-        for (name, text) in &page.fields().sorts {
+        let listed = page.fields().sorts.iter().map(|field| (field, true));
+        for ((name, text), is_listed) in listed.chain(page.fields().unlisted_sorts.iter().map(|field| (field, false))) {
             let values = fields.entry(keys::key(keys::SORT, name.as_bytes())).or_default();
             if values.last().is_none_or(|last| last.number != number) {
-                values.push(Value { number, page, name, text });
+                values.push(Value { number, page, name, text, is_listed });
             }
         }
     }
-    let mut by_use: Vec<&Vec<Value>> = fields.values().collect();
+    let mut by_use: Vec<&Vec<Value>> = fields
+        .values()
+        .filter(|values| values.iter().filter(|value| value.is_listed).count() * 2 > values.len())
+        .collect();
     by_use.sort_by_key(|values| Reverse(values.len()));
     let mut names: Vec<String> = by_use.iter().take(MAX_LISTED_FIELDS).map(|values| values[0].name.into()).collect();
     names.sort_unstable();
 
     let row = |(key, values): (Vec<u8>, Vec<Value>)| {
         let mut warnings = Vec::new();
-        let ranks =
-            values.iter().zip(rank(&values, notation, &mut warnings)?).map(|(value, rank)| (value.number, rank));
+        let (ranks, quantities) = rank(&values, notation, &mut warnings)?;
+        let ranks = values.iter().zip(ranks).map(|(value, rank)| (value.number, rank));
         let bits = keys::write_sparse_column(&Vec::from_iter(ranks), corpus.pages.len());
-        Ok((Row { key, bits, ..Row::default() }, warnings))
+        let kind = quantities.as_ref().map(|(kind, _)| (values[0].name.to_owned(), *kind));
+        let mut rows = vec![Row { key, bits, ..Row::default() }];
+        rows.extend(quantities.map(|(kind, quantities)| ranges::row(values[0].name, kind, &quantities)));
+        Ok((rows, kind, warnings))
     };
     let done: Vec<Result<_>> = fields.into_par_iter().map(row).collect();
-    let (rows, warnings): (_, Vec<_>) = done.into_iter().collect::<Result<_>>()?;
+    let (rows, kinds, warnings): (Vec<_>, Vec<_>, Vec<_>) = done.into_iter().collect::<Result<_>>()?;
+    let [numbers, dates] = [Kind::Number, Kind::Date].map(|wanted| {
+        let listed = kinds.iter().flatten().filter(|(name, kind)| *kind == wanted && names.contains(name));
+        listed.map(|(name, _)| name.clone()).collect()
+    });
     let mut warnings = warnings.concat();
     if let Some(more) = warnings.len().checked_sub(MAX_WARNINGS).filter(|&more| more > 0) {
         warnings.splice(MAX_WARNINGS.., [Warning::new("sort fields", format!("{more} more warnings like these"))]);
     }
-    Ok(Sorts { rows, names, warnings })
+    Ok(Sorts { rows: rows.into_iter().flatten().collect(), names: SortNames { all: names, numbers, dates }, warnings })
 }
 
 /// Each value's rank from 1, or 0 for one that comes last in either direction.
-fn rank(values: &[Value], notation: Notation, warnings: &mut Vec<Warning>) -> Result<Vec<u32>> {
+fn rank(values: &[Value], notation: Notation, warnings: &mut Vec<Warning>) -> Result<(Vec<u32>, Option<Quantities>)> {
     let plain: Vec<String> = values.iter().map(|value| plain(value.text)).collect();
     let in_language = || plain.iter().zip(values).map(|(text, value)| (text.as_str(), &*value.page.lang));
     let dates: Vec<_> = in_language().map(|(text, lang)| dates::read(text, lang)).collect();
@@ -95,24 +118,25 @@ fn rank(values: &[Value], notation: Notation, warnings: &mut Vec<Warning>) -> Re
     let (typed, words) = (date_count.max(number_count), words.collect::<HashSet<_>>().len());
     // But a few titles such as "1984" do not make a field of numbers.
     if typed == 0 || words > typed * typed.min(3) {
-        return Ok(ranks(&Vec::from_iter(plain.iter().map(Some)), Ord::cmp));
+        return Ok((ranks(&Vec::from_iter(plain.iter().map(Some)), Ord::cmp), None));
     }
     let years = plain.iter().filter(|text| dates::read_bare(text).is_some()).count();
     let (keys, kind) = if date_count > 0 && date_count + years >= number_count - years.min(number_count) {
         let dates = dates.into_iter().zip(&plain).map(|(date, text)| date.or_else(|| dates::read_bare(text)));
-        (times(values, &Vec::from_iter(dates), notation.date_order, warnings)?, "date")
+        (times(values, &Vec::from_iter(dates), notation.date_order, warnings)?, Kind::Date)
     } else {
         let shown = notation.decimal_mark.or_else(|| numbers::shown_mark(numbers.iter().flatten()));
         let size =
             |(number, value): (&Option<numbers::Number>, &Value)| Some(number.as_ref()?.size(shown, &value.page.lang));
-        (numbers.iter().zip(values).map(size).collect(), "number")
+        (numbers.iter().zip(values).map(size).collect(), Kind::Number)
     };
     let mut others = values.iter().zip(&keys).filter(|(_, key)| key.is_none());
     if let Some((first, _)) = others.next() {
         let more = Some(others.count()).filter(|&more| more > 0).map(|more| format!(", as do {more} more"));
+        let kind = if kind == Kind::Date { "date" } else { "number" };
         warnings.push(first.warning(&format!("which is no {kind} and comes last{}", more.unwrap_or_default())));
     }
-    Ok(ranks(&keys, f64::total_cmp))
+    Ok((ranks(&keys, f64::total_cmp), Some((kind, keys))))
 }
 
 /// In small letters, with ASCII for full-width signs and one kind of space.

@@ -1,0 +1,3 @@
+import { runScenarios } from "./scenarios/all.js";
+
+runScenarios("Firefox");
