@@ -131,6 +131,15 @@ fn a_missing_or_shared_title_gives_way_to_the_heading() {
 }
 
 #[test]
+fn the_logos_heading_is_no_title() {
+    for logo in ["<header><h1><a href=/>Birds</a></h1></header>", "<div><h1>Birds</h1><h2>Since 1990</h2></div>"] {
+        let page = |name: &'static str| (name, format!("<title>Birds</title>{logo}<h2>About {name}</h2><p>{FILLER}"));
+        let site = Site::of(["herons", "storks", "cranes"].map(page));
+        assert_eq!(site.search("storks")["hits"][0]["title"], "About storks");
+    }
+}
+
+#[test]
 fn a_title_loses_the_sites_name_and_nothing_of_its_own() {
     let shop = |title: &'static str, heading: &'static str| {
         let page = |n: usize| {

@@ -88,7 +88,7 @@ impl Corpus {
         let versions = find_versions(&pages, options, &spool, report)?;
         versions.mark(&mut pages);
         number_sites(&mut pages, sources);
-        titles::settle(&mut pages);
+        titles::settle(&mut pages, &spool)?;
 
         let mut copies = copies::take(&mut pages, &mounts);
         aliases.append(&mut copies.aliases);

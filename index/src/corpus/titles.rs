@@ -1,18 +1,25 @@
 //! Gives each page a title, and finds the part of it that is the page's own.
 
 use super::Page;
+use crate::storage::spool::Spool;
+use anyhow::Result;
 use findling_core::text::primary_subtag;
+use findling_document::{PageText, Role};
 use foldhash::HashMap;
+use itertools::Itertools;
 use std::ops::Range;
 
 /// What stands between a page's name and the site's.
 const SEPARATORS: [&str; 13] = [" - ", " – ", " — ", " | ", " · ", " • ", " :: ", " » ", " / ", " (", ": ", "｜", "_"];
+/// A page's own heading is looked for among this many. The site's name and its motto may come first.
+const MAX_HEADINGS: usize = 4;
+const MAX_HEADING_BYTES: usize = 500;
 
-pub fn settle(pages: &mut [Page]) {
+pub fn settle(pages: &mut [Page], spool: &Spool) -> Result<()> {
     let mut sites: HashMap<u32, Vec<&mut Page>> = HashMap::default();
     pages.iter_mut().for_each(|page| sites.entry(page.site).or_default().push(page));
     for mut site in sites.into_values() {
-        replace_shared_titles(&mut site);
+        replace_shared_titles(&mut site, spool)?;
         // Each language of a site may have its own name for it.
         let mut languages: HashMap<String, Vec<&mut Page>> = HashMap::default();
         site.into_iter().for_each(|page| languages.entry(primary_subtag(&page.lang).into()).or_default().push(page));
@@ -21,6 +28,7 @@ pub fn settle(pages: &mut [Page]) {
             pages.into_iter().zip(own).for_each(|(page, own)| page.without_site_name = own);
         }
     }
+    Ok(())
 }
 
 fn count<'a>(items: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
@@ -29,17 +37,39 @@ fn count<'a>(items: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
     counts
 }
 
-/// A title that is missing, or that most pages share, gives way to the first heading.
-fn replace_shared_titles(site: &mut [&mut Page]) {
-    let titles = count(site.iter().map(|page| &*page.title));
-    let shared =
-        titles.into_iter().find(|&(_, pages)| pages >= 3 && pages * 2 > site.len()).map(|(title, _)| title.to_owned());
+/// A title that is missing, or that most pages share, gives way to the first heading that they do not share.
+fn replace_shared_titles(site: &mut [&mut Page], spool: &Spool) -> Result<()> {
+    let site_size = site.len();
+    let is_shared = |pages: usize| pages >= 3 && pages * 2 > site_size;
+    let shared = |counts: HashMap<&str, usize>| counts.into_iter().find(|it| is_shared(it.1)).map(|it| it.0.to_owned());
+    let shared_title = shared(count(site.iter().map(|page| &*page.title)));
+    let logo = shared(count(site.iter().map(|page| page.first_heading())));
+    let mut under_logo = Vec::new();
     for page in site {
         let heading = page.first_heading();
-        if !heading.is_empty() && (page.title.is_empty() || Some(&*page.title) == shared.as_deref()) {
+        if !heading.is_empty() && (page.title.is_empty() || Some(&*page.title) == shared_title.as_deref()) {
+            let is_logo = Some(heading) == logo.as_deref();
             page.title = heading.into();
+            under_logo.extend(is_logo.then_some(page));
         }
     }
+
+    let headings: Vec<Vec<String>> = under_logo.iter().map(|page| first_headings(page, spool)).try_collect()?;
+    let counts = count(headings.iter().flatten().map(String::as_str));
+    for (page, headings) in under_logo.into_iter().zip(&headings) {
+        let is_own = |heading: &&String| **heading != *page.title && !is_shared(counts[heading.as_str()]);
+        if let Some(own) = headings.iter().find(is_own) {
+            page.title = own.as_str().into();
+        }
+    }
+    Ok(())
+}
+
+fn first_headings(page: &Page, spool: &Spool) -> Result<Vec<String>> {
+    let content: PageText = spool.load(&page.content)?;
+    let headings =
+        content.paragraphs.iter().filter(|it| it.role == Role::Heading && it.range.len() <= MAX_HEADING_BYTES);
+    Ok(headings.map(|heading| content.text_of(heading)).take(MAX_HEADINGS).unique().map(String::from).collect())
 }
 
 /// Where a separator stands in `title`. An underscore is one only in Chinese titles.

@@ -73,13 +73,18 @@ class Surroundings {
     return [above && directive(above, whole, below), below && directive("", whole, below)];
   }
 
+  /** The blocks next to it in an excerpt may be far from it on the page, as those of a menu are. */
+  alone(): string {
+    return directive(tail(this.#left, 1), this.#match, head(this.#right, 1));
+  }
+
   inContext({ before, after }: Reach): string {
     const [left, right] = [this.#left.trim() || this.#above, this.#right.trim() || this.#below];
     return directive(tail(left, before), this.#match, head(right, after));
   }
 }
 
-function directives({ heading = "", text, marks }: Excerpt): string[] {
+function directives({ heading = "", text, marks }: Excerpt, hasAnchor: boolean): string[] {
   const lead = text.split(BREAK).find(Boolean) ?? "";
   // What follows a heading tells it from its copy in a table of contents.
   const afterHeading = heading ? [head(lead), head(lead, 1), ...PERMALINK_SIGNS].filter(Boolean) : [];
@@ -92,12 +97,14 @@ function directives({ heading = "", text, marks }: Excerpt): string[] {
     ...places.flatMap((place) => [...place.asShortBlock(), place.inContext(WIDE)]),
     ...LOPSIDED.map((reach) => places[0]?.inContext(reach) ?? ""),
     ...places.map((place) => place.inContext(NARROW)),
+    // Any place with the word is better than the page's top, but not better than its section.
+    hasAnchor ? "" : (places[0]?.alone() ?? ""),
   ].filter(Boolean);
 }
 
 export function withTextFragment(url: URL, excerpt: Excerpt): string {
   // A PDF viewer, or a browser without text fragments, would take it for a part of the anchor.
   if (!document.fragmentDirective || /\.pdf$/i.test(url.pathname)) return url.href;
-  const all = [...new Set(directives(excerpt))].join("&");
+  const all = [...new Set(directives(excerpt, url.hash !== ""))].join("&");
   return all ? `${url.href}${url.href.includes("#") ? "" : "#"}:~:${all}` : url.href;
 }
