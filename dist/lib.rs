@@ -62,6 +62,7 @@ stemmers! {
     "pl" polish,
     "pt" portuguese,
     "ro" romanian,
+    "ru" russian,
     "sr" serbian,
     "st" sesotho,
     "sv" swedish,

@@ -104,8 +104,11 @@ export function splitEngine(wasm, longGlue) {
     );
     return readFileSync(part);
   };
-  const late = LATE_MODULES.map((name) => {
-    const functions = reachedOnlyThrough(text, name);
+  const moved = new Set();
+  // The last first, as a module that is called from another is reached only through that one too.
+  const late = LATE_MODULES.toReversed().map((name) => {
+    const functions = reachedOnlyThrough(text, name).filter((name) => !moved.has(name));
+    for (const name of functions) moved.add(name);
     // As when a new compiler names or inlines functions in another way. Every reader would then download all the code.
     if (!functions.length) throw new Error(`the late module ${name} came out empty: no call of its \`run\` was found`);
     writeFileSync(list, functions.map((name) => short.get(name)).join("\n"));
@@ -115,5 +118,5 @@ export function splitEngine(wasm, longGlue) {
   });
   const primary = finish(engine);
   rmSync(folder, { recursive: true });
-  return { engine: primary, late, glue };
+  return { engine: primary, late: late.toReversed(), glue };
 }

@@ -27,14 +27,14 @@ fn joined_words_are_also_one_token() {
     assert_eq!(forms("std::io"), "std@0 io@1 std.io@0");
     assert_eq!(forms("--dry-run"), "dry@0 run@1 dryrun@0");
     assert_eq!(forms("lib-1.2"), "lib@0 1@1 lib1@0 2@2 1.2@1");
-    assert_eq!(forms("1-2 end."), "1@0 2@1 1-2@0 end@2");
+    assert_eq!(forms("1-2 ends."), "1@0 2@1 1-2@0 ends@2");
     assert_eq!(forms("Zoë’s l'eau"), "zoe@0 l@1 eau@2 leau@1");
 }
 
 #[test]
 fn unspaced_scripts_give_characters_and_pairs() {
     assert_eq!(forms("用Go写 书，好"), "用@0 go@1 写@2 书@3 写书@2 好@4");
-    assert_eq!(forms("ｶが"), "カ@0 が@1 カが@0");
+    assert_eq!(forms("ｶが"), "カ@0 カ\u{3099}@1 カカ\u{3099}@0");
 }
 
 #[test]

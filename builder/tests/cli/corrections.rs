@@ -94,3 +94,53 @@ fn a_wrong_chinese_character_is_corrected_by_sound() {
     );
     assert_eq!(site.search("权力")["correction"], serde_json::Value::Null);
 }
+
+#[test]
+fn a_rare_real_word_is_no_typo() {
+    let site =
+        Site::of([("a", "The table of a function, a column and an insert"), ("b", "Таблица и строка в колонке")]);
+    let words = ["sable", "junction", "junctions", "unction", "insect", "inset", "стрела", "коронка", "стройка"];
+    assert_corrections(&site, &words.map(|word| (word, None, "")));
+    assert_eq!(site.search("insect table")["missing"][0], "insect");
+}
+
+#[test]
+fn short_words_and_signs_follow_the_wrong_layout() {
+    let site = Site::of([("a", "Use order by in asp.net, as d e t f do"), ("b", "Жук уже в базе, и ин тоже")]);
+    assert_corrections(
+        &site,
+        &[
+            ("щквук ин", Some("order by"), "a"),
+            ("фызютуе", Some("asp.net"), "a"),
+            (";er d ,fpt", Some("жук в базе"), "b"),
+            ("e;t", Some("уже"), "b"),
+            ("order ,fpt", Some("order базе"), "b"),
+            ("d, e", None, "a"),
+        ],
+    );
+}
+
+#[test]
+fn pinyin_finds_chinese() {
+    let site = Site::of([
+        ("a", "备份数据库的方法"),
+        ("b", "中国银行在西安"),
+        ("c", "我们的绿色女王 change"),
+        ("d", "安装软件"),
+    ]);
+    assert_corrections(
+        &site,
+        &[
+            ("shujuku", Some("数据库"), "a"),
+            ("beifenshujuku", Some("备份数据库"), "a"),
+            ("shu ju ku", Some("数据库"), "a"),
+            ("shujuk", Some("数据库"), "a"),
+            ("YinHang", Some("银行"), "b"),
+            ("xi'an", Some("西安"), "b"),
+            ("lvse change", Some("绿色 change"), "c"),
+            ("安装ruanjian", Some("安装软件"), "d"),
+            ("women", None, ""),
+            ("zhuozi", None, ""),
+        ],
+    );
+}

@@ -19,7 +19,7 @@ fn the_overview_counts_what_the_bundle_holds() {
     for part in [
         "Pages:     2\n",
         "en (1), ru (1)",
-        "7, with 7 postings and 8 positions",
+        "8, with 8 postings and 8 positions",
         "Gamma compression ratio: ",
         "passages\n",
         top,

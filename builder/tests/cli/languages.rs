@@ -112,6 +112,9 @@ fn a_bundle_carries_only_the_stemmers_of_its_languages() {
         script.split_once("stemmers:{").unwrap().1[..2].to_owned()
     };
     assert_eq!(["en-GB", "ru", "zh", "pt-BR", "nb"].map(stemmers), ["}}", "}}", "}}", "pt", "no"]);
+    let russian = Site::of([("a", "Текст")]);
+    let script = russian.path("site/findling/findling.js");
+    assert!(std::fs::read_to_string(script).unwrap().contains("stemmers:{ru:"));
 }
 
 #[test]

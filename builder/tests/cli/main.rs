@@ -31,5 +31,6 @@ mod settings;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod sorting;
+mod spellings;
 mod support;
 mod versions;

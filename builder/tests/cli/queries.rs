@@ -58,6 +58,34 @@ fn a_flag_that_the_site_has_is_text() {
 }
 
 #[test]
+fn a_flag_is_one_only_beside_its_command() {
+    let site = Site::of([
+        ("a", titled("Sorting", "<p>Sort files by name")),
+        ("b", titled("Order", "<p>Sort rows by size")),
+        ("c", titled("Recipes", "<pre>find . -type f -name x</pre>")),
+        ("d", titled("tar", &format!("<p>{}<dt>-xzf<dd>Unpacks", FILLER.repeat(3)))),
+    ]);
+    assert_eq!(["sort -name", "find -name", "tar -xzf", "-name"].map(|query| site.first(query)), ["b", "c", "d", "c"]);
+    assert_eq!(site.find("sort -name"), "b");
+}
+
+#[test]
+fn the_glossary_applies_inside_or() {
+    let site = Site::unbuilt([("a", "A sofa"), ("b", "A lamp"), ("c", "A rug")]);
+    site.write("glossary.csv", "couch,sofa\n");
+    site.write("findling.toml", "glossary = 'glossary.csv'");
+    site.build(&[]);
+    assert_eq!([site.find_set("couch OR lamp"), site.find_set("\"couch\" OR lamp")], ["a b", "b"]);
+}
+
+#[test]
+fn a_phrase_may_repeat_its_words() {
+    let site = Site::of([("a", "la ".repeat(40)), ("b", "la ".repeat(39) + "di la")]);
+    let phrase = |count| format!("\"{}\"", "la ".repeat(count));
+    assert_eq!([39, 40, 390].map(|count| site.find_set(&phrase(count))), ["a b", "a", ""]);
+}
+
+#[test]
 fn site_knows_the_base_url() {
     let site = Site::unbuilt([("en/a", "tea")]);
     site.build(&["--base-url", "https://www.example.org/docs/"]);

@@ -28,6 +28,11 @@ pub struct Site {
     /// How many of the last pages are copies of earlier ones. Only a search within a part of the site looks at them.
     pub copies: u32,
     pub has_glossary: bool,
+    /// Whether any term is Cyrillic, is Chinese, or is [reversed](crate::text::variants::reversed_key). If not, a search loads
+    /// no code for such terms.
+    pub has_cyrillic: bool,
+    pub has_chinese: bool,
+    pub has_compounds: bool,
     /// The languages by which words are stemmed.
     pub stemmers: Vec<Language>,
     /// The languages that pages name.

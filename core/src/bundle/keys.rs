@@ -3,9 +3,6 @@
 
 use super::sorted_keys::MAX_KEY_BYTES;
 
-/// In front of a term that pages write as a flag, as in `rm -rf`.
-pub const FLAG: char = '#';
-
 // In the lexicon, as every search of a site that has them needs them:
 
 /// The pages that have a value of a filter. The plain bytes are `name\0value`. A filter that is no facet is in the
@@ -35,6 +32,9 @@ pub const LISTING: u8 = 8;
 pub const WORDS: u8 = 9;
 pub const SYLLABLES: u8 = 10;
 pub const PARTNERS: u8 = 11;
+pub const PINYIN: u8 = 20;
+/// See [`super::real_words`].
+pub const REAL_WORDS: u8 = 21;
 
 /// The key for `name` among the entries of one `kind`. A name that is too long is cut.
 pub fn key(kind: u8, name: &[u8]) -> Vec<u8> {

@@ -5,7 +5,8 @@
 //! only way in: after compiling, `web/split-engine.js` moves into the module every function that is reached only through
 //! that `run`. Code that is also called from elsewhere simply stays in the engine.
 //!
-//! To add a module, add its name to the list below, where the build scripts read it too.
+//! To add a module, add its name to the list below, where the build scripts read it too. A module that is called from another comes
+//! after that one.
 
 use super::cache::BlockCache;
 use std::future::poll_fn;
@@ -54,8 +55,14 @@ macro_rules! late_modules {
 }
 
 late_modules! {
-    /// Corrections, query operators, the glossary, filters, sorting, versions, browsing and long lists.
+    /// Query operators, symbols, the glossary, filters, sorting, versions, browsing and long lists.
     Advanced,
+    /// For words that no page has. It is called from `Advanced`.
+    Corrections,
+    /// Corrects homophones and reads pinyin. It is called from `Corrections`.
+    Chinese,
+    /// German compounds, Hebrew and Arabic prefixes, and unfinished Korean syllables.
+    OtherScripts,
 }
 
 impl Module {

@@ -10,6 +10,7 @@ use super::long_lists::{ChunkKind, chunk_key};
 use super::postings::{self, Posting};
 use super::sections::{PerSection, Section};
 use super::table::{Entry, Table};
+use crate::text::without_accents;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -26,10 +27,11 @@ struct Edit<'a> {
 
 #[derive(Default, Serialize, Deserialize)]
 struct Info<'a> {
-    /// The term's forms, the most frequent first. None listed means that the key is the only one.
+    /// The term's forms with their accents, the most frequent first. None listed means that the key is the only one.
     #[serde(borrow)]
     forms: Vec<Edit<'a>>,
-    /// The other terms that have the key as a form. They let a prefix reach past the end of a stem.
+    /// The other terms that the key stands for. Mostly they have it as a form, which lets a prefix reach past the end of a
+    /// stem. They also lead from `mice` to `mouse`.
     aliases: Vec<Edit<'a>>,
     /// The bits are the postings and then this many bytes of positions.
     inline_positions: u32,
@@ -41,6 +43,8 @@ struct Info<'a> {
 pub struct Term {
     entry: Entry,
     pub forms: Vec<Vec<u8>>,
+    /// The same with their accents. See [`crate::text::spelling`].
+    pub spellings: Vec<Vec<u8>>,
     pub aliases: Vec<Vec<u8>>,
     postings_length: usize,
     /// From 0 to 1.
@@ -58,9 +62,21 @@ impl Term {
                 .collect()
         };
         let postings_length = entry.bits().len().checked_sub(info.inline_positions as usize)?;
-        let forms = if info.forms.is_empty() && postings_length > 0 { vec![key.to_vec()] } else { apply(&info.forms) };
+        let spellings =
+            if info.forms.is_empty() && postings_length > 0 { vec![key.to_vec()] } else { apply(&info.forms) };
+        let forms = spellings
+            .iter()
+            .map(|spelling| without_accents(str::from_utf8(spelling).unwrap_or_default()).into())
+            .collect();
         let aliases = apply(&info.aliases);
-        Some(Self { forms, aliases, postings_length, word_probability: f32::from(info.word_probability) / 15.0, entry })
+        Some(Self {
+            forms,
+            spellings,
+            aliases,
+            postings_length,
+            word_probability: f32::from(info.word_probability) / 15.0,
+            entry,
+        })
     }
 
     pub fn key(&self) -> &[u8] {

@@ -15,6 +15,7 @@ pub mod passages;
 pub mod positions;
 pub mod postings;
 pub mod ranking;
+pub mod real_words;
 pub mod sections;
 mod sorted_keys;
 pub mod table;

@@ -6,40 +6,20 @@
 use super::keys;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy)]
-pub enum Frequency {
-    /// The binary logarithm of the number of pages that have the word.
-    OnSite(u8),
-    /// A common word of the language that no page has. It is listed so that it is not taken for a typo.
-    Absent,
-}
-
-impl Frequency {
-    const ABSENT_BYTE: u8 = b'-';
-
-    pub fn of(pages: usize) -> Self {
-        Self::OnSite(commonness(pages))
-    }
-}
-
+/// The binary logarithm of a number of pages.
 pub fn commonness(pages: usize) -> u8 {
     pages.max(1).ilog2() as u8
 }
 
-/// The words filed under one key. Each is a line, with one byte for its frequency in front.
-pub fn words(plain: &[u8]) -> impl Iterator<Item = (&str, Frequency)> {
-    plain.split(|&byte| byte == b'\n').filter_map(|line| {
-        let (&first, word) = line.split_first()?;
-        let frequency = first.checked_sub(b'0').map_or(Frequency::Absent, Frequency::OnSite);
-        Some((str::from_utf8(word).ok()?, frequency))
-    })
+/// The words filed under one key, each with its [`commonness`]. Each is a line, with a digit for that in front.
+pub fn words(plain: &[u8]) -> impl Iterator<Item = (&str, u8)> {
+    plain
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| Some((str::from_utf8(line.get(1..)?).ok()?, line[0].wrapping_sub(b'0'))))
 }
 
-pub fn push_word(plain: &mut Vec<u8>, word: &str, frequency: Frequency) {
-    plain.push(match frequency {
-        Frequency::OnSite(commonness) => b'0' + commonness,
-        Frequency::Absent => Frequency::ABSENT_BYTE,
-    });
+pub fn push_word(plain: &mut Vec<u8>, word: &str, pages: usize) {
+    plain.push(b'0' + commonness(pages));
     plain.extend(word.bytes().chain([b'\n']));
 }
 
@@ -69,4 +49,20 @@ pub struct Partner<Text> {
 /// The entry is a `Vec<Partner>`.
 pub fn partners_key(c: char) -> Vec<u8> {
     keys::key(keys::PARTNERS, c.encode_utf8(&mut [0; 4]).as_bytes())
+}
+
+/// The entry has the site's syllables in pinyin, with spaces between.
+pub const SYLLABLE_LIST_KEY: &[u8] = &[keys::PINYIN];
+
+/// Two characters that stand together in the site's words.
+#[derive(Serialize, Deserialize)]
+pub struct SpelledPair {
+    pub first: char,
+    pub second: char,
+    pub commonness: u8,
+}
+
+/// The entry is a `Vec<SpelledPair>` of the pairs that are read as these two syllables.
+pub fn pinyin_key(first: &[u8], second: &[u8]) -> Vec<u8> {
+    keys::key(keys::PINYIN, &[first, b" ", second].concat())
 }

@@ -4,6 +4,7 @@
 //! | Stage | Job |
 //! |---|---|
 //! | `query/` | parses the query, looks its words up, and corrects those that no page has |
+//! | `filters.rs` | works out which pages the filters, the category, the language and `site:` let through |
 //! | `scoring/` | weighs the query's clauses, and scores one page |
 //! | `topk/` | scores the pages that match, and skips those that cannot reach the first hits |
 //! | `rerank/` | turns scored pages into results: one for each group of versions, in their order, with facets |
@@ -34,9 +35,9 @@ use crate::bundle::long_lists::BUCKET_PAGES;
 use crate::error::Error;
 use crate::index::Index;
 use filters::Filters;
-use query::{Decoder, Plan, Query};
+use query::{Decoder, Plan, Repairs};
 use rerank::Reranker;
-use scoring::{PageRanks, QueryWeight, Scorer, missing_words};
+use scoring::{PageRanks, QueryWeight, Scorer};
 use snippet::PendingHit;
 
 const MAX_QUERY_CHARS: usize = 2000;
@@ -48,25 +49,16 @@ impl Index {
             return Err(Error::QueryTooLong);
         }
         // All in one read, so that their blocks come in one round trip.
-        let (mut query, mut plan, mut reranker, pageranks) = self
+        let (query, mut plan, mut reranker, pageranks) = self
             .read(|cache| {
-                let query = Query::read(head, cache, &request.query);
-                let plan = Plan::look_up(head, cache, &query);
+                let (query, plan) = Plan::read(head, cache, &request.query);
                 let filters = Filters::look_up(head, cache, &query, request);
                 let reranker = Reranker::look_up(head, cache, &query, request, filters);
                 (query, plan, reranker, PageRanks::look_up(head, cache, request.explain))
             })
             .await?;
         reranker.check()?;
-        let correction = self.read(|cache| query::correct(cache, &query, &plan)).await?;
-        if let Some(corrected) = &correction {
-            (plan, query) = self
-                .read(|cache| {
-                    let query = Query::read(head, cache, corrected);
-                    (Plan::look_up(head, cache, &query), query)
-                })
-                .await?;
-        }
+        let Repairs { correction, missing } = query::repair(self, &query, &mut plan).await?;
 
         // Without words there are no scores to bound, so the long lists of exclusions are read whole.
         let buckets: Vec<u32> =
@@ -94,7 +86,7 @@ impl Index {
             estimated: ranked.is_estimate.then_some(true),
             hits,
             correction,
-            missing: missing_words(&query.text, &plan, &weight),
+            missing,
             facets: ranked.facets,
         })
     }

@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
 pub struct Language([u8; 2]);
 
 impl Language {
-    /// Stems Latin words as English and Cyrillic ones as Russian. Both stemmers are in the engine.
+    /// Stems Latin words as English and Cyrillic ones as Russian. The English stemmer is in the engine.
     pub const DEFAULT: Self = Self(*b"en");
+    /// No page has this language, since every page's Cyrillic words are stemmed as Russian. It names the stemmer.
+    pub const RUSSIAN: Self = Self(*b"ru");
 
     /// The language for a page's `lang`, in small letters.
     #[cfg(not(target_arch = "wasm32"))]
@@ -25,6 +27,11 @@ impl Language {
 
     pub fn code(&self) -> &str {
         str::from_utf8(&self.0).unwrap_or_default()
+    }
+
+    /// Whether it writes compounds as one word.
+    pub fn has_compounds(self) -> bool {
+        matches!(&self.0, b"da" | b"de" | b"et" | b"fi" | b"hu" | b"nl" | b"no" | b"sv")
     }
 
     fn is_written_in(self, script: Script) -> bool {
@@ -69,7 +76,7 @@ pub fn stem(token: &str, form: &str, language: Language) -> String {
             stem_accented(token, form, language)
         }
         Some(Script::Latin) => Some(Stemmer::new(Algorithm::English).stem(form).into_owned()),
-        Some(Script::Cyrillic) => Some(stem_russian(form)),
+        Some(Script::Cyrillic) => stem_russian(form),
         _ => None,
     };
     stem.filter(|stem| !stem.is_empty()).unwrap_or_else(|| form.into())
@@ -77,12 +84,11 @@ pub fn stem(token: &str, form: &str, language: Language) -> String {
 
 /// Snowball leaves the vowel that comes and goes in рисунок and рисунка, ячеек and ячейка, or
 /// узел and узла. It is dropped from every stem that could have one, so all forms agree.
-fn stem_russian(form: &str) -> String {
-    let stemmer = Stemmer::new(Algorithm::Russian);
-    let mut stem = stemmer.stem(form).into_owned();
+fn stem_russian(form: &str) -> Option<String> {
+    let mut stem = platform::stem(Language::RUSSIAN.code(), form)?;
     // One pass takes система to систем, but систем to сист.
     if stem.chars().count() >= 5 {
-        stem = stemmer.stem(&stem).into_owned();
+        stem = platform::stem(Language::RUSSIAN.code(), &stem)?;
     }
     let mut letters = stem.chars();
     if let (Some(last @ ('к' | 'ц' | 'л')), Some('о' | 'е' | 'ь' | 'й')) = (letters.next_back(), letters.next_back())
@@ -91,12 +97,16 @@ fn stem_russian(form: &str) -> String {
         stem.truncate(letters.as_str().len());
         stem.push(last);
     }
-    stem
+    Some(stem)
 }
 
 /// Most stemmers know endings by their accents, so those come off only afterwards.
 fn stem_accented(token: &str, form: &str, language: Language) -> Option<String> {
-    let is_plain = !token.is_ascii() && !token.chars().any(|c| matches!(c, '-' | '‐' | '‑' | '\'' | '’'));
+    // In scripts other than Latin, Greek and Cyrillic, folding only unifies spellings that must stem alike.
+    let is_plain = !token.is_ascii()
+        && token
+            .chars()
+            .all(|c| !matches!(c, '-' | '‐' | '‑' | '\'' | '’' | 'ʼ' | ' ' | '\u{530}'..'\u{1E00}' | '\u{2000}'..));
     let word = if is_plain { platform::lowercase(token) } else { form.into() };
     let mut stem = String::new();
     platform::stem(language.code(), &word)?.chars().for_each(|c| fold_char(c, &mut stem));

@@ -3,6 +3,7 @@
 
 use frostem::Stemmer;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 pub fn compose(text: &str) -> String {
     if is_nfc(text) { text.into() } else { text.nfc().collect() }
@@ -22,6 +23,10 @@ pub(crate) fn lowercase(text: &str) -> String {
 
 pub(super) fn is_mark(c: char) -> bool {
     unicode_normalization::char::is_combining_mark(c)
+}
+
+pub(super) fn is_decimal_digit(c: char) -> bool {
+    c.general_category() == GeneralCategory::DecimalNumber
 }
 
 pub(super) fn is_alphanumeric(c: char) -> bool {

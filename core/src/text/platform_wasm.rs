@@ -40,6 +40,10 @@ pub(super) fn is_mark(c: char) -> bool {
     matches(r"\p{M}", c)
 }
 
+pub(super) fn is_decimal_digit(c: char) -> bool {
+    matches(r"\p{Nd}", c)
+}
+
 pub(super) fn is_alphanumeric(c: char) -> bool {
     matches(r"[\p{Alphabetic}\p{N}]", c)
 }

@@ -1,9 +1,11 @@
 //! Finds the tokens of a text. Tokens overlap: `maxDelay` gives `max`, `Delay` and `maxDelay`.
 
-use super::chars::{Class, class};
+use super::chars::{Class, class, is_kana, is_raised_digit};
+use super::stop_words::is_stop_word;
 
 /// Longer words, such as base64 data, take a position but are not tokens.
 const MAX_TOKEN_BYTES: usize = 160;
+const MAX_UNIT_LETTERS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -12,8 +14,13 @@ pub enum Kind {
     Identifier,
     /// One part of an identifier.
     Part,
-    /// Words joined by hyphens or apostrophes, or by dots or `::`.
+    /// Words that may be typed as one: those joined by hyphens, apostrophes, dots or `::`, the groups of a long number,
+    /// and a number with its unit or its name.
     Compound,
+    /// A name with the sign in front of it: `@media`, `.NET` or `-rf`.
+    Signed,
+    /// An emoji or an operator. [`tokenize`] gives none: see [`super::for_each_symbol`].
+    Symbol,
     /// One character of a script without spaces.
     Char,
     /// Two such characters in a row. Any run of them can be found through its pairs.
@@ -54,6 +61,10 @@ pub fn tokenize(text: &str, tokens: &mut Vec<Token>) -> (u32, u32) {
             Class::Unspaced => {
                 scanner.here =
                     Cursor { at: start.at + c.len_utf8(), position: start.position + 1, slot: start.slot + 1 };
+                if is_kana(c) {
+                    scanner.here.at +=
+                        scanner.peek(0).filter(|&mark| class(mark) == Class::Mark).map_or(0, char::len_utf8);
+                }
                 scanner.emit(Kind::Char, start);
                 if let Some(first) = last_char.replace(start) {
                     scanner.emit(Kind::Pair, first);
@@ -66,14 +77,29 @@ pub fn tokenize(text: &str, tokens: &mut Vec<Token>) -> (u32, u32) {
             }
             _ => {
                 last_char = None;
-                if !scanner.plain_words() {
-                    scanner.here.at += usize::from(is_version(scanner.rest()));
-                    scanner.joined_words();
+                let sign = sign_length(&text.as_bytes()[..start.at]) * usize::from(!c.is_ascii_digit());
+                if sign > 0 || !scanner.plain_words() {
+                    scanner.here.at += usize::from(sign == 0 && is_version(scanner.rest()));
+                    scanner.joined_words(sign);
                 }
             }
         }
     }
     (scanner.here.position, scanner.here.slot)
+}
+
+/// How many bytes at the end of `before` are a sign that belongs to the name after it.
+#[inline(always)]
+fn sign_length(before: &[u8]) -> usize {
+    let (rest, length) = match before {
+        [rest @ .., b':', b':'] => (rest, 2),
+        [rest @ .., b'@' | b'.' | b'#' | b'$' | b':' | b'%' | b'\\' | b'&' | b'!' | b'-'] => (rest, 1),
+        _ => return 0,
+    };
+    // Anything but ASCII may be Chinese, which has no spaces, or a quotation mark. After a Russian letter it is punctuation.
+    let follows_space =
+        matches!(rest, [] | [.., b' ' | b'\n' | b'(' | b'[' | b'{' | b'"' | b'\''] | [.., 0xE2..=0xEF, _, _]);
+    if follows_space { length } else { 0 }
 }
 
 /// `v1.2` is `1.2`.
@@ -100,6 +126,10 @@ struct Scanner<'a> {
 enum Joint {
     Hyphen,
     Dot,
+    /// The comma or the space in `1,000` and `1 000`.
+    Thousands,
+    /// The space in `750 ml`.
+    Unit,
 }
 
 impl Scanner<'_> {
@@ -147,18 +177,29 @@ impl Scanner<'_> {
         }
     }
 
-    /// Scans words as long as joints link them. Each run with one kind of joint is a compound.
-    fn joined_words(&mut self) {
+    /// Scans words as long as joints link them. Each run with one kind of joint is a compound. `sign` is how many bytes before
+    /// the first word are its sign.
+    fn joined_words(&mut self, sign: usize) {
+        let signed = Cursor { at: self.here.at - sign, ..self.here };
         let mut run = None;
         loop {
-            let start = self.here;
+            let (start, name) = (self.here, self.tokens.last().copied());
             self.word();
-            let next = self.joint();
+            let digits =
+                Some(&self.text.as_bytes()[start.at..self.here.at]).filter(|word| word.iter().all(u8::is_ascii_digit));
+            let next = self.joint(digits.map_or(0, <[u8]>::len), run.map(|(joint, _)| joint));
             if let Some((joint, from)) = run
                 && next.is_none_or(|(next, _)| next != joint)
             {
                 self.emit(Kind::Compound, from);
                 run = None;
+            }
+            // `RFC 9110` and `Python 3` are also typed without their space.
+            if let Some(name) = name.filter(|name| digits.is_some() && self.is_name_before(name, start.at)) {
+                self.emit(Kind::Compound, Cursor { at: name.start, position: name.position, slot: name.slot });
+            }
+            if sign > 0 && self.here.slot > signed.slot && (start.slot == signed.slot || next.is_none()) {
+                self.emit(Kind::Signed, signed);
             }
             let Some((joint, bytes)) = next else { return };
             run.get_or_insert((joint, start));
@@ -166,11 +207,40 @@ impl Scanner<'_> {
         }
     }
 
-    fn joint(&self) -> Option<(Joint, usize)> {
-        let (joint, bytes) = match self.peek(0)? {
-            c @ ('-' | '‐' | '‑' | '\'' | '’') => (Joint::Hyphen, c.len_utf8()),
+    /// Whether `token` is a word with a capital, and only a space lies between it and `at`.
+    fn is_name_before(&self, token: &Token, at: usize) -> bool {
+        let text = token.text(self.text).as_bytes();
+        matches!(token.kind, Kind::Word | Kind::Identifier)
+            && self.text.as_bytes().get(token.end..at) == Some(b" ")
+            && text.iter().any(u8::is_ascii_uppercase)
+            && text.iter().all(u8::is_ascii_alphabetic)
+    }
+
+    /// What links the word that ends here to the next, and its length. `digits` is the word's length if it is a number, and
+    /// `before` is the joint before it.
+    fn joint(&self, digits: usize, before: Option<Joint>) -> Option<(Joint, usize)> {
+        let c = self.peek(0)?;
+        let (joint, bytes) = match c {
+            // With the half-space of Persian, which readers type as a space, as itself, or not at all.
+            '-' | '‐' | '‑' | '\'' | '’' | 'ʼ' | '\u{200C}' => (Joint::Hyphen, c.len_utf8()),
             '.' => (Joint::Dot, 1),
             ':' if self.rest().starts_with(b"::") => (Joint::Dot, 2),
+            ',' | ' ' | '\u{A0}' | '\u{2009}' | '\u{202F}' if digits > 0 => {
+                let after = &self.text[self.here.at + c.len_utf8()..];
+                let word =
+                    &after[..after.chars().take_while(|&c| class(c).is_word()).take(5).map(char::len_utf8).sum()];
+                // India groups by twos, but for the last three digits.
+                let is_group = word.bytes().all(|byte| byte.is_ascii_digit())
+                    && (word.len() == 3 || (c == ',' && word.len() == 2 && after.as_bytes().get(2) == Some(&b',')));
+                let is_unit = c != ','
+                    && word.chars().count() <= MAX_UNIT_LETTERS
+                    && !word.bytes().any(|byte| byte.is_ascii_digit());
+                match before {
+                    None | Some(Joint::Thousands) if is_group && digits <= 3 => (Joint::Thousands, c.len_utf8()),
+                    _ if is_unit && !is_stop_word(word) => (Joint::Unit, c.len_utf8()),
+                    _ => return None,
+                }
+            }
             _ => return None,
         };
         self.class_at(bytes).is_word().then_some((joint, bytes))
@@ -217,6 +287,12 @@ impl Scanner<'_> {
                 (Class::Upper | Class::Digit, Class::Upper) if self.starts_capitalised_word(c.len_utf8()) => break,
                 (_, Class::Lower | Class::Upper | Class::Digit) => last = current,
                 (_, Class::Mark) => {}
+                // After a longer word it is a footnote, and after a number a power.
+                (Class::Lower | Class::Upper, Class::Other)
+                    if is_raised_digit(c) && self.text[start.at..self.here.at].chars().count() <= 2 =>
+                {
+                    last = Class::Digit
+                }
                 _ => break,
             }
             self.here.at += c.len_utf8();

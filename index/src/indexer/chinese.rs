@@ -6,8 +6,9 @@
 
 use findling_core::text::{Analyzer, Kind, Token, is_han};
 use hanconv::RawDictionary;
+use itertools::Itertools;
 use jieba_rs::Jieba;
-use pinyin::ToPinyin;
+use pinyin::{ToPinyin, ToPinyinMulti};
 use std::sync::OnceLock;
 
 /// jieba with the owner's words. It is loaded only when a site has Chinese.
@@ -42,6 +43,12 @@ impl Words {
 /// A character's pinyin, without the tone.
 pub fn syllable(c: char) -> Option<&'static str> {
     c.to_pinyin().map(|sound| sound.plain())
+}
+
+/// A character's usual reading and up to two others, as they are typed: ü is `v`.
+pub fn readings(c: char) -> Vec<String> {
+    let all = c.to_pinyin_multi().into_iter().flatten().map(|reading| reading.plain().replace('ü', "v"));
+    all.filter(|reading| reading.is_ascii()).unique().take(3).collect()
 }
 
 /// Whether it is among the 6,763 characters of GB 2312, whose two bytes are both above 0xA0.

@@ -10,6 +10,7 @@ use findling_common::Progress;
 use findling_core::bundle::long_lists::{self, ChunkKind};
 use findling_core::bundle::postings::Posting;
 use findling_core::bundle::{lexicon, positions};
+use findling_core::text::without_accents;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -20,6 +21,8 @@ pub struct Term {
     pub key: String,
     /// The most frequent first.
     pub forms: Vec<String>,
+    /// The same with their accents. Empty if none has any.
+    pub spellings: Vec<String>,
     pub word_probability: f32,
     pub pages: usize,
     /// A short list, or the champion list of a long one.
@@ -81,7 +84,11 @@ fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term>
     let occurrences: u64 = forms.iter().map(|(_, count)| count).sum();
     let word_probability =
         parts.iter().map(|part| part.word_probability).sum::<u64>() as f32 / (100 * occurrences) as f32;
-    let forms = forms.iter().map(|&(form, _)| form.into()).collect();
+    let mut spellings: Vec<String> = forms.iter().map(|&(form, _)| form.into()).collect();
+    let forms: Vec<String> = spellings.iter().map(|spelling| without_accents(spelling)).collect();
+    if spellings == forms {
+        spellings = Vec::new();
+    }
     let key = parts[0].key.clone();
     let chunks =
         lists::seal_chunks(&split, ChunkKind::Postings, &key, |range| long_lists::write_chunk(&list[range]), spool)?;
@@ -90,5 +97,14 @@ fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term>
         Some(bytes) => Positions::Block(spool.put(&lexicon::seal_list(key.as_bytes(), &bytes))?),
         None => Positions::Chunks(lists::seal_chunks(&split, ChunkKind::Positions, &key, write_positions, spool)?),
     };
-    Ok(Term { key, forms, word_probability, pages: list.len(), postings: spool.put(&split.inline)?, chunks, positions })
+    Ok(Term {
+        key,
+        forms,
+        spellings,
+        word_probability,
+        pages: list.len(),
+        postings: spool.put(&split.inline)?,
+        chunks,
+        positions,
+    })
 }

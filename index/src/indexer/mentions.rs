@@ -2,8 +2,7 @@
 
 use super::chinese::Segmenter;
 use super::invert::{Field, Inverter, Mention};
-use findling_core::bundle::keys::FLAG;
-use findling_core::text::{Kind, Token};
+use findling_core::text::{Kind, Token, for_each_symbol};
 
 /// Adds the `tokens` of `text`, which `segmenter` has seen. `locate` says where each stands, and what it counts for there.
 pub fn add(
@@ -13,44 +12,50 @@ pub fn add(
     inverter: &mut Inverter,
     locate: impl Fn(&Token, Mention) -> Mention,
 ) {
-    for (index, token) in tokens.iter().enumerate() {
-        let word_probability =
-            if matches!(token.kind, Kind::Char | Kind::Pair) { segmenter.word_probability(token) } else { 0.0 };
+    let mention = |token: &Token, word_probability: f32| {
         let count = match token.kind {
-            Kind::Part => 0.5,
-
+            Kind::Part | Kind::Symbol | Kind::Signed => 0.5,
             Kind::Pair => 0.4 + 0.6 * word_probability,
             Kind::Word | Kind::Identifier | Kind::Compound | Kind::Char => 1.0,
         };
-        let mut mention = locate(
-            token,
-            Mention {
-                field: Field::Body,
-                count,
-                word_probability,
-                line_ratio: 0,
-                position: None,
-                keeps_position: true,
-                passage_merit: 0,
-                language: None,
-            },
-        );
+        let unplaced = Mention {
+            field: Field::Body,
+            count,
+            word_probability,
+            line_ratio: 0,
+            position: None,
+            keeps_position: false,
+            passage_merit: 0,
+            language: None,
+        };
+        locate(token, unplaced)
+    };
+    for (index, token) in tokens.iter().enumerate() {
+        let word_probability =
+            if matches!(token.kind, Kind::Char | Kind::Pair) { segmenter.word_probability(token) } else { 0.0 };
+        let mut mention = mention(token, word_probability);
         // Inside a run, pairs tell all about positions. A phrase meets a lone character only at a run's ends.
         let is_pair = |at: usize| tokens.get(at).is_some_and(|token| token.kind == Kind::Pair);
         mention.keeps_position = match token.kind {
             Kind::Char => !(is_pair(index + 1) && is_pair(index + 3)),
             // No phrase is matched by these.
-            Kind::Part => false,
-            Kind::Compound => !token.text(text).contains(['.', ':']),
+            Kind::Part | Kind::Symbol => false,
+            Kind::Compound => !token.text(text).contains(['.', ':', ' ']),
+            // It tells which command a flag belongs to.
+            Kind::Signed => text.as_bytes()[token.start] == b'-',
             Kind::Word | Kind::Identifier | Kind::Pair => true,
         };
         inverter.add(token.text(text), &mention);
-        if token.kind != Kind::Part
-            && text.as_bytes()[..token.start].ends_with(b" -")
-            && text.as_bytes()[token.start].is_ascii_alphabetic()
-        {
-            let flag = Mention { field: Field::Body, count: 0.1, position: None, ..mention };
-            inverter.add(&format!("{FLAG}{}", token.text(text)), &flag);
-        }
     }
+    for_each_symbol(text, &mut |bytes| {
+        // The position of the word before it tells which passage it is in.
+        let before = tokens[..tokens.partition_point(|token| token.end <= bytes.start)].last();
+        let position = before.map_or(0, |token| token.position);
+        let token = Token { kind: Kind::Symbol, start: bytes.start, end: bytes.end, position, slot: 0, slots: 1 };
+        // The arrow in a link says nothing of the page that it leads to.
+        let mention = mention(&token, 0.0);
+        if mention.field != Field::AnchorText {
+            inverter.add(token.text(text), &mention);
+        }
+    });
 }

@@ -1,5 +1,6 @@
 //! Turns a corpus into blocks: analyses each page, inverts, weighs and encodes.
 
+mod aliases;
 mod analyse;
 mod chinese;
 mod dictionary;
@@ -14,6 +15,7 @@ mod prefixes;
 mod rows;
 mod tables;
 mod weights;
+mod word_lists;
 mod workers;
 
 use crate::corpus::Corpus;
@@ -28,9 +30,10 @@ use findling_core::bundle::lexicon::seal_list;
 use findling_core::bundle::passages::DICTIONARY_KEY;
 use findling_core::bundle::ranking::{Ranking, Weights};
 use findling_core::bundle::{Block, PerSection, Section, groups};
-use findling_core::text::{Analyzer, Language};
+use findling_core::text::variants::REVERSED_MARK;
+use findling_core::text::{Analyzer, Language, is_han};
 use pages::{Analysed, analyse_all};
-use rows::{appendix, categories, filters, glossary, languages, sorting, vocabulary};
+use rows::{appendix, categories, filters, glossary, languages, pinyin, sorting, vocabulary};
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::mem::take;
@@ -103,7 +106,7 @@ pub fn build(
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
     let filters::FilterRows { facets: mut special, uncounted } = filters::rows(corpus);
-    let site = Site {
+    let mut site = Site {
         pages: corpus.pages.len().try_into()?,
         base_url: corpus.base_url.clone(),
         ranking: options.ranking,
@@ -113,6 +116,9 @@ pub fn build(
         has_versions: corpus.has_versions,
         copies: corpus.copies.try_into()?,
         has_glossary: !options.glossary.is_empty(),
+        has_cyrillic: false,
+        has_chinese: false,
+        has_compounds: false,
         stemmers: analyzer.languages.clone(),
         languages: names(corpus.pages.iter().filter_map(appendix::language_of)),
     };
@@ -122,9 +128,21 @@ pub fn build(
     drop((held, sizes));
 
     let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
+    let has_term_of = |is_wanted: fn(char) -> bool| terms.iter().any(|term| term.key.starts_with(is_wanted));
+    let is_cyrillic = |c| matches!(c, '\u{400}'..='\u{52F}');
+    // The glossary may be all that lets a Russian query find anything.
+    site.has_cyrillic =
+        has_term_of(is_cyrillic) || options.glossary.iter().flatten().any(|term| term.contains(is_cyrillic));
+    site.has_chinese = has_term_of(is_han);
+    site.has_compounds = has_term_of(|c| c == REVERSED_MARK);
     let forms = tables::sorted_forms(&terms);
     let appendix = || {
-        let word_rows = [vocabulary::words(&terms, &forms), vocabulary::homophones(&terms, &words)];
+        let word_rows = [
+            vocabulary::words(&terms, &forms),
+            vocabulary::homophones(&terms, &words),
+            pinyin::rows(&terms),
+            word_lists::real_word_rows(site.has_cyrillic),
+        ];
         let mut rows: Vec<_> =
             page_rows.into_iter().chain([sorts.rows, uncounted]).chain(word_rows).flatten().collect();
         rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));

@@ -9,6 +9,7 @@ use anyhow::Result;
 use findling_core::bundle::lexicon;
 use findling_core::bundle::long_lists::{self, ChunkKind};
 use findling_core::bundle::postings::{Posting, round_weight};
+use findling_core::text::variants::{MIN_HEAD_LETTERS, REVERSED_MARK};
 use findling_core::text::{Class, class};
 
 /// Fetching a prefix's terms one by one costs their sizes added up. A merged list would cost about as much as the largest of
@@ -100,7 +101,11 @@ fn find_wide<'a>(
         let long_lists = members.iter().filter(|&&index| !terms[index].chunks.is_empty()).count();
         if sizes().sum::<usize>() - largest > max_extra.max(largest / 2) || long_lists > 1 {
             let length = shared + c.len_utf8();
-            wide.push((&group[0].0[..length], members));
+            let prefix = &group[0].0[..length];
+            // No search asks for the compounds that end in one or two letters.
+            if prefix.strip_prefix(REVERSED_MARK).is_none_or(|head| head.len() >= MIN_HEAD_LETTERS) {
+                wide.push((prefix, members));
+            }
             find_wide(terms, group, length, max_extra, wide);
         }
     }

@@ -1,11 +1,13 @@
 //! Lays the encoded terms out as the blocks of the lexicon.
 
+use super::aliases;
 use super::encode::{Positions, Term};
 use super::{Blocks, KeyedBlock, keyed};
 use crate::storage::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::lexicon::TermRow;
 use findling_core::bundle::table::{self, Row};
+use findling_core::text::variants::VARIANT_MARK;
 use rayon::prelude::*;
 
 /// The lexicon is laid out this many keys at a time, so that few postings are in memory at once.
@@ -14,13 +16,16 @@ const KEYS_PER_BATCH: usize = 2048;
 /// A form, and the index of a term that has it.
 pub type Form<'a> = (&'a str, usize);
 
+/// Without those that a term is only a variant of.
 pub fn sorted_forms(terms: &[Term]) -> Vec<Form<'_>> {
     let mut forms: Vec<Form> = terms
         .iter()
         .enumerate()
         .flat_map(|(index, term)| term.forms.iter().map(move |form| (form.as_str(), index)))
+        .filter(|(form, _)| !form.starts_with(VARIANT_MARK))
         .collect();
     forms.par_sort_unstable();
+    forms.dedup();
     forms
 }
 
@@ -35,16 +40,13 @@ pub fn seal(rows: &[Row], spool: &Spool) -> Result<Blocks> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
     IsTerm(usize),
-    IsFormOf(usize),
+    IsAliasOf(usize),
 }
 
 /// `special` are rows whose keys sort before all terms.
 pub fn lexicon(special: Vec<Row>, terms: &[Term], forms: &[Form], spool: &Spool) -> Result<Blocks> {
-    // A form needs an entry of its own unless its term's key starts with it.
-    let aliases = forms
-        .iter()
-        .filter(|(form, term)| !terms[*term].key.starts_with(form))
-        .map(|&(form, term)| (form, Reason::IsFormOf(term)));
+    let aliases = aliases::all(terms, forms);
+    let aliases = aliases.iter().map(|alias| (&*alias.key, Reason::IsAliasOf(alias.term)));
     let mut keys: Vec<_> = terms
         .iter()
         .enumerate()
@@ -52,11 +54,12 @@ pub fn lexicon(special: Vec<Row>, terms: &[Term], forms: &[Form], spool: &Spool)
         .chain(aliases)
         .collect();
     keys.par_sort();
+    keys.dedup();
     let entries: Vec<_> = keys.chunk_by(|a, b| a.0 == b.0).collect();
 
     let row = |entry: &&[(&str, Reason)]| {
         let alias = |&(_, reason): &(_, Reason)| match reason {
-            Reason::IsFormOf(term) => Some(terms[term].key.as_str()),
+            Reason::IsAliasOf(term) => Some(terms[term].key.as_str()),
             Reason::IsTerm(_) => None,
         };
         let ((key, first), aliases) = (entry[0], entry.iter().filter_map(alias).collect::<Vec<_>>());
@@ -65,7 +68,7 @@ pub fn lexicon(special: Vec<Row>, terms: &[Term], forms: &[Form], spool: &Spool)
         let term = &terms[index];
         let inline_positions = if let Positions::Inline(stored) = &term.positions { &*spool.get(stored)? } else { &[] };
         Ok(TermRow {
-            forms: &term.forms,
+            forms: if term.spellings.is_empty() { &term.forms } else { &term.spellings },
             postings: &spool.get(&term.postings)?,
             inline_positions,
             word_probability: term.word_probability,

@@ -116,8 +116,8 @@ impl Weigher {
 fn tf_idf_norms(runs: &[Run], pages: u32, spool: &Spool) -> Result<Vec<f32>> {
     let mut squares = vec![0f64; pages as usize];
     merge::for_each_batch(runs, spool, |batch, _| {
-        for parts in batch {
-            let records = merge::read_records(&parts);
+        for parts in batch.iter().filter(|parts| parts[0].is_word()) {
+            let records = merge::read_records(parts);
             let idf = Ranking::Classic.idf(records.len(), pages);
             records.iter().for_each(|MergedRecord { record, .. }| {
                 squares[record.page as usize] += f64::from(plain_frequency(record) * idf).powi(2)

@@ -16,6 +16,7 @@ use blob::Blob;
 use findling_common::Progress;
 use findling_core::bundle::block_index::{self, Child};
 use findling_core::bundle::{PerSection, Section, head};
+use findling_core::text::Language;
 pub use folder::OutputFolder;
 
 /// Cloudflare Pages takes 20,000 files for a whole site.
@@ -60,7 +61,9 @@ pub fn write(
     let roots = PerSection::try_from_fn(|section| {
         block_index::write(&mut blob, std::mem::take(&mut children[section as usize]), section.layout().root_bytes)
     })?;
-    let (stemmers, names) = (site.stemmers.clone(), entry::names(&site.languages, &sort_names));
+    let stemmers: Vec<_> =
+        site.stemmers.iter().copied().chain(site.has_cyrillic.then_some(Language::RUSSIAN)).collect();
+    let names = entry::names(&site.languages, &sort_names);
     let head = head::seal(site, &simplified, &roots, &blob);
     let address = blob.finish(&head)?;
     folder.publish(&entry::script(address, &head, &stemmers, &names), &main_language, report)

@@ -1,8 +1,9 @@
-//! Finds the glossary's terms in a query, and gives each a clause for its equivalents.
+//! Finds the glossary's terms in a query, and looks up their equivalents.
 
 use super::lookup::Lookup;
 use super::phrase::Phrase;
-use super::plan::{Clause, Subject};
+use super::plan::Clause;
+use super::syntax::{Item, Query};
 use crate::bundle::head::Head;
 use crate::bundle::{BlockCache, keys};
 use crate::text::Kind;
@@ -12,37 +13,43 @@ pub fn is_glossary_unit(kind: Kind) -> bool {
     matches!(kind, Kind::Word | Kind::Identifier | Kind::Char)
 }
 
+/// A clause for each run of the query's words that is a term of the glossary.
 pub(super) fn clauses(head: &Head, cache: &mut BlockCache, clauses: &[Clause]) -> Vec<Clause> {
-    let units: Vec<(&Clause, &Lookup)> = clauses
-        .iter()
-        .filter(|clause| is_glossary_unit(clause.kind))
-        .filter_map(|clause| Some((clause, clause.token()?)))
-        .collect();
-    let mut found: Vec<Clause> = Vec::new();
-    for (start, (first, lookup)) in units.iter().enumerate() {
-        for stem in &lookup.stems {
-            let key = keys::key(keys::GLOSSARY, stem.as_bytes());
-            for entry in head.lexicon().table().between(cache, &key, &[&key[..], b"!"].concat()) {
-                let stems: Vec<&[u8]> = entry.key()[1..].split(|&byte| byte == b' ').collect();
-                let Some(run) = units.get(start..start + stems.len()) else { continue };
-                let slots = first.slots.start..run[run.len() - 1].0.slots.end;
-                let is_term =
-                    run.iter().zip(stems).all(|((_, unit), stem)| unit.stems.iter().any(|own| own.as_bytes() == stem));
-                if !is_term || found.iter().any(|clause| clause.slots == slots) {
-                    continue;
-                }
-                let equivalents =
-                    entry.plain().split(|&byte| byte == b'\n').filter_map(|line| str::from_utf8(line).ok());
-                let phrases = equivalents
-                    .filter_map(|text| Phrase::look_up(head, cache, text, 0..text.len(), false, false))
-                    .collect();
-                found.push(Clause {
-                    kind: Kind::Compound,
-                    slots,
-                    position: None,
-                    is_stop_word: false,
-                    subject: Subject::Equivalents(phrases),
-                });
+    let units = clauses.iter().filter(|clause| is_glossary_unit(clause.kind));
+    let (units, lookups): (Vec<&Clause>, Vec<&Lookup>) =
+        units.filter_map(|clause| Some((clause, clause.token()?))).unzip();
+    let mut found = Vec::new();
+    for start in 0..units.len() {
+        for (length, equivalents) in terms_at_start(head, cache, &lookups[start..]) {
+            found.push(Clause::equivalents(units[start].slots.start..units[start + length - 1].slots.end, equivalents));
+        }
+    }
+    found
+}
+
+/// The equivalents of one side of an `OR`, if the whole side is a term of the glossary. Quotes ask for the very words.
+pub(super) fn equivalents_of(head: &Head, cache: &mut BlockCache, query: &Query, item: &Item) -> Vec<Phrase> {
+    let tokens = Lookup::tokens(head, &query.text, item.range());
+    let units: Vec<&Lookup> =
+        tokens.iter().filter(|lookup| is_glossary_unit(lookup.token.kind) && !item.is_strict()).collect();
+    let whole = terms_at_start(head, cache, &units).into_iter().find(|(length, _)| *length == units.len());
+    whole.map(|(_, equivalents)| equivalents).unwrap_or_default()
+}
+
+/// The terms that `units` start with, each as the count of its units and its equivalents.
+fn terms_at_start(head: &Head, cache: &mut BlockCache, units: &[&Lookup]) -> Vec<(usize, Vec<Phrase>)> {
+    let mut found: Vec<(usize, Vec<Phrase>)> = Vec::new();
+    for stem in units.iter().take(1).flat_map(|first| &first.stems) {
+        // A term's stems have spaces between them, and `!` sorts just after a space.
+        let key = keys::key(keys::GLOSSARY, stem.as_bytes());
+        for entry in head.lexicon().table().between(cache, &key, &[&key[..], b"!"].concat()) {
+            let stems: Vec<&[u8]> = entry.key()[1..].split(|&byte| byte == b' ').collect();
+            let is_term = stems.len() <= units.len()
+                && units.iter().zip(&stems).all(|(unit, stem)| unit.stems.iter().any(|own| own.as_bytes() == *stem));
+            if is_term && found.iter().all(|(length, _)| *length != stems.len()) {
+                let lines = entry.plain().split(|&byte| byte == b'\n').filter_map(|line| str::from_utf8(line).ok());
+                let phrases = lines.filter_map(|text| Phrase::look_up(head, cache, text, 0..text.len(), false, false));
+                found.push((stems.len(), phrases.collect()));
             }
         }
     }

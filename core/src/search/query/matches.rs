@@ -5,7 +5,7 @@ use crate::bundle::long_lists::Tail;
 use crate::bundle::positions::Occurrence;
 use crate::bundle::postings::{Posting, round_weight};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Matches {
     /// In the order of their pages.
     pub postings: Vec<Posting>,

@@ -3,19 +3,24 @@
 
 mod correction;
 mod decoder;
+mod flags;
 mod glossary;
 mod lookup;
 mod matches;
+mod missing;
+mod other_scripts;
+mod parted;
 mod phrase;
 mod plan;
+mod repair;
 mod restrictions;
 mod syntax;
 
-pub(super) use correction::correct;
 pub(super) use decoder::Decoder;
 pub use glossary::is_glossary_unit;
 pub(super) use lookup::Lookup;
 pub(super) use matches::Matches;
 pub(super) use plan::{Clause, Plan};
+pub(super) use repair::{Repairs, repair};
 pub(super) use restrictions::{Restrictions, Verdict};
 pub(super) use syntax::Query;

@@ -6,8 +6,9 @@
 
 use super::decoder::Decoder;
 use super::glossary;
-use super::lookup::Lookup;
+use super::lookup::{Kinship, Lookup};
 use super::matches::Matches;
+use super::other_scripts;
 use super::phrase::Phrase;
 use super::restrictions::Restrictions;
 use super::syntax::{Item, Query};
@@ -21,6 +22,8 @@ use std::ops::Range;
 const SHORT_QUERY_WORDS: usize = 4;
 /// Past this many words, not counting stop words, a query is a sentence.
 const LONG_QUERY_WORDS: usize = 6;
+/// Further repeats of a token would add to the work, and tell nothing new.
+const MAX_REPEATS: usize = 3;
 /// Positions beyond these sizes are not fetched for proximity. Such common terms stand near anything.
 const POSITIONS_PER_TERM: u32 = 16_000;
 const POSITIONS_PER_QUERY: u32 = 48_000;
@@ -44,14 +47,24 @@ pub struct Clause {
 }
 
 pub enum Subject {
-    Token(Lookup),
+    Token(Box<Lookup>),
     /// The sides of an `OR`.
     AnyOf(Vec<Phrase>),
-    /// What the glossary has for the text in the clause's slots.
+    /// Other ways to write the text in the clause's slots: what the glossary has for it, or one word as two.
     Equivalents(Vec<Phrase>),
 }
 
 impl Clause {
+    pub(super) fn equivalents(slots: Range<usize>, phrases: Vec<Phrase>) -> Self {
+        Self {
+            kind: Kind::Compound,
+            slots,
+            position: None,
+            is_stop_word: false,
+            subject: Subject::Equivalents(phrases),
+        }
+    }
+
     pub fn token(&self) -> Option<&Lookup> {
         if let Subject::Token(lookup) = &self.subject { Some(lookup) } else { None }
     }
@@ -85,36 +98,25 @@ impl Clause {
 }
 
 impl<'a> Plan<'a> {
-    pub fn look_up(head: &'a Head, cache: &mut BlockCache, query: &Query) -> Self {
+    /// Parses a query, and looks up all that it needs.
+    pub fn read(head: &'a Head, cache: &mut BlockCache, text: &str) -> (Query, Self) {
+        let query = Query::read(head, cache, text);
+        let plan = Self::look_up(head, cache, &query);
+        (query, plan)
+    }
+
+    fn look_up(head: &'a Head, cache: &mut BlockCache, query: &Query) -> Self {
         let mut plan = Self { head, clauses: Vec::new(), slots: 0, required: Vec::new(), excluded: Vec::new() };
         let mut position = 0;
-        for group in &query.groups {
-            let mut phrases = || {
-                group
-                    .iter()
-                    .filter_map(|item| {
-                        Phrase::look_up(head, cache, &query.text, item.range.clone(), item.in_title, true)
-                    })
-                    .collect()
-            };
-            if group.iter().all(Item::is_strict) {
-                plan.required.push(phrases());
+        for (at, group) in query.groups.iter().enumerate() {
+            if group.len() > 1 || group[0].is_strict() {
+                Advanced::with(cache, |cache| plan.add_operators(cache, query, at));
             }
-            if let [item] = group.as_slice() {
-                position += plan.add_tokens(query, item, position);
-            } else {
-                let (slots, subject) = (plan.slots..plan.slots + 1, Subject::AnyOf(phrases()));
-                plan.clauses.push(Clause { kind: Kind::Word, slots, position: None, is_stop_word: false, subject });
-                plan.slots += 1;
-                position += 1;
-            }
+            position += if let [item] = group.as_slice() { plan.add_tokens(query, item, position) } else { 1 };
         }
-        plan.excluded.extend(
-            query
-                .excluded
-                .iter()
-                .filter_map(|item| Phrase::look_up(head, cache, &query.text, item.range.clone(), item.in_title, false)),
-        );
+        if !query.excluded.is_empty() {
+            Advanced::with(cache, |cache| plan.excluded = phrases(head, cache, query, &query.excluded, false));
+        }
         if head.site.has_glossary {
             Advanced::with(cache, |cache| plan.clauses.extend(glossary::clauses(head, cache, &plan.clauses)));
         }
@@ -125,16 +127,46 @@ impl<'a> Plan<'a> {
         let budget = if positional > 1 { POSITIONS_PER_TERM.min(POSITIONS_PER_QUERY / positional) } else { 0 };
         for clause in &mut plan.clauses {
             if let Subject::Token(lookup) = &mut clause.subject {
+                other_scripts::widen(
+                    head,
+                    cache,
+                    lookup,
+                    &query.text,
+                    lookup.is_typed && lookup.token.end == query.text.len(),
+                );
                 lookup.fetch(head, cache, if clause.position.is_some() { budget } else { 0 });
             }
         }
         plan
     }
 
+    /// Adds what quotes, `title:` and `OR` make of the query's group `at`. A group that the query has had before adds nothing.
+    fn add_operators(&mut self, cache: &mut BlockCache, query: &Query, at: usize) {
+        let (head, group) = (self.head, &query.groups[at]);
+        let is_same = |other: &Vec<Item>| {
+            other.len() == group.len() && other.iter().zip(group).all(|(a, b)| query.are_same(a, b))
+        };
+        if query.groups[..at].iter().any(is_same) {
+            return;
+        }
+        if group.iter().all(Item::is_strict) {
+            self.required.push(phrases(head, cache, query, group, true));
+        }
+        if group.len() > 1 {
+            let mut sides = phrases(head, cache, query, group, true);
+            for item in group.iter().filter(|_| head.site.has_glossary) {
+                sides.extend(glossary::equivalents_of(head, cache, query, item));
+            }
+            let (slots, subject) = (self.slots..self.slots + 1, Subject::AnyOf(sides));
+            self.clauses.push(Clause { kind: Kind::Word, slots, position: None, is_stop_word: false, subject });
+            self.slots += 1;
+        }
+    }
+
     /// Adds a clause for each token of `item`, and returns how many positions they take.
     fn add_tokens(&mut self, query: &Query, item: &Item, first_position: u32) -> u32 {
         let (first_slot, mut positions) = (self.slots, 0);
-        for mut lookup in Lookup::tokens(self.head, &query.text, item.range.clone()) {
+        for mut lookup in Lookup::with_symbols(self.head, &query.text, item.range(), &item.symbols) {
             lookup.is_prefix = lookup.is_at_end_of(&query.text);
             lookup.widen_to_relatives();
             let token = lookup.token;
@@ -142,19 +174,27 @@ impl<'a> Plan<'a> {
             let slots = start..start + token.slots as usize;
             self.slots = self.slots.max(slots.end);
             positions = positions.max(token.position + 1);
-            // 3.15 is one number, and has nothing to do with 3.14. It may be the start of 3.15.1.
+            // 3.15 is one number, and has nothing to do with 3.14. It may be the start of 3.15.1. So is 8,000.
             let mut kind = token.kind;
-            if kind == Kind::Compound && lookup.form.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.')) {
+            if kind == Kind::Compound
+                && token.text(&query.text).bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b','))
+            {
                 self.clauses.retain(|clause| clause.slots.start < slots.start || clause.kind != Kind::Word);
-                (kind, lookup.family) = (Kind::Word, [&lookup.form, "."].concat());
+                kind = Kind::Word;
+                lookup.add_relatives([&lookup.form, "."].concat(), Kinship::SameStart);
             }
             // A letter of Japanese, Korean or Thai means nothing by itself, as a Chinese character does.
             if kind == Kind::Char && !lookup.is_positional && !lookup.form.chars().all(is_han) {
                 continue;
             }
+            let is_same = |clause: &&Clause| clause.token().is_some_and(|earlier| earlier.form == lookup.form);
+            if self.clauses.iter().filter(is_same).count() >= MAX_REPEATS {
+                continue;
+            }
             let position = lookup.is_positional.then_some(first_position + token.position);
-            let is_stop_word = is_stop_word(&lookup.form);
-            self.clauses.push(Clause { kind, slots, position, is_stop_word, subject: Subject::Token(lookup) });
+            // One sign between words is mostly a dash or a slash.
+            let is_stop_word = is_stop_word(&lookup.form) || (kind == Kind::Symbol && lookup.form.len() == 1);
+            self.clauses.push(Clause { kind, slots, position, is_stop_word, subject: Subject::Token(lookup.into()) });
         }
         positions
     }
@@ -183,7 +223,7 @@ impl<'a> Plan<'a> {
                     slots: 0..self.slots,
                     position: None,
                     is_stop_word: false,
-                    subject: Subject::Token(lookup),
+                    subject: Subject::Token(lookup.into()),
                 });
             }
         }
@@ -197,7 +237,8 @@ impl<'a> Plan<'a> {
                 self.clauses[index].is_stop_word = true;
             }
         }
-        if self.clauses.iter().all(|clause| clause.is_stop_word || clause.kind == Kind::Compound) {
+        if self.clauses.iter().all(|clause| clause.is_stop_word || matches!(clause.kind, Kind::Compound | Kind::Signed))
+        {
             self.clauses.iter_mut().for_each(|clause| clause.is_stop_word = false);
         }
         let is_long = self.positional_clauses() > SHORT_QUERY_WORDS;
@@ -238,6 +279,16 @@ impl<'a> Plan<'a> {
         typed.filter(|lookup| lookup.is_typed && range.contains(&lookup.token.start)).collect()
     }
 
+    /// Whether some page has the clause's text, or has what stands for all of it: a compound or a pair that it is a part of,
+    /// or an equivalent.
+    pub(super) fn is_matched(&self, clause: &Clause) -> bool {
+        self.clauses.iter().any(|other| {
+            let is_piece = other.kind == Kind::Part || (other.kind == Kind::Char && other.position.is_none());
+            let covers = other.slots.start <= clause.slots.start && clause.slots.end <= other.slots.end;
+            covers && !is_piece && other.lookups().iter().any(|lookup| lookup.is_known())
+        })
+    }
+
     pub fn is_in_glossary(&self, lookup: &Lookup) -> bool {
         let own = self.clauses.iter().find(|clause| clause.token().is_some_and(|token| std::ptr::eq(token, lookup)));
         own.is_some_and(|own| {
@@ -255,6 +306,15 @@ impl<'a> Plan<'a> {
             excluded: any_of(decoder, &self.excluded),
         }
     }
+}
+
+/// Each item as a phrase, without repeats.
+fn phrases(head: &Head, cache: &mut BlockCache, query: &Query, items: &[Item], may_be_unfinished: bool) -> Vec<Phrase> {
+    let is_first = |&(at, item): &(usize, &Item)| !items[..at].iter().any(|earlier| query.are_same(earlier, item));
+    let look_up = |(_, item): (_, &Item)| {
+        Phrase::look_up(head, cache, &query.text, item.range(), item.in_title, may_be_unfinished)
+    };
+    items.iter().enumerate().filter(is_first).filter_map(look_up).collect()
 }
 
 fn any_of(decoder: &mut Decoder, phrases: &[Phrase]) -> Matches {

@@ -1,9 +1,10 @@
 //! Query syntax. Nothing is an error: what is not an operator is text.
 
+use super::flags;
+use crate::bundle::BlockCache;
 use crate::bundle::head::Head;
 use crate::bundle::late::Advanced;
-use crate::bundle::{BlockCache, keys};
-use crate::text::{Class, class, platform};
+use crate::text::{Class, class, for_each_symbol, platform};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -26,9 +27,15 @@ pub struct Item {
     pub range: Range<usize>,
     pub is_phrase: bool,
     pub in_title: bool,
+    /// If it has no word: where its emoji and operators are, within it.
+    pub symbols: Vec<Range<usize>>,
 }
 
 impl Item {
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
     /// Whether only pages that contain the item are results.
     pub fn is_strict(&self) -> bool {
         self.is_phrase || self.in_title
@@ -39,12 +46,16 @@ fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„' | '«' | '»' | '‹' | '›' | '「' | '」' | '『' | '』' | '＂' | '〝' | '〞' | '‘')
 }
 
+fn has_no_word(text: &str) -> bool {
+    text.chars().all(|c| matches!(class(c), Class::Other | Class::Space | Class::Mark | Class::Underscore))
+}
+
 impl Query {
     /// Parses a query for one site, whose pages decide whether `-name` is a flag.
-    pub fn read(head: &Head, cache: &mut BlockCache, text: &str) -> Self {
-        let mut query = Self::parse(text);
+    pub(super) fn read(head: &Head, cache: &mut BlockCache, text: &str) -> Self {
+        let mut query = Self::parse(cache, text);
         if !query.excluded.is_empty() {
-            Advanced::with(cache, |cache| query.take_flags_as_text(head, cache));
+            Advanced::with(cache, |cache| flags::take_as_text(head, cache, &mut query));
         }
         query
     }
@@ -54,10 +65,12 @@ impl Query {
         !self.groups.is_empty()
     }
 
-    fn parse(text: &str) -> Self {
+    fn parse(cache: &mut BlockCache, text: &str) -> Self {
         let mut query = Self::default();
         // The last word is a prefix anyway.
-        let text = platform::compose(text.trim_end_matches('*'));
+        let word = text.trim_end_matches('*');
+        let text =
+            platform::compose(if word.chars().next_back().is_none_or(char::is_whitespace) { text } else { word });
         let mut reader = Reader { text: &text, at: 0 };
         let mut pending_or = None;
         while reader.skip_spaces() {
@@ -66,13 +79,13 @@ impl Query {
             let in_title = !is_site && reader.take_operator("title");
             let (range, is_phrase) = reader.take_item();
             let content = text.get(range.clone()).unwrap_or_default();
-            let item = Item { range, is_phrase, in_title };
+            let mut item = Item { range, is_phrase, in_title, symbols: Vec::new() };
+            if has_no_word(content) && !content.is_empty() {
+                Advanced::with(cache, |_| for_each_symbol(content, &mut |bytes| item.symbols.push(bytes)));
+            }
             if is_site {
                 query.sites.push(SiteOperator { place: content.into(), is_excluded });
-            } else if content
-                .chars()
-                .all(|c| matches!(class(c), Class::Other | Class::Space | Class::Mark | Class::Underscore))
-            {
+            } else if has_no_word(content) && item.symbols.is_empty() {
                 // Punctuation alone matches nothing and forbids nothing.
             } else if is_excluded {
                 query.excluded.push(item);
@@ -88,26 +101,23 @@ impl Query {
         query.groups.extend(pending_or.map(|item| vec![item]));
         if query.groups.is_empty() && query.sites.is_empty() && query.excluded.len() == 1 {
             query.groups.push(std::mem::take(&mut query.excluded));
+            let item = &mut query.groups[0][0];
+            item.range.start -= usize::from(!item.is_strict());
         }
         Self { text, ..query }
     }
 
-    /// `rm -rf` looks for the flag, on a site that has it. Elsewhere it excludes.
-    fn take_flags_as_text(&mut self, head: &Head, cache: &mut BlockCache) {
-        let mut form = String::new();
-        for item in std::mem::take(&mut self.excluded) {
-            head.analyzer.fold(self.text.get(item.range.clone()).unwrap_or_default(), &mut form);
-            form.insert(0, keys::FLAG);
-            let is_flag = !item.is_strict() && head.lexicon().term(cache, form.as_bytes()).is_some();
-            if is_flag { self.groups.push(vec![item]) } else { self.excluded.push(item) }
-        }
-        // The plan takes words in the order in which they stand.
-        for index in 1..self.groups.len() {
-            let start = self.groups[index][0].range.start;
-            let place = self.groups[..index].partition_point(|group| group[0].range.start < start);
-            let group = self.groups.remove(index);
-            self.groups.insert(place, group);
-        }
+    pub fn text_of(&self, item: &Item) -> &str {
+        self.text.get(item.range()).unwrap_or_default()
+    }
+
+    pub fn are_same(&self, a: &Item, b: &Item) -> bool {
+        self.text_of(a) == self.text_of(b) && (a.in_title, a.is_phrase) == (b.in_title, b.is_phrase)
+    }
+
+    /// The items that are looked for and are not in quotes.
+    pub fn words_between_spaces(&self) -> Vec<Range<usize>> {
+        self.groups.iter().flatten().filter(|item| !item.is_phrase).map(Item::range).collect()
     }
 }
 

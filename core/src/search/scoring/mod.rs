@@ -1,13 +1,11 @@
 //! Scores. A [`QueryWeight`] is what is known before any page is seen, and a [`Scorer`] scores pages with it.
 //! `docs/ranking.md` gives the formula. The page's side of it is worked out by the builder, and stored in the postings.
 
-mod missing;
 mod pattern;
 pub(super) mod proximity;
 mod scorer;
 mod weight;
 
-pub(super) use missing::missing_words;
 pub(super) use scorer::{Factors, PageRanks, ScoredPage, Scorer};
 pub(super) use weight::{ClauseWeight, FromChunks, Neighbours, QueryWeight};
 

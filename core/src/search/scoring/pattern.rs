@@ -49,11 +49,16 @@ impl PatternFactors {
         for (item, impact) in query.clauses.iter().zip(impacts) {
             let clause = item.clause;
             if impact.weight == 0.0 {
-                // The parts of an identifier do not make up for the whole, nor do Chinese characters for their pair.
-                factors.is_complete &= !matches!(clause.kind, Kind::Pair | Kind::Identifier);
+                // The parts of an identifier do not make up for the whole, nor do Chinese characters for their pair, or
+                // a name for the same with its sign.
+                factors.is_complete &= !matches!(clause.kind, Kind::Pair | Kind::Identifier | Kind::Signed);
                 continue;
             }
-            has_main_word |= !clause.is_stop_word;
+            // A character of a longer run is in many other words, unless it is often a word by itself.
+            let is_piece = clause.kind == Kind::Char
+                && clause.position.is_none()
+                && !clause.token().is_some_and(|char| char.is_common_word());
+            has_main_word |= !clause.is_stop_word && !is_piece;
             factors.by_glossary |= clause.is_equivalent();
             // A character of a longer run says less when it stands apart from its neighbours.
             let covered = if clause.kind == Kind::Char && clause.position.is_none() { 0.8 } else { 1.0 };

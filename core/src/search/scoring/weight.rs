@@ -63,7 +63,7 @@ impl<'a> QueryWeight<'a> {
                 site.pages,
             );
             let is_known = matches.pages() > 0;
-            if matches!(clause.kind, Kind::Word | Kind::Part | Kind::Char) {
+            if matches!(clause.kind, Kind::Word | Kind::Part | Kind::Char | Kind::Symbol) {
                 let factor = match clause.kind {
                     _ if clause.is_stop_word => STOP_WORD,
                     // Its idf is the highest there is, but it may as well be a typo.
@@ -137,9 +137,9 @@ fn clause_boost(plan: &Plan, clause: &Clause) -> f32 {
     let is_known_whole = |other: &Clause| other.contains(clause) && other.token().is_some_and(Lookup::is_known);
     match clause.kind {
         _ if clause.is_stop_word => STOP_WORD,
-        Kind::Word | Kind::Identifier => 1.0,
+        Kind::Word | Kind::Identifier | Kind::Symbol => 1.0,
         Kind::Part if plan.clauses.iter().any(is_known_whole) => 0.2,
-        Kind::Part | Kind::Compound => 0.7,
+        Kind::Part | Kind::Compound | Kind::Signed => 0.7,
         Kind::Char if clause.position.is_some() => 1.0,
         Kind::Char => 0.5 + 0.4 * lookup.word_probability(),
         Kind::Pair => 0.1 + 0.8 * lookup.word_probability(),

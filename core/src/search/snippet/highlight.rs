@@ -3,7 +3,7 @@
 use crate::bundle::head::Head;
 use crate::bundle::passages::Passage;
 use crate::search::scoring::ClauseWeight;
-use crate::text::{Kind, Language, stem, tokenize};
+use crate::text::{Kind, tokenize};
 
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
@@ -24,35 +24,10 @@ pub(super) fn find_marks(head: &Head, passage: &Passage, clauses: &[ClauseWeight
     tokenize(&passage.text, &mut tokens);
     let mut marks = Vec::new();
     let mut form = String::new();
-    let mut initials = [passage.language != Language::DEFAULT; 256];
-    lookups
-        .iter()
-        .flatten()
-        .flat_map(|lookup| lookup.form.bytes().take(1))
-        .for_each(|byte| initials[usize::from(byte)] = true);
     for token in &tokens {
-        // Most words fail at their first letter, which is cheap to fold when it is ASCII.
-        let initial = passage.text.as_bytes()[token.start];
-        if initial.is_ascii() && !initials[usize::from(initial.to_ascii_lowercase())] {
-            continue;
-        }
-        let text = token.text(&passage.text);
-        head.analyzer.fold(text, &mut form);
-        let mut term = None;
+        head.analyzer.fold(token.text(&passage.text), &mut form);
         for (clause, lookups) in lookups.iter().enumerate() {
-            let is_match = lookups.iter().any(|lookup| {
-                // Stemming is slow, and a stem keeps the start of its word unless it drops a prefix.
-                let may_share_stem = || {
-                    starts_alike(&form, &lookup.form)
-                        || lookup.stems.iter().any(|stem| drops_prefix(passage.language, &form, stem))
-                };
-                form == lookup.form
-                    || lookup.is_prefix && form.starts_with(&lookup.form)
-                    || !lookup.family.is_empty() && form.starts_with(&lookup.family)
-                    || may_share_stem()
-                        && !matches!(token.kind, Kind::Char | Kind::Pair)
-                        && lookup.stems.contains(term.get_or_insert_with(|| stem(text, &form, passage.language)))
-            });
+            let is_match = lookups.iter().any(|lookup| lookup.matches_form(form.as_bytes()));
             // Where a first word or part is marked, the whole that it starts need not be.
             let is_marked =
                 || marks.iter().rev().take(8).any(|mark: &Mark| (mark.start, mark.clause) == (token.start, clause));
@@ -62,8 +37,24 @@ pub(super) fn find_marks(head: &Head, passage: &Passage, clauses: &[ClauseWeight
             }
         }
     }
-
+    for (clause, lookups) in lookups.iter().enumerate() {
+        for symbol in lookups.iter().filter(|lookup| lookup.token.kind == Kind::Symbol) {
+            mark_symbol(passage.text.as_bytes(), symbol.form.as_bytes(), clause, &mut marks);
+        }
+    }
     without_strays(&marks, clauses)
+}
+
+/// Symbols are no tokens, so they are found by their bytes. An operator must not be a part of a longer one, nor a lone sign of a word.
+fn mark_symbol(text: &[u8], symbol: &[u8], clause: usize, marks: &mut Vec<Mark>) {
+    for start in (0..text.len()).filter(|&start| text[start..].starts_with(symbol)) {
+        let (end, before) = (start + symbol.len(), text.get(start.wrapping_sub(1)).unwrap_or(&b' '));
+        if !symbol.is_ascii() || before.is_ascii_whitespace() || (symbol.len() > 1 && !before.is_ascii_punctuation()) {
+            let at = marks.iter().take_while(|mark| mark.end < end).count();
+            let position = marks.get(at.wrapping_sub(1)).map_or(0, |mark| mark.position);
+            marks.insert(at, Mark { start, end, position, clause, is_exact: true });
+        }
+    }
 }
 
 /// Drops marks that would only distract: pieces of a word that the passage has whole, stop words that stand alone, and
@@ -97,14 +88,4 @@ fn without_strays(marks: &[Mark], clauses: &[ClauseWeight]) -> Vec<Mark> {
         kept.extend((!is_stray).then_some(*mark));
     }
     kept
-}
-
-/// Two letters must agree, but for the likes of "die" and "dying".
-fn starts_alike(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (a.chars(), b.chars());
-    a.next() == b.next() && matches!((a.next(), b.next()), (a, b) if a == b || a == Some('y') || b == Some('y'))
-}
-
-fn drops_prefix(language: Language, form: &str, stem: &str) -> bool {
-    language != Language::DEFAULT && form.as_bytes().windows(stem.len().max(1)).any(|part| part == stem.as_bytes())
 }

@@ -242,10 +242,14 @@ impl<'a, 'b, C: Collector> Pruner<'a, 'b, C> {
         let is_in_buckets = |page: u32| is_in_round.get((page / BUCKET_PAGES) as usize) == Some(&true);
         // A bucket that is counted is scored afresh, all of it.
         let is_rescored = |page: u32| round.min_score.is_none() && is_in_buckets(page);
+        // No `bool` here is both counted and branched on: Rust 1.95 and 1.96 miscompile that when they optimise.
         let mut allows = |page: u32| {
-            let is_allowed = restrictions.verdict(page) == Verdict::Allowed;
-            (*checked, *allowed) = (*checked + 1, *allowed + u32::from(is_allowed));
-            is_allowed
+            *checked += 1;
+            if restrictions.verdict(page) != Verdict::Allowed {
+                return false;
+            }
+            *allowed += 1;
+            true
         };
 
         exact.retain(|scored| !is_rescored(scored.page));

@@ -36,8 +36,7 @@ impl TextBuffer {
                 Some('\n') => self.widen_gap(Gap::LineEnd),
                 Some(c) if c.is_whitespace() || c.is_control() => self.widen_gap(Gap::Space),
                 // Soft hyphens and zero-width marks are not seen, and do not part a word.
-                None | Some('\u{AD}' | '\u{200B}' | '\u{200C}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}') => {
-                }
+                None | Some('\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}') => {}
                 Some(c) => self.push_plain(c.encode_utf8(&mut [0; 4])),
             }
             text = chars.as_str();

@@ -7,6 +7,8 @@ use foldhash::HashMap;
 pub struct TermForm {
     pub term: u32,
     pub form: u8,
+    /// Whether the token is filed under further terms.
+    pub has_variants: bool,
 }
 
 /// A token of up to 16 bytes. Its start and its end, which may overlap, are together all of it.

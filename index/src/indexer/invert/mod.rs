@@ -3,12 +3,13 @@
 mod known;
 mod record;
 mod replay;
+mod terms;
 
 use crate::storage::spool::{Spool, Stored};
 use anyhow::Result;
 use findling_core::bundle::passages::POSITIONS_PER_PASSAGE;
 use findling_core::bundle::postings::BestField;
-use findling_core::text::{Analyzer, Language, stem};
+use findling_core::text::{Analyzer, Language};
 use foldhash::HashMap;
 use known::{KnownTokens, TermForm};
 use record::push;
@@ -23,6 +24,8 @@ const MEMORY_BYTES: usize = 96 << 20;
 const PIECE_BYTES: usize = 128 << 10;
 /// What a term takes beside its list.
 const TERM_BYTES: usize = 250;
+/// What a token counts for under a term that only hides in it.
+const VARIANT_COUNT: f32 = 0.5;
 /// Further forms of a term count as its first.
 const MAX_FORMS: usize = 250;
 
@@ -83,6 +86,13 @@ pub struct RunTerm {
     pub(super) on_page: Option<u32>,
 }
 
+impl RunTerm {
+    /// Only words make a page longer. Symbols, signed names and reversed compounds do not.
+    pub fn is_word(&self) -> bool {
+        self.key.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+    }
+}
+
 /// Pieces that each hold a `Vec<RunTerm>`, sorted throughout.
 pub type Run = Vec<Stored>;
 
@@ -115,6 +125,8 @@ pub struct Inverter<'a> {
     known: HashMap<Language, KnownTokens>,
     language: Language,
     known_in_language: KnownTokens,
+    /// The further terms of the tokens that have any, by their language, own term and form.
+    variants: HashMap<(Language, u32, u8), Vec<TermForm>>,
     page: Vec<PageTerm>,
     /// By a hash of a key and a form, the term and form that they replay as.
     replayed: HashMap<u64, TermForm>,
@@ -132,6 +144,7 @@ impl<'a> Inverter<'a> {
             known: HashMap::default(),
             language: Language::DEFAULT,
             known_in_language: KnownTokens::default(),
+            variants: HashMap::default(),
             page: Vec::new(),
             replayed: HashMap::default(),
             snapshots: None,
@@ -150,14 +163,15 @@ impl<'a> Inverter<'a> {
     }
 
     fn learn(&mut self, token: &str) -> Option<TermForm> {
-        let mut form = String::new();
-        self.analyzer.fold(token, &mut form);
-        // Folding can empty a token, or lengthen it past what a key may be.
-        if form.is_empty() || form.len() > 200 {
-            return None;
+        let filings = terms::filings(self.analyzer, token, self.language);
+        let mut filed = filings.iter().map(|filing| {
+            let term = self.term_of(&filing.key);
+            TermForm { term: term as u32, form: self.form_of(term, &filing.form), has_variants: filings.len() > 1 }
+        });
+        let (found, variants) = (filed.next()?, filed.collect::<Vec<_>>());
+        if found.has_variants {
+            self.variants.insert((self.language, found.term, found.form), variants);
         }
-        let term = self.term_of(&stem(token, &form, self.language));
-        let found = TermForm { term: term as u32, form: self.form_of(term, &form) };
         self.known_in_language.insert(token, found);
         self.bytes += 50 + token.len();
         Some(found)
@@ -208,10 +222,20 @@ impl<'a> Inverter<'a> {
             self.add(token, mention);
             return self.set_language(of_page);
         }
-        let Some(TermForm { term: index, form }) = self.known_in_language.get(token).or_else(|| self.learn(token))
-        else {
-            return;
-        };
+        let Some(own) = self.known_in_language.get(token).or_else(|| self.learn(token)) else { return };
+        self.add_to(own, mention);
+        if own.has_variants {
+            let mention = Mention { count: mention.count * VARIANT_COUNT, keeps_position: false, ..*mention };
+            // The word is only about half of the token, and so fills less of a title or a heading.
+            let mention = Mention { line_ratio: mention.line_ratio.saturating_mul(2), ..mention };
+            for index in 0..self.variants[&(self.language, own.term, own.form)].len() {
+                self.add_to(self.variants[&(self.language, own.term, own.form)][index], &mention);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_to(&mut self, TermForm { term: index, form, .. }: TermForm, mention: &Mention) {
         let (term, here) = self.on_page(index as usize);
         term.forms[usize::from(form)].1 += 1;
         term.word_probability += (mention.word_probability * 100.0) as u64;
@@ -250,12 +274,15 @@ impl<'a> Inverter<'a> {
         let mut sizes = FieldSizes::default();
         for here in self.page.drain(..) {
             let BestMention { best_field, line_ratio, passage, .. } = here.best;
+            let is_word = self.terms[here.term].is_word();
             let mut record = Record { page, sixteenths: [0; 5], best_field, line_ratio, passage, form: here.form };
             for (field, frequency) in here.frequencies.iter().enumerate().filter(|(_, frequency)| **frequency > 0.0) {
                 record.sixteenths[field] = (frequency * 16.0).ceil() as u32;
                 let frequency = record.sixteenths[field] as f32 / 16.0;
-                sizes.lengths[field] += frequency;
-                sizes.norms[field] += damped(frequency).powi(2);
+                if is_word {
+                    sizes.lengths[field] += frequency;
+                    sizes.norms[field] += damped(frequency).powi(2);
+                }
             }
             let term = &mut self.terms[here.term];
             (term.on_page, term.pages) = (None, term.pages + 1);

@@ -71,10 +71,10 @@ impl Inverter<'_> {
     /// The term of a recorded form, and the form's index in it. `hash` is of both.
     #[inline]
     fn look_up(&mut self, hash: u64, key: &[u8], form: &[u8]) -> (usize, u8) {
-        let TermForm { term, form: index } = self.replayed.get(&hash).copied().unwrap_or_else(|| {
+        let TermForm { term, form: index, .. } = self.replayed.get(&hash).copied().unwrap_or_else(|| {
             let term = self.term_of(&String::from_utf8_lossy(key));
             let form = String::from_utf8_lossy(if form.is_empty() { key } else { form });
-            let found = TermForm { term: term as u32, form: self.form_of(term, &form) };
+            let found = TermForm { term: term as u32, form: self.form_of(term, &form), has_variants: false };
             self.replayed.insert(hash, found);
             self.bytes += 50;
             found

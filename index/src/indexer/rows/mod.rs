@@ -6,5 +6,6 @@ mod collation;
 pub mod filters;
 pub mod glossary;
 pub mod languages;
+pub mod pinyin;
 pub mod sorting;
 pub mod vocabulary;

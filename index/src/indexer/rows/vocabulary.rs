@@ -5,14 +5,12 @@ use crate::indexer::encode::Term;
 use crate::indexer::tables::Form;
 use findling_core::bundle::keys;
 use findling_core::bundle::table::Row;
-use findling_core::bundle::vocabulary::{self, CHARS_PER_ENTRY, Frequency, Partner};
+use findling_core::bundle::vocabulary::{self, CHARS_PER_ENTRY, Partner};
 use findling_core::text::{Class, class};
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-/// Short everyday words. Most are one letter from another, and would be "corrected" to it.
-const COMMON_WORDS: &str = include_str!("common_words.txt");
 /// The characters that an input method may offer by mistake.
 const HAN: RangeInclusive<char> = '\u{4E00}'..='\u{9FFF}';
 /// Past this, it is a name from code, whose parts are corrected one by one if its first letter is wrong.
@@ -23,10 +21,10 @@ pub fn words(terms: &[Term], forms: &[Form]) -> Vec<Row> {
     for same in forms.chunk_by(|a, b| a.0 == b.0) {
         let (word, pages) = (same[0].0, same.iter().map(|&(_, term)| terms[term].pages).sum());
         let length = word.chars().count();
-        // A dotted name is corrected word by word.
+        // A dotted name is corrected word by word, and a name with a sign without that.
         if length < 3
             || word.contains('.')
-            || word.starts_with(keys::FLAG)
+            || word.starts_with(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_')
             || word.chars().all(|c| class(c) != Class::Lower)
         {
             continue;
@@ -35,14 +33,9 @@ pub fn words(terms: &[Term], forms: &[Form]) -> Vec<Row> {
             vocabulary::push_word(
                 buckets.entry(vocabulary::words_key(place, letter, length)).or_default(),
                 word,
-                Frequency::of(pages),
+                pages,
             );
         }
-    }
-    let has_cyrillic = forms.iter().any(|(form, _)| form.starts_with(|c| matches!(c, 'а'..='я')));
-    for word in COMMON_WORDS.split_whitespace().filter(|word| word.is_ascii() || has_cyrillic) {
-        let key = vocabulary::words_key(0, word.chars().next().unwrap_or_default(), word.chars().count());
-        vocabulary::push_word(buckets.entry(key).or_default(), word, Frequency::Absent);
     }
     buckets.into_iter().map(|(key, plain)| Row { key, plain, ..Row::default() }).collect()
 }

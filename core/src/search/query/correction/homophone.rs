@@ -18,7 +18,7 @@ fn pairs<'a>(lookups: &[&'a Lookup], char: &Lookup) -> [Option<&'a Lookup>; 2] {
 }
 
 /// Whether no page has it beside either of its neighbours. One that is often a word by itself needs none.
-pub(super) fn is_suspect(plan: &Plan, lookups: &[&Lookup], lookup: &Lookup) -> bool {
+fn is_suspect(plan: &Plan, lookups: &[&Lookup], lookup: &Lookup) -> bool {
     lookup.token.kind == Kind::Char
         && !(lookup.is_positional || lookup.is_common_word() || plan.is_long())
         && !pairs(lookups, lookup).iter().flatten().any(|pair| pair.is_known())

@@ -3,8 +3,7 @@
 use super::super::lookup::Lookup;
 use crate::bundle::BlockCache;
 use crate::bundle::head::Head;
-use crate::bundle::vocabulary::{self, Frequency, words_key};
-use crate::text::{Language, stem};
+use crate::bundle::vocabulary::{self, words_key};
 use std::ops::RangeInclusive;
 
 /// How many letters a word may have past the part of it that was mistyped.
@@ -52,17 +51,12 @@ pub(super) fn correct(head: &Head, cache: &mut BlockCache, lookup: &Lookup, is_d
     ];
     let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
     let mut best: Option<(Merit, String)> = None;
-    let mut is_real = false;
     let (mut letters, mut rows) = (Vec::new(), Vec::new());
     // Too many short words differ in their first letter alone.
     for set in &sets[..if length < 6 { 1 } else { sets.len() }] {
         let key = |length: &usize| words_key(set.index, set.letter, *length);
         for entry in head.appendix().between(cache, &key(set.lengths.start()), &key(set.lengths.end())) {
-            for (word, frequency) in vocabulary::words(entry.plain()) {
-                let Frequency::OnSite(commonness) = frequency else {
-                    is_real |= word == form || lookup.stems.contains(&stem(word, word, Language::DEFAULT));
-                    continue;
-                };
+            for (word, commonness) in vocabulary::words(entry.plain()) {
                 letters.clear();
                 letters.extend(word.chars());
                 let mut likeness = edit_distance(&typed, &letters, allowed, &mut rows).map(|edits| 1 + allowed - edits);
@@ -79,7 +73,7 @@ pub(super) fn correct(head: &Head, cache: &mut BlockCache, lookup: &Lookup, is_d
             }
         }
     }
-    best.map(|(_, word)| word).filter(|_| !is_real)
+    best.map(|(_, word)| word)
 }
 
 /// The optimal string alignment distance: how many letters must be added, dropped, replaced or swapped with

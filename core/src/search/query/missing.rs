@@ -1,28 +1,22 @@
 //! Finds the words of a query that no page has, so that the reader can be told that they were left out.
 
-use super::weight::QueryWeight;
-use crate::search::query::{Clause, Lookup, Plan};
+use super::lookup::Lookup;
+use super::plan::Plan;
 use crate::text::Kind;
 use std::ops::Range;
 
 /// The words as they stand in `text`, each once. A word is not missing if something that stands for it is known, such as
 /// the compound that it is a part of, or an equivalent from the glossary.
-pub fn missing_words(text: &str, plan: &Plan, query: &QueryWeight) -> Vec<String> {
-    let is_found = |clause: &Clause| {
-        query.clauses.iter().map(|item| item.clause).any(|known| {
-            let is_piece = known.kind == Kind::Part || (known.kind == Kind::Char && known.position.is_none());
-            !is_piece && known.slots.start <= clause.slots.start && clause.slots.end <= known.slots.end
-        })
-    };
+pub(super) fn words(text: &str, plan: &Plan) -> Vec<String> {
     let mut ranges: Vec<Range<usize>> = Vec::new();
     // Whether the last range is a Chinese character that pages do have, though not beside these neighbours.
     let mut is_lone_character = false;
     for clause in plan.clauses.iter().filter(|clause| !clause.is_stop_word && !clause.is_equivalent()) {
         let is_word = |lookup: &&Lookup| {
-            lookup.is_typed && matches!(lookup.token.kind, Kind::Word | Kind::Identifier | Kind::Char)
+            lookup.is_typed && matches!(lookup.token.kind, Kind::Word | Kind::Identifier | Kind::Char | Kind::Symbol)
         };
         let is_missing =
-            |lookup: &&Lookup| if clause.token().is_some() { !is_found(clause) } else { !lookup.is_known() };
+            |lookup: &&Lookup| if clause.token().is_some() { !plan.is_matched(clause) } else { !lookup.is_known() };
         for lookup in clause.lookups().into_iter().filter(is_word).filter(is_missing) {
             match ranges.last_mut() {
                 Some(run) if lookup.token.kind == Kind::Char && run.end == lookup.token.start => {

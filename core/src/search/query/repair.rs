@@ -1,0 +1,67 @@
+//! What is done about words that no page has: they are corrected, or parted in two, or reported as missing.
+
+use super::plan::Plan;
+use super::syntax::Query;
+use super::{correction, missing, parted};
+use crate::bundle::late::{Advanced, Chinese, Corrections};
+use crate::error::Error;
+use crate::index::Index;
+use crate::text::Kind;
+
+#[derive(Default)]
+pub struct Repairs {
+    /// The query that is searched instead of the one given.
+    pub correction: Option<String>,
+    /// The words that no page has even then.
+    pub missing: Vec<String>,
+}
+
+/// Replaces the plan if the query is corrected, and adds clauses to it for the words that can be parted.
+pub async fn repair<'a>(index: &'a Index, query: &Query, plan: &mut Plan<'a>) -> Result<Repairs, Error> {
+    if !has_suspect(query, plan) {
+        return Ok(Repairs::default());
+    }
+    let head = &index.head;
+    let (advanced, corrections) = index
+        .wait_for(|cache| {
+            // All at once, in one round trip.
+            if head.site.has_chinese {
+                Chinese::load(cache);
+            }
+            Advanced::load(cache).zip(Corrections::load(cache))
+        })
+        .await?;
+    let repair = async {
+        let correction = index.read(|cache| correction::correct(cache, query, plan)).await?;
+        let mut corrected = None;
+        if let Some(text) = &correction {
+            let (query, new_plan) = index.read(|cache| Plan::read(head, cache, text)).await?;
+            (corrected, *plan) = (Some(query), new_plan);
+        }
+        let parted = index.read(|cache| parted::clauses(cache, plan)).await?;
+        plan.clauses.extend(parted);
+        Ok(Repairs { correction, missing: missing::words(&corrected.as_ref().unwrap_or(query).text, plan) })
+    };
+    advanced.drive(corrections.drive(repair)).await
+}
+
+/// A quick test that most queries pass, and so never load the code above. A word is suspect if no page has it. A Chinese
+/// character is if no page has it beside either of its neighbours, and it is seldom a word by itself.
+fn has_suspect(query: &Query, plan: &Plan) -> bool {
+    for clause in plan.clauses.iter().filter(|clause| !clause.is_stop_word && !clause.is_equivalent()) {
+        for lookup in clause.lookups() {
+            let is_suspect = match lookup.token.kind {
+                Kind::Char if clause.token().is_some() && !lookup.is_positional => {
+                    !lookup.is_common_word() && !plan.is_matched(clause)
+                }
+                Kind::Pair => false,
+                _ => lookup.is_typed && lookup.is_positional && !lookup.is_known(),
+            };
+            if is_suspect {
+                return true;
+            }
+        }
+    }
+    // In the wrong layout, some Russian letters are signs.
+    plan.head.site.has_cyrillic && query.text.bytes().any(|byte| correction::LETTER_KEYS.contains(&byte))
+}
