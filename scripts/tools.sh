@@ -161,5 +161,5 @@ stemmers_hash() {
 
 # Only crates of others have a checksum.
 notices_hash() {
-  { grep '^checksum ' Cargo.lock && print_sources scripts/notices; } | git hash-object --stdin
+  { grep '^checksum ' Cargo.lock && print_sources scripts/notices index/word-lists/NOTICES.txt; } | git hash-object --stdin
 }

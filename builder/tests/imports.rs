@@ -6,8 +6,6 @@ use std::path::Path;
 use std::sync::LazyLock;
 use walkdir::WalkDir;
 
-/// The folders of the crates that are checked.
-const CRATES: [&str; 6] = ["builder", "common", "core", "crawl", "document", "index"];
 /// The items that `lib.rs` defines count as one more module. What it only re-exports counts for the module that has it.
 const ROOT: &str = "lib.rs";
 
@@ -15,9 +13,12 @@ const ROOT: &str = "lib.rs";
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
 #[test]
-fn no_crate_has_a_circle_of_imports() {
-    for name in CRATES {
-        let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src");
+fn no_crate_has_an_import_cycle() {
+    let folders = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap();
+    let crates: Vec<_> =
+        folders.map(|folder| folder.unwrap().path().join("src")).filter(|src| src.join(ROOT).exists()).collect();
+    assert!(crates.len() >= 6);
+    for src in crates {
         let paths = WalkDir::new(&src).into_iter().map(|entry| entry.unwrap().into_path());
         let files: Vec<(String, String)> = paths
             .filter(|path| path.extension().is_some_and(|ending| ending == "rs") && *path != src.join("main.rs"))
@@ -26,18 +27,18 @@ fn no_crate_has_a_circle_of_imports() {
                 (relative, std::fs::read_to_string(&path).unwrap())
             })
             .collect();
-        if let Some(circle) = find_circle(&imports(&files)) {
-            panic!("{name}/src has a circle of imports: {circle}");
+        if let Some(cycle) = find_cycle(&imports(&files)) {
+            panic!("{} has an import cycle: {cycle}", src.display());
         }
     }
 }
 
 #[test]
-fn a_circle_is_found_however_its_imports_are_written() {
+fn a_cycle_is_found_however_its_imports_are_written() {
     let lib = "mod a; mod b; pub use a::{deep::Deep, A as Renamed}; pub use other::Foreign; pub fn run() { a::go() }";
-    let circle = |path: &str, text: &str| {
+    let cycle = |path: &str, text: &str| {
         let files = [("lib.rs", lib), ("a/mod.rs", "use crate::b::B;"), (path, text)];
-        find_circle(&imports(&files.map(|(path, text)| (path.into(), text.into()))))
+        find_cycle(&imports(&files.map(|(path, text)| (path.into(), text.into()))))
     };
     for (path, text) in [
         ("b.rs", "use crate::a::A;"),
@@ -47,15 +48,15 @@ fn a_circle_is_found_however_its_imports_are_written() {
         ("b/mod.rs", "mod tests { use super::super::Deep; }"),
         ("b.rs", "use crate::Renamed;"),
     ] {
-        assert_eq!(circle(path, text).as_deref(), Some("a → b → a"), "{text}");
+        assert_eq!(cycle(path, text).as_deref(), Some("a → b → a"), "{text}");
     }
-    assert_eq!(circle("b.rs", "use crate::run;").as_deref(), Some("a → b → lib.rs → a"));
+    assert_eq!(cycle("b.rs", "use crate::run;").as_deref(), Some("a → b → lib.rs → a"));
     for (path, text) in [
         ("b/inner.rs", "use super::a; use crate::b::B;"),
         ("b.rs", "mod tests { use super::*; }"),
         ("b.rs", "/// [`crate::a`]\npub(crate) const TEXT: &str = \"crate::a\"; use crate::Foreign;"),
     ] {
-        assert_eq!(circle(path, text), None, "{text}");
+        assert_eq!(cycle(path, text), None, "{text}");
     }
 }
 
@@ -130,15 +131,15 @@ fn names_from_root(tokens: &[&str], file_depth: usize) -> Vec<String> {
 }
 
 /// A depth-first search from each module.
-fn find_circle(imports: &Imports) -> Option<String> {
+fn find_cycle(imports: &Imports) -> Option<String> {
     fn visit<'a>(module: &'a str, imports: &'a Imports, path: &mut Vec<&'a str>) -> Option<String> {
         if let Some(start) = path.iter().position(|&earlier| earlier == module) {
             return Some(format!("{} → {module}", path[start..].join(" → ")));
         }
         path.push(module);
-        let circle = imports.get(module).into_iter().flatten().find_map(|next| visit(next, imports, path));
+        let cycle = imports.get(module).into_iter().flatten().find_map(|next| visit(next, imports, path));
         path.pop();
-        circle
+        cycle
     }
     imports.keys().find_map(|module| visit(module, imports, &mut Vec::new()))
 }

@@ -77,6 +77,12 @@ pub enum Order {
 }
 
 impl CrawlSettings {
+    pub const DEFAULT_DELAY_MS: u32 = 250;
+    pub const DEFAULT_PER_HOST: usize = 2;
+    pub const DEFAULT_CONNECTIONS: usize = 256;
+    pub const DEFAULT_MAX_LINKS: u32 = 50_000;
+    pub const DEFAULT_TIMEOUT_SECONDS: u32 = 30;
+
     pub(crate) fn or(self, old: Self) -> Self {
         let list = |new: Vec<String>, old| if new.is_empty() { old } else { new };
         Self {
@@ -99,15 +105,15 @@ impl CrawlSettings {
     }
 
     pub(crate) fn delay(&self) -> Duration {
-        Duration::from_millis(self.delay.unwrap_or(250).into())
+        Duration::from_millis(self.delay.unwrap_or(Self::DEFAULT_DELAY_MS).into())
     }
 
     pub(crate) fn per_host(&self) -> usize {
-        self.per_host.map_or(2, |count| count.get().into())
+        self.per_host.map_or(Self::DEFAULT_PER_HOST, |count| count.get().into())
     }
 
     pub(crate) fn connections(&self) -> usize {
-        self.connections.map_or(256, |count| count.get().into())
+        self.connections.map_or(Self::DEFAULT_CONNECTIONS, |count| count.get().into())
     }
 
     pub(crate) fn max_pages(&self) -> Option<u64> {
@@ -119,7 +125,7 @@ impl CrawlSettings {
     }
 
     pub(crate) fn max_links(&self) -> usize {
-        self.max_links.unwrap_or(50_000) as usize
+        self.max_links.unwrap_or(Self::DEFAULT_MAX_LINKS) as usize
     }
 
     pub(crate) fn max_bytes(&self) -> Option<u64> {
@@ -131,6 +137,6 @@ impl CrawlSettings {
     }
 
     pub(crate) fn timeout(&self) -> Duration {
-        Duration::from_secs(self.timeout.map_or(30, NonZeroU32::get).into())
+        Duration::from_secs(self.timeout.map_or(Self::DEFAULT_TIMEOUT_SECONDS, NonZeroU32::get).into())
     }
 }

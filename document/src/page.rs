@@ -11,7 +11,7 @@ pub struct PageText {
     pub text: String,
     pub paragraphs: Vec<Paragraph>,
     /// The first is the top of the page.
-    pub sections: Vec<Section>,
+    pub sections: Vec<PageSection>,
     /// In order.
     pub styles: Vec<Style>,
     /// In order.
@@ -103,7 +103,7 @@ pub struct Card {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Section {
+pub struct PageSection {
     pub heading: String,
     pub anchor: String,
 }

@@ -27,7 +27,10 @@ IN_BINARY = [
 RUNTIME_INTRODUCTION = """\
 This search is Findling. Its scripts and WebAssembly hold the following, under the licences below. The stemmers are
 Snowball's. Pairs of Traditional and Simplified characters are taken from OpenCC (https://github.com/BYVoid/OpenCC),
-under the Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0). None of this applies to the site's own text.
+under the Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0). What the index knows of English and Russian words is
+derived from SCOWL (Copyright 2000-2011 Kevin Atkinson), WordNet 3.0 (Copyright 2006 Princeton University) and Alexander I.
+Lebedev's Russian dictionary (Copyright 1997-2008); `findling licenses` prints their terms.
+None of this applies to the site's own text.
 """
 BINARY_INTRODUCTION = """\
 Findling is under the MIT licence or the Apache License 2.0, at your option. The program holds the following, under the
@@ -95,4 +98,5 @@ runtime = found_licences("engine-wasm", ["wasm32-unknown-unknown"])
 runtime = [licence for licence in runtime if not (licence["source_path"] or "").endswith("LICENSE-SNOWBALL")]
 binary = found_licences("builder", SYSTEMS) + runtime
 Path("dist/notices/runtime.txt").write_text(notices(RUNTIME_INTRODUCTION, runtime, IN_BOTH))
-Path("dist/notices/binary.txt").write_text(notices(BINARY_INTRODUCTION, binary, IN_BOTH + IN_BINARY))
+word_lists = Path("index/word-lists/NOTICES.txt").read_text()
+Path("dist/notices/binary.txt").write_text(f"{notices(BINARY_INTRODUCTION, binary, IN_BOTH + IN_BINARY)}\n{word_lists}")

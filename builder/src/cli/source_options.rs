@@ -52,14 +52,11 @@ struct CrawlSettingsArguments {
     /// Never take URLs that match for a trap, as in /archive/
     #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
     follow: Vec<String>,
-    /// Milliseconds between requests to one host [default: 250]
-    #[arg(long, value_name = "MS")]
+    #[arg(long, value_name = "MS", help = with_default("Milliseconds between requests to one host", CrawlSettings::DEFAULT_DELAY_MS))]
     delay: Option<u32>,
-    /// Connections to one host [default: 2]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = with_default("Connections to one host", CrawlSettings::DEFAULT_PER_HOST))]
     per_host: Option<NonZeroU16>,
-    /// Requests under way over all hosts [default: 256]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = with_default("Requests under way over all hosts", CrawlSettings::DEFAULT_CONNECTIONS))]
     connections: Option<NonZeroU16>,
     /// Which of a host's pages come first [default: priority]
     #[arg(long)]
@@ -70,8 +67,7 @@ struct CrawlSettingsArguments {
     /// The most links to follow from a seed to a page. -1 lifts the limit
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     max_depth: Option<i32>,
-    /// The most links to take from one page [default: 50000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = with_default("The most links to take from one page", CrawlSettings::DEFAULT_MAX_LINKS))]
     max_links: Option<u32>,
     /// Take no new pages once the store has this many megabytes. 0 lifts the limit
     #[arg(long, value_name = "MB")]
@@ -79,8 +75,7 @@ struct CrawlSettingsArguments {
     /// End this run after this many seconds
     #[arg(long, value_name = "SECONDS")]
     max_time: Option<u32>,
-    /// Seconds that one response may take [default: 30]
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS", help = with_default("Seconds that one response may take", CrawlSettings::DEFAULT_TIMEOUT_SECONDS))]
     timeout: Option<NonZeroU32>,
     /// Run each page's scripts in Chromium, and store what they draw
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -136,4 +131,9 @@ impl From<CrawlSettingsArguments> for CrawlSettings {
             render: given.render,
         }
     }
+}
+
+/// clap must not fill in these defaults, as a flag that is not given keeps the value that the store has.
+fn with_default(help: &str, default: impl std::fmt::Display) -> String {
+    format!("{help} [default: {default}]")
 }

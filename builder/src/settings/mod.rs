@@ -34,7 +34,8 @@ const SETTINGS: [&str; 15] = [
     "fields",
     "weights",
 ];
-/// These settings came after the first release, so an older file may rightly have a field with such a name.
+/// These settings came after the first release, so an older file may rightly have a field with such a name. Add every
+/// new setting here too.
 const FIELD_NAMES_TOO: [&str; 4] = ["keep", "versions", "date_order", "decimal_mark"];
 
 /// The settings file here or in a site's folder. Taking one of two that differ could publish what the other excludes.
@@ -68,9 +69,10 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
             "date_order" => options.index.notation.date_order = Some(entry.parsed(parse_date_order)?),
             "decimal_mark" => options.index.notation.decimal_mark = Some(entry.parsed(parse_decimal_mark)?),
             "glossary" => options.index.glossary = word_lists::read_glossary(&entry.existing_file()?)?,
-            "dictionary" => options.index.dictionary = word_lists::read_dictionary(&entry.existing_file()?)?,
+            "dictionary" => options.index.chinese_words = word_lists::read_dictionary(&entry.existing_file()?)?,
             "fields" => options.corpus.rules.fields = entry.table()?.iter().map(field).collect::<Result<_>>()?,
-            _ => options.index.weights = weights(&entry)?,
+            "weights" => options.index.weights = weights(&entry)?,
+            name => unreachable!("the setting {name} is listed but not read"),
         }
     }
     Ok(options)
@@ -154,17 +156,30 @@ fn weight_names() -> [&'static str; 10] {
 
 /// Each weight under the name that the settings give it.
 pub fn named_weights(weights: &mut Weights) -> [(&'static str, &mut f32); 10] {
+    // All fields are named, so that a new one cannot be forgotten here.
+    let Weights {
+        title,
+        heading,
+        emphasis,
+        anchor_text,
+        pagerank,
+        coverage,
+        exact_title,
+        exact_heading,
+        proximity,
+        exact_form,
+    } = weights;
     [
-        ("title", &mut weights.title),
-        ("heading", &mut weights.heading),
-        ("emphasis", &mut weights.emphasis),
-        ("anchor_text", &mut weights.anchor_text),
-        ("pagerank", &mut weights.pagerank),
-        ("coverage", &mut weights.coverage),
-        ("exact_title", &mut weights.exact_title),
-        ("exact_heading", &mut weights.exact_heading),
-        ("proximity", &mut weights.proximity),
-        ("exact_form", &mut weights.exact_form),
+        ("title", title),
+        ("heading", heading),
+        ("emphasis", emphasis),
+        ("anchor_text", anchor_text),
+        ("pagerank", pagerank),
+        ("coverage", coverage),
+        ("exact_title", exact_title),
+        ("exact_heading", exact_heading),
+        ("proximity", proximity),
+        ("exact_form", exact_form),
     ]
 }
 

@@ -79,7 +79,7 @@ fn read_records(path: &Path, options: ReadOptions, visit: &PageSink) -> Result<S
         visit(name, page)
     })?;
     let mut notes =
-        SourceNotes { fields: file.fields, withheld_fields: file.excluded_fields, ..SourceNotes::default() };
+        SourceNotes { fields: file.fields, excluded_fields: file.excluded_fields, ..SourceNotes::default() };
     if !file.private_fields.is_empty() {
         let names = some_of(&file.private_fields, MAX_FIELDS_IN_WARNING);
         let message = format!("held back the fields {names}: name one under [fields] to publish it");

@@ -172,3 +172,10 @@ fn code_is_found_whole_and_by_its_parts() {
     assert_eq!(site.find_set("retry"), "prose snake");
     assert_eq!(site.excerpt("oldest"), "std::cache::Store.evict<mark>Oldest</mark>()");
 }
+
+#[test]
+fn single_characters_of_a_word_make_no_result_beside_the_word() {
+    let pages = [("a", "去图书馆"), ("b", "一本图书"), ("c", "看图，买书，进馆")];
+    assert_eq!(Site::of(pages).find("图书馆"), "a b");
+    assert_eq!(Site::of([pages[2]]).find("图书馆"), "c");
+}

@@ -205,7 +205,7 @@ impl<'a> Reference<'a> {
                     Ranking::Cosine => {
                         let sum = 1.3 * damped(title) / pivoted(0, 0.25)
                             + 0.5 * damped(heading) / pivoted(1, 0.4)
-                            + damped(body) / pivoted(2, 0.4);
+                            + damped(body) / pivoted(2, 0.32);
                         sum.powf(0.85) * prior
                     }
                     Ranking::Bm25 => {
@@ -290,7 +290,7 @@ impl<'a> Reference<'a> {
             let factors = coverage.powf(0.7 * (3.0 / clauses.len() as f64).min(1.0))
                 * (1.0 + 0.8 * if title > 0.96 { 4.0 * title } else { title })
                 * (1.0 + 0.4 * exactness(|posting| posting.heading))
-                * (1.0 + 0.5 * proximity);
+                * (1.0 + 0.8 * proximity);
             let score = match self.ranking {
                 Ranking::Cosine => sum / norm / self.mean_body_norm * factors,
                 Ranking::Bm25 => sum * factors,

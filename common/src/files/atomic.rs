@@ -14,7 +14,8 @@ pub enum Readers {
 }
 
 /// Has `write` fill the file `temporary`, and then renames that to `path`. So `path` holds at any moment either all of
-/// its old content or all of the new. After an error, `temporary` is gone and `path` is as it was.
+/// its old content or all of the new. After an error, `temporary` is gone and `path` is as it was. That holds if the
+/// process is killed. To survive a power cut too, `write` must call `sync_all`.
 ///
 /// The caller names the temporary file so that the next run replaces one that a killed run has left, where random names
 /// would pile up. It must therefore keep other writers away, as a [`FolderLock`](super::FolderLock) does.

@@ -55,12 +55,12 @@ impl Default for Weights {
             title: 1.3,
             heading: 0.5,
             emphasis: 0.1,
-            anchor_text: 0.4,
+            anchor_text: 0.8,
             pagerank: 0.08,
             coverage: 0.7,
             exact_title: 0.8,
             exact_heading: 0.4,
-            proximity: 0.5,
+            proximity: 0.8,
             exact_form: 0.15,
         }
     }

@@ -39,7 +39,8 @@ struct FirstUse {
     kind: LinkKind,
 }
 
-/// The encoding is chosen as `extract` chooses it: the BOM's, the header's, a `<meta>`'s, an XML declaration's, UTF-8.
+/// The encoding is chosen as in `document/src/formats/html/parse.rs`, which reads a tree and not tokens. It is the
+/// BOM's, the header's, a `<meta>`'s, an XML declaration's, UTF-8.
 pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_links: usize, wants_text: bool) -> Scan {
     let declared = encoding::declared(bytes, charset);
     let mut encoding = declared.or_else(|| encoding::in_xml_declaration(bytes)).unwrap_or(UTF_8);
@@ -56,8 +57,7 @@ pub fn scan(url: &Url, bytes: &[u8], charset: Option<&'static Encoding>, max_lin
     let mut found = HashSet::default();
     let links = hrefs.iter().filter_map(|(href, first)| Some(FoundLink { url: resolve(href)?, kind: first.kind }));
     let links = links.filter(|link| link.url != *url && found.insert(link.url.clone())).take(max_links).collect();
-    let refresh =
-        pass.directives.refresh.filter(|refresh| refresh.is_first_tag).and_then(|refresh| refresh.target(url, resolve));
+    let refresh = pass.directives.refresh.and_then(|refresh| refresh.target(url, resolve));
     Scan { links, refresh, text: pass.text, title: pass.title, is_noindex: robots.noindex, encoding }
 }
 

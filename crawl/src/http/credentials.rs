@@ -29,7 +29,7 @@ impl Credentials {
         self.add(origin, AUTHORIZATION.as_str(), &format!("Basic {}", BASE64_STANDARD.encode(login)))
     }
 
-    /// A header that names no origin is for the origin of the seeds, of which `origins` must then have only one.
+    /// `origins` are those of the seeds. A header that names no origin is allowed only if there is exactly one.
     pub fn add_headers(&mut self, arguments: &[String], origins: &HashSet<&str>) -> Result<()> {
         for argument in arguments {
             let text = argument.strip_prefix('@').map_or(Ok(argument.clone()), |file| read_text(Path::new(file)))?;

@@ -48,7 +48,7 @@ impl RateLimiter {
         self.paused_until() > now() + LONGEST_WAIT_SECONDS + 1
     }
 
-    /// Waits until a request may start. The permit stands for one connection until it is dropped. Gives `None` at once
+    /// Waits until a request may start. The permit stands for one connection until it is dropped. Gives `None`
     /// if the host has asked for a long pause.
     pub async fn acquire(&self) -> Option<SemaphorePermit<'_>> {
         let permit = self.connections.acquire().await.ok()?;

@@ -16,14 +16,20 @@ pub const OUTAGE_SECONDS: u64 = (7 * 24 - 3) * 3600;
 /// What a run keeps in mind of one site.
 #[derive(Default)]
 pub struct SiteMonitor {
+    /// Whether the store had pages of it when the run began.
     pub had_pages: bool,
+    /// Whether this run has fetched a page from it.
     pub has_answered: bool,
+    /// Its robots.txt could not be read, and no page has been fetched.
     pub is_unreachable: bool,
     pub losses_in_a_row: u32,
     /// Whether there have been losses since the last look at the findings.
     pub has_new_losses: bool,
+    /// The words that its stored pages share, worked out on first use.
     pub template: Option<CommonWords>,
+    /// Pages that were not due, and are fetched to test for an outage.
     pub probes: Vec<Url>,
+    /// Whether all its pages are being fetched again, before an outage is accepted.
     pub is_rechecking_all: bool,
 }
 

@@ -85,7 +85,7 @@ pub fn add_temporary_tables(db: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// The marks in the main file, without what waits in the log.
+/// The identity in the main file, without what waits in the write-ahead log.
 fn peek(path: &Path) -> Option<Identity> {
     let db = open_read_only(path, "immutable=1").ok()?;
     let number = |name| db.pragma_query_value(None, name, |row| row.get(0)).ok();

@@ -1,12 +1,7 @@
 //! The formats that Findling reads, each in a file or folder of its own. Every format is converted to HTML, so that
 //! `html` alone decides what a page's title, sections and text are.
 //!
-//! To add a format:
-//!
-//! 1. Write a module here with a `to_html` function. `text` is the shortest example, and has helpers for plain text.
-//! 2. Add a variant to [`Format`], a row to [`FORMATS`], and its name to [`Format::NAMES`].
-//!
-//! Folders, crawls and WARC files all go by that table.
+//! Folders, crawls and WARC files all go by the table [`FORMATS`]. `docs/extending.md` tells how to add to it.
 
 mod contents;
 pub mod html;

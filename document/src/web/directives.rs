@@ -11,7 +11,6 @@ use url::Url;
 #[derive(Default)]
 pub struct PageDirectives {
     base_href: Option<String>,
-    has_refresh_tag: bool,
     /// The first that redirects.
     pub refresh: Option<Refresh>,
     pub robots: RobotsDirectives,
@@ -20,8 +19,6 @@ pub struct PageDirectives {
 /// A `<meta http-equiv="refresh">` that leads to an address within a few seconds.
 pub struct Refresh {
     href: String,
-    /// False if an earlier tag only reloads the page, or waits longer.
-    pub is_first_tag: bool,
 }
 
 impl PageDirectives {
@@ -35,8 +32,7 @@ impl PageDirectives {
     pub fn add_meta<'a>(&mut self, get: impl Fn(&'static str) -> &'a str, is_live: impl FnOnce() -> bool) {
         self.robots |= RobotsDirectives::from_meta(&get);
         if self.refresh.is_none() && get("http-equiv").eq_ignore_ascii_case("refresh") && is_live() {
-            let is_first_tag = !std::mem::replace(&mut self.has_refresh_tag, true);
-            self.refresh = refresh_href(get("content")).map(|href| Refresh { href: href.into(), is_first_tag });
+            self.refresh = refresh_href(get("content")).map(|href| Refresh { href: href.into() });
         }
     }
 

@@ -18,7 +18,7 @@ pub fn in_xml_declaration(bytes: &[u8]) -> Option<&'static Encoding> {
     named(value.split(['"', '\'']).nth(1)?).map(Encoding::output_encoding)
 }
 
-/// The media type and the encoding in a `PageText-Type`. Servers and authors write it in more ways than its grammar
+/// The media type and the encoding in a `Content-Type`. Servers and authors write it in more ways than its grammar
 /// has.
 pub fn content_type(header: &str) -> (String, Option<&'static Encoding>) {
     let header = header.to_ascii_lowercase();

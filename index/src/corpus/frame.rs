@@ -6,7 +6,7 @@
 use super::Page;
 use super::repetition::{Repeated, Spread, Table, may_be_frame};
 use super::teasers::{self, Titles};
-use findling_document::{PageText, Paragraph, Region, Role, Section};
+use findling_document::{PageSection, PageText, Paragraph, Region, Role};
 use foldhash::HashSet;
 use std::ops::Range;
 
@@ -39,7 +39,7 @@ pub fn apply(page: &Page, table: Option<&Table>, titles: &Titles, content: &mut 
         let (fate, is_teaser) = fates.next().unwrap_or((Fate::Content, false));
         // The site's name does not head a section.
         if fate != Fate::Content && paragraph.role == Role::Heading {
-            content.sections[paragraph.section as usize] = Section::default();
+            content.sections[paragraph.section as usize] = PageSection::default();
         }
         let role = match paragraph.role {
             Role::Links => Role::Links,

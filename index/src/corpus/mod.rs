@@ -163,17 +163,17 @@ fn gather(
     report: &mut Report,
 ) -> Result<(Vec<Page>, Aliases, Vec<String>)> {
     let mut collector = Collector::new(&options.rules, spool, cache);
-    let (mut documents, mut withheld) = (Vec::new(), Vec::new());
+    let (mut documents, mut excluded) = (Vec::new(), Vec::new());
     for (number, source) in (0..).zip(sources) {
         let notes = source.read(&|name, raw| collector.add(number, name, raw))?;
         documents.push(notes.documents);
         report.warnings.extend(notes.warnings);
         report.fields.extend(notes.fields);
-        withheld.extend(notes.withheld_fields);
+        excluded.extend(notes.excluded_fields);
     }
     for rule in options.rules.fields.iter().filter(|rule| rule.selector.is_none()) {
         let is_declared = findling_document::DECLARED_FIELDS.iter().any(|field| rule.covers(field));
-        if !is_declared && !report.fields.iter().chain(&withheld).any(|field| rule.covers(field)) {
+        if !is_declared && !report.fields.iter().chain(&excluded).any(|field| rule.covers(field)) {
             let fault = format!("\"{}\" has no selector, and no record has a field of that name", rule.name);
             report.warnings.push(Warning::new("[fields]", fault));
         }

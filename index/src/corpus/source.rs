@@ -23,7 +23,7 @@ pub struct SourceNotes<'a> {
     /// The fields of records that are published.
     pub fields: Vec<String>,
     /// Those that the settings hold back.
-    pub withheld_fields: Vec<String>,
+    pub excluded_fields: Vec<String>,
     pub warnings: Vec<Warning>,
 }
 

@@ -1,7 +1,7 @@
 //! Goes through one page: hands each token to the inverter, and the text to the passage cutter.
 
 use super::chinese::{Segmenter, Words};
-use super::invert::{Field, FieldSizes, Inverter, Mention, Recorded};
+use super::invert::{FieldSizes, Inverter, Mention, Recorded, TextField};
 use super::mentions;
 use super::passages::Cutter;
 use crate::corpus::{AnchorText, Corpus};
@@ -95,7 +95,7 @@ impl<'a> PageAnalyser<'a> {
             // A link that is just the term names the page. A longer one only mentions it.
             self.add(text, |token, mention| {
                 let share = (token.slots as f32 / slots as f32).sqrt();
-                Mention { field: Field::AnchorText, count: mention.count * *pages as f32 * share, ..mention }
+                Mention { field: TextField::AnchorText, count: mention.count * *pages as f32 * share, ..mention }
             });
         }
         Ok(self.inverter.end_page(number))
@@ -106,7 +106,7 @@ impl<'a> PageAnalyser<'a> {
         let Text { title, rest_of_title, content, .. } = *text;
         let (_, title_slots) = self.scan(title);
         self.add(title, |token, mention| Mention {
-            field: Field::Title,
+            field: TextField::Title,
             position: Some(token.position),
             line_ratio: line_ratio(token, title_slots),
             ..mention
@@ -155,16 +155,16 @@ impl<'a> PageAnalyser<'a> {
             }
             if let Some(style) = covering(styles, at, |style| &style.range) {
                 mention.count *= style.weight * style.weight;
-                mention.field = if style.is_emphasis { Field::Emphasis } else { Field::Body };
+                mention.field = if style.is_emphasis { TextField::Emphasis } else { TextField::Body };
             }
             if let Some(slots) = name_slots.filter(|_| token.end <= name_end) {
-                (mention.field, mention.line_ratio) = (Field::Heading, line_ratio(token, slots));
+                (mention.field, mention.line_ratio) = (TextField::Heading, line_ratio(token, slots));
             } else if matches!(paragraph.role, Role::Links | Role::Teaser) {
                 // Such text is about the page that it leads to.
                 mention.count *= 0.4;
             }
             if paragraph.is_minor {
-                (mention.field, mention.count) = (Field::Body, mention.count * MINOR_COUNT);
+                (mention.field, mention.count) = (TextField::Body, mention.count * MINOR_COUNT);
             }
             mention.passage_merit = passage_merit(&mention, paragraph, text, token);
             mention
@@ -180,7 +180,7 @@ impl<'a> PageAnalyser<'a> {
 /// The heading that a term fills most shows it best. Then come prose, samples of code, lists of links and minor text.
 fn passage_merit(mention: &Mention, paragraph: &Paragraph, text: &str, token: &Token) -> u16 {
     match paragraph.role {
-        _ if mention.field == Field::Heading => HEADING_MERIT - u16::from(mention.line_ratio),
+        _ if mention.field == TextField::Heading => HEADING_MERIT - u16::from(mention.line_ratio),
         _ if paragraph.is_minor => 1,
         Role::Links | Role::Teaser => 2,
         Role::Code => 3 + u16::from(mention.count >= 1.0),

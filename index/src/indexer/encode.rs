@@ -1,7 +1,7 @@
 //! Weighs and encodes each term's postings and positions.
 
 use super::invert::{Run, RunTerm, read_positions};
-use super::merge::{MergedRecord, for_each_batch, read_records};
+use super::merge::{MergedPosting, for_each_batch, read_records};
 use super::weights::Weigher;
 use super::{Blocks, lists};
 use crate::storage::spool::{Spool, Stored};
@@ -61,7 +61,7 @@ fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term>
     let form_ranks: Vec<Vec<u16>> = parts.iter().map(|part| part.forms.iter().map(rank).collect()).collect();
 
     let records = read_records(&parts);
-    let posting = |MergedRecord { record, part, .. }: &MergedRecord| Posting {
+    let posting = |MergedPosting { record, part, .. }: &MergedPosting| Posting {
         page: record.page,
         weight: weigher.weight(record, records.len()),
         best_field: record.best_field,

@@ -1,7 +1,7 @@
 //! Turns the tokens of a text into mentions of terms.
 
 use super::chinese::Segmenter;
-use super::invert::{Field, Inverter, Mention};
+use super::invert::{Inverter, Mention, TextField};
 use findling_core::text::{Kind, Token, for_each_symbol};
 
 /// Adds the `tokens` of `text`, which `segmenter` has seen. `locate` says where each stands, and what it counts for there.
@@ -19,7 +19,7 @@ pub fn add(
             Kind::Word | Kind::Identifier | Kind::Compound | Kind::Char => 1.0,
         };
         let unplaced = Mention {
-            field: Field::Body,
+            field: TextField::Body,
             count,
             word_probability,
             line_ratio: 0,
@@ -54,7 +54,7 @@ pub fn add(
         let token = Token { kind: Kind::Symbol, start: bytes.start, end: bytes.end, position, slot: 0, slots: 1 };
         // The arrow in a link says nothing of the page that it leads to.
         let mention = mention(&token, 0.0);
-        if mention.field != Field::AnchorText {
+        if mention.field != TextField::AnchorText {
             inverter.add(token.text(text), &mention);
         }
     });

@@ -1,6 +1,6 @@
 //! The k-way merge of the sorted runs, which brings together what each run has of a term.
 
-use super::invert::{Record, Run, RunTerm};
+use super::invert::{RawPosting, Run, RunTerm};
 use crate::storage::spool::{Spool, Stored};
 use anyhow::Result;
 use itertools::Itertools;
@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const BATCH_BYTES: usize = 2 << 20;
 
-/// Terms in order, each as its parts from the runs.
+/// Terms in order, each as its parts from the runs. The parts come in no fixed order, so nothing that is written may
+/// depend on it.
 type Batch = Vec<Vec<RunTerm>>;
 
 /// The terms of one run, in order. It loads one piece at a time, and adds the piece's size to `bytes_read`.
@@ -57,8 +58,8 @@ pub fn for_each_batch(
 }
 
 /// A record among those of all runs.
-pub struct MergedRecord<'a> {
-    pub record: Record,
+pub struct MergedPosting<'a> {
+    pub record: RawPosting,
     /// The index of the run's part that it comes from, in whose list of forms its `form` counts.
     pub part: u32,
     /// For [`super::invert::read_positions`].
@@ -66,12 +67,12 @@ pub struct MergedRecord<'a> {
 }
 
 /// A term's records in the order of their pages.
-pub fn read_records(parts: &[RunTerm]) -> Vec<MergedRecord<'_>> {
+pub fn read_records(parts: &[RunTerm]) -> Vec<MergedPosting<'_>> {
     let mut records = Vec::with_capacity(parts.iter().map(|part| part.pages).sum());
     for (index, part) in (0..).zip(parts) {
         let mut list = part.list.as_slice();
-        while let Some((record, positions)) = Record::read(&mut list) {
-            records.push(MergedRecord { record, part: index, positions });
+        while let Some((record, positions)) = RawPosting::read(&mut list) {
+            records.push(MergedPosting { record, part: index, positions });
         }
     }
     records.sort_by_key(|merged| merged.record.page);

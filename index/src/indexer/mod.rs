@@ -46,7 +46,7 @@ pub struct IndexOptions {
     /// Groups of terms that mean the same.
     pub glossary: Vec<Vec<String>>,
     /// Chinese words that jieba does not know.
-    pub dictionary: Vec<String>,
+    pub chinese_words: Vec<String>,
     pub notation: Notation,
     pub ranking: Ranking,
     pub weights: Weights,
@@ -68,7 +68,7 @@ fn keyed(keys: impl IntoIterator<Item = Vec<u8>>, blocks: &[Vec<u8>], spool: &Sp
     Ok(keys.into_iter().zip(spool.put_all(blocks)?).map(|(key, bytes)| KeyedBlock { key, bytes }).collect())
 }
 
-pub struct Index {
+pub struct EncodedIndex {
     pub site: Site,
     pub sort_names: SortNames,
     /// For the labels of the search page.
@@ -85,7 +85,7 @@ pub fn build(
     spool: &Spool,
     progress: Progress,
     warnings: &mut Vec<Warning>,
-) -> Result<Index> {
+) -> Result<EncodedIndex> {
     let corpus = held.borrow();
     // First, as an ambiguous date stops the build.
     let sorts = sorting::sort(corpus, options.notation)?;
@@ -94,7 +94,7 @@ pub fn build(
     let languages =
         distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)).chain(corpus.inner_languages()));
     let analyzer = Analyzer { languages, simplified: chinese::simplified_pairs() };
-    let words = chinese::Words::new(&options.dictionary, &analyzer);
+    let words = chinese::Words::new(&options.chinese_words, &analyzer);
     // Both take one thread for a while, and all threads would wait for either.
     let has_chinese = corpus.pages.iter().any(|page| page.lang.starts_with("zh"));
     let dictionary = rayon::join(|| has_chinese.then(|| words.jieba()), || dictionary::build(corpus, cache)).1?;
@@ -165,7 +165,7 @@ pub fn build(
     })?;
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
-    Ok(Index { site, sort_names: sorts.names, main_language, simplified, blocks })
+    Ok(EncodedIndex { site, sort_names: sorts.names, main_language, simplified, blocks })
 }
 
 fn late_modules(spool: &Spool) -> Result<Blocks> {

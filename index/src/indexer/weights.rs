@@ -1,15 +1,15 @@
 //! The page's side of each ranking function: the one weight that a posting stores.
 
 use super::IndexOptions;
-use super::invert::{Field, FieldSizes, PerField, Record, Run, damped};
-use super::merge::{self, MergedRecord};
+use super::invert::{FieldSizes, PerField, RawPosting, Run, TextField, damped};
+use super::merge::{self, MergedPosting};
 use crate::corpus::Corpus;
 use crate::storage::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::ranking::{Ranking, power};
 
 /// How much of a field's norm divides it. The rest of the divisor is the mean norm.
-const SLOPES: PerField<f32> = [0.4, 0.4, 0.4, 0.25, 0.25];
+const SLOPES: PerField<f32> = [0.32, 0.32, 0.4, 0.25, 0.25];
 /// Keeps one word that is in every field from making up for the lack of the others.
 const SATURATION: f32 = 0.85;
 const BM25_K1: f32 = 1.2;
@@ -38,9 +38,11 @@ fn means(sizes: &[FieldSizes], size: fn(&FieldSizes) -> PerField<f32>) -> PerFie
 }
 
 /// All occurrences alike. The body's frequency has the headings and the emphasis in it.
-fn plain_frequency(record: &Record) -> f32 {
+fn plain_frequency(record: &RawPosting) -> f32 {
     let frequencies = record.frequencies();
-    frequencies[Field::Body as usize] + frequencies[Field::Title as usize] + frequencies[Field::AnchorText as usize]
+    frequencies[TextField::Body as usize]
+        + frequencies[TextField::Title as usize]
+        + frequencies[TextField::AnchorText as usize]
 }
 
 impl Weigher {
@@ -64,7 +66,7 @@ impl Weigher {
                     field_weights[field] / (1.0 - slopes[field] + slopes[field] * size(sizes)[field] / means[field])
                 })
             };
-            (sizes.iter().map(factors).zip(priors.clone()).collect(), means[Field::Body as usize])
+            (sizes.iter().map(factors).zip(priors.clone()).collect(), means[TextField::Body as usize])
         };
         let (pages, scale) = match ranking {
             Ranking::Cosine => {
@@ -93,7 +95,7 @@ impl Weigher {
     }
 
     /// The weight of a term that is on `pages_with_it` pages, on the page of `record`.
-    pub fn weight(&self, record: &Record, pages_with_it: usize) -> f32 {
+    pub fn weight(&self, record: &RawPosting, pages_with_it: usize) -> f32 {
         let (factors, prior) = &self.pages[record.page as usize];
         let sum = |damp: fn(f32) -> f32| -> f32 {
             record.frequencies().iter().zip(factors).map(|(&tf, factor)| damp(tf) * factor).sum()
@@ -119,7 +121,7 @@ fn tf_idf_norms(runs: &[Run], pages: u32, spool: &Spool) -> Result<Vec<f32>> {
         for parts in batch.iter().filter(|parts| parts[0].is_word()) {
             let records = merge::read_records(parts);
             let idf = Ranking::Classic.idf(records.len(), pages);
-            records.iter().for_each(|MergedRecord { record, .. }| {
+            records.iter().for_each(|MergedPosting { record, .. }| {
                 squares[record.page as usize] += f64::from(plain_frequency(record) * idf).powi(2)
             });
         }

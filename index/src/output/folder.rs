@@ -54,7 +54,7 @@ impl OutputFolder {
         let cannot_write = || format!("cannot write to {}", path.display());
         let data = path.join("data");
         let created = data.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect();
-        let turn = FolderLock::acquire(path).with_context(cannot_write)?;
+        let lock = FolderLock::acquire(path).with_context(cannot_write)?;
         let mut folder = Self {
             path: path.into(),
             page_name: PAGE_NAMES[0],
@@ -64,7 +64,7 @@ impl OutputFolder {
             created,
             added: Vec::new(),
             waiting: Vec::new(),
-            _lock: turn,
+            _lock: lock,
         };
         fs::create_dir_all(&data).and_then(|()| tempfile::tempfile_in(&data)).with_context(cannot_write)?;
 

@@ -7,7 +7,7 @@ mod files;
 mod folder;
 pub mod standalone;
 
-use crate::indexer::{Index, KeyedBlock};
+use crate::indexer::{EncodedIndex, KeyedBlock};
 use crate::report::Report;
 use crate::storage::cache::BuildCache;
 use crate::storage::spool::Spool;
@@ -32,7 +32,7 @@ fn default_files(pages: usize, bytes: usize) -> usize {
 }
 
 pub fn write(
-    index: Index,
+    index: EncodedIndex,
     mut folder: OutputFolder,
     max_files: Option<usize>,
     cache: &BuildCache,
@@ -40,7 +40,7 @@ pub fn write(
     progress: Progress,
     report: &mut Report,
 ) -> Result<()> {
-    let Index { site, sort_names, main_language, simplified, blocks } = index;
+    let EncodedIndex { site, sort_names, main_language, simplified, blocks } = index;
     let lengths = || blocks.values().iter().flatten().map(|block| block.bytes.len());
     let bytes = lengths().sum();
     let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, bytes));

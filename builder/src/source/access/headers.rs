@@ -12,7 +12,7 @@ pub struct Headers(Vec<Rule>);
 #[derive(Default)]
 struct Rule {
     paths: Vec<Regex>,
-    /// `Some(false)` where `! X-RobotsTxt-Tag` takes back what an earlier rule set.
+    /// `Some(false)` where `! X-Robots-Tag` takes back what an earlier rule set.
     is_noindex: Option<bool>,
     has_login: bool,
 }

@@ -21,6 +21,8 @@ pub struct PatternFactors {
     pub is_complete: bool,
     /// Whether it contains one of the glossary's equivalents for some part of the query.
     pub by_glossary: bool,
+    /// Whether all that it has of the query is [pieces](super::weight::ClauseWeight::is_piece) of words.
+    pub has_only_pieces: bool,
     /// At most 1.
     pub(super) coverage_factor: f32,
     /// These two are 1 if no clause is in the title or in a heading.
@@ -43,7 +45,7 @@ struct SlotMatch {
 impl PatternFactors {
     #[inline(never)]
     pub(super) fn new(query: &QueryWeight, weights: &Weights, impacts: &[Impact]) -> Self {
-        let mut factors = Self { is_complete: true, ..Self::default() };
+        let mut factors = Self { is_complete: true, has_only_pieces: true, ..Self::default() };
         let mut slots = vec![SlotMatch::default(); query.slots.len()];
         let mut has_main_word = false;
         for (item, impact) in query.clauses.iter().zip(impacts) {
@@ -54,11 +56,8 @@ impl PatternFactors {
                 factors.is_complete &= !matches!(clause.kind, Kind::Pair | Kind::Identifier | Kind::Signed);
                 continue;
             }
-            // A character of a longer run is in many other words, unless it is often a word by itself.
-            let is_piece = clause.kind == Kind::Char
-                && clause.position.is_none()
-                && !clause.token().is_some_and(|char| char.is_common_word());
-            has_main_word |= !clause.is_stop_word && !is_piece;
+            has_main_word |= !clause.is_stop_word;
+            factors.has_only_pieces &= clause.is_stop_word || item.is_piece;
             factors.by_glossary |= clause.is_equivalent();
             // A character of a longer run says less when it stands apart from its neighbours.
             let covered = if clause.kind == Kind::Char && clause.position.is_none() { 0.8 } else { 1.0 };

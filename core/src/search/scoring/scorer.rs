@@ -29,10 +29,11 @@ pub struct Factors {
 pub struct ScoredPage {
     pub page: u32,
     pub score: f32,
-    /// These three are those of [`PatternFactors`].
+    /// These four are those of [`PatternFactors`].
     pub coverage: f32,
     pub is_complete: bool,
     pub by_glossary: bool,
+    pub has_only_pieces: bool,
 }
 
 /// Each page's PageRank, if the search needs it.
@@ -94,8 +95,8 @@ impl<'a> Scorer<'a> {
                     * self.proximity_factor(factors)
             }
         };
-        let PatternFactors { coverage, is_complete, by_glossary, .. } = *pattern;
-        ScoredPage { page, score, coverage, is_complete, by_glossary }
+        let PatternFactors { coverage, is_complete, by_glossary, has_only_pieces, .. } = *pattern;
+        ScoredPage { page, score, coverage, is_complete, by_glossary, has_only_pieces }
     }
 
     /// The most that a page can score whose postings are at best `impacts`.

@@ -27,6 +27,8 @@ pub struct ClauseWeight<'a> {
     /// Its component of the query's vector.
     pub weight: f32,
     pub matches: Matches,
+    /// Whether it is one character of a longer Chinese word. Such a character is in many other words too.
+    pub is_piece: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -85,7 +87,7 @@ impl<'a> QueryWeight<'a> {
             if is_known {
                 let weight = idf * clause_boost(plan, clause);
                 squares += weight * weight;
-                clauses.push(ClauseWeight { clause, weight, matches });
+                clauses.push(ClauseWeight { clause, weight, matches, is_piece: is_piece(plan, clause) });
             }
         }
         slots.iter_mut().for_each(|slot| slot.share /= total);
@@ -131,6 +133,18 @@ impl<'a> QueryWeight<'a> {
     }
 }
 
+/// A character is a piece if all of the query is one word, of three characters or more. In other queries it is if it is in a
+/// pair that is a word, and is seldom a word by itself.
+fn is_piece(plan: &Plan, clause: &Clause) -> bool {
+    let probability = |clause: &Clause| clause.token().map_or(0.0, Lookup::word_probability);
+    let (mut pairs_in_words, mut is_in_word) = (0, false);
+    for pair in plan.clauses.iter().filter(|pair| pair.kind == Kind::Pair && probability(pair) > 0.5) {
+        (pairs_in_words, is_in_word) = (pairs_in_words + 1, is_in_word || pair.contains(clause));
+    }
+    let is_one_word = plan.slots >= 3 && pairs_in_words + 1 == plan.slots;
+    clause.kind == Kind::Char && is_in_word && (is_one_word || probability(clause) <= 0.1)
+}
+
 /// What a clause's idf is multiplied by. Clauses that overlap share the weight of their text.
 fn clause_boost(plan: &Plan, clause: &Clause) -> f32 {
     let Some(lookup) = clause.token() else { return if clause.is_equivalent() { 0.5 } else { 1.0 } };
@@ -141,7 +155,7 @@ fn clause_boost(plan: &Plan, clause: &Clause) -> f32 {
         Kind::Part if plan.clauses.iter().any(is_known_whole) => 0.2,
         Kind::Part | Kind::Compound | Kind::Signed => 0.7,
         Kind::Char if clause.position.is_some() => 1.0,
-        Kind::Char => 0.5 + 0.4 * lookup.word_probability(),
-        Kind::Pair => 0.1 + 0.8 * lookup.word_probability(),
+        Kind::Char => 0.7 + 0.4 * lookup.word_probability(),
+        Kind::Pair => 0.1 + 0.5 * lookup.word_probability(),
     }
 }

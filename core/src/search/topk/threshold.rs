@@ -77,6 +77,7 @@ impl Threshold {
         }
         let takes_partial = match self.whole_coverage {
             Some(whole) => page.by_glossary && page.coverage >= whole,
+            None if page.has_only_pieces => self.complete_pages == 0,
             None => !self.is_single_word || self.complete_pages < MANY_COMPLETE || page.by_glossary,
         };
         let rank = if self.demotes_partial() { rank.demoted() } else { rank };

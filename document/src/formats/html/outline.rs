@@ -2,7 +2,7 @@
 
 use super::elements::{self, attribute};
 use super::{conventions, text};
-use crate::page::{Role, Section};
+use crate::page::{PageSection, Role};
 use foldhash::HashSet;
 use html5ever::local_name;
 use scraper::ElementRef;
@@ -11,7 +11,7 @@ const MAX_HEADING_BYTES: usize = 120;
 
 #[derive(Default)]
 pub struct Outline<'a> {
-    sections: Vec<Section>,
+    sections: Vec<PageSection>,
     /// The one that text now goes to.
     pub section: u32,
     pub first_heading: String,
@@ -51,7 +51,7 @@ pub struct Checkpoint {
 
 impl<'a> Outline<'a> {
     pub fn new() -> Self {
-        Self { sections: vec![Section::default()], origins: vec![Origin::default()], ..Self::default() }
+        Self { sections: vec![PageSection::default()], origins: vec![Origin::default()], ..Self::default() }
     }
 
     pub fn pass_text(&mut self) {
@@ -99,7 +99,7 @@ impl<'a> Outline<'a> {
 
     pub fn start_section(&mut self, heading: String, anchor: &str) {
         self.section = self.sections.len() as u32;
-        self.sections.push(Section { heading, anchor: anchor.into() });
+        self.sections.push(PageSection { heading, anchor: anchor.into() });
         self.origins.push(Origin { earlier_anchors: self.anchors, is_top_level: false, has_own_anchor: true });
         self.has_body = false;
     }
@@ -127,7 +127,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The sections and the first heading.
-    pub fn finish(self) -> (Vec<Section>, String) {
+    pub fn finish(self) -> (Vec<PageSection>, String) {
         (self.sections, if self.first_heading.is_empty() { self.lead_heading } else { self.first_heading })
     }
 }

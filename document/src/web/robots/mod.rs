@@ -1,4 +1,4 @@
-//! What a site allows robots: in its robots.txt, and for one page in `<meta name="robots">` or `X-RobotsTxt-Tag`.
+//! What a site allows robots: in its robots.txt, and for one page in `<meta name="robots">` or `X-Robots-Tag`.
 
 mod pattern;
 mod tags;

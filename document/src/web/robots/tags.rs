@@ -1,4 +1,4 @@
-//! The directives of `<meta name="robots">` and of the `X-RobotsTxt-Tag` header.
+//! The directives of `<meta name="robots">` and of the `X-Robots-Tag` header.
 
 use super::AGENT;
 use crate::web::has_token;
@@ -12,7 +12,7 @@ pub struct RobotsDirectives {
 }
 
 impl RobotsDirectives {
-    /// Reads the value of an `X-RobotsTxt-Tag`, in which `name:` makes what follows hold for one crawler only.
+    /// Reads the value of an `X-Robots-Tag`, in which `name:` makes what follows hold for one crawler only.
     pub fn from_header(value: &str) -> Self {
         let (mut found, mut is_for_us) = (Self::default(), true);
         let is_agent = |name: &str| !name.contains(' ') && !name.starts_with("max-") && name != "unavailable_after";
@@ -33,7 +33,7 @@ impl RobotsDirectives {
         found
     }
 
-    /// Reads a `<meta>`, whose attributes `get` gives. Authors put `robots` and `X-RobotsTxt-Tag` in any of three.
+    /// Reads a `<meta>`, whose attributes `get` gives. Authors put `robots` and `X-Robots-Tag` in any of three.
     pub(crate) fn from_meta<'a>(get: &impl Fn(&'static str) -> &'a str) -> Self {
         let is_for_us = |name: &str| addresses_us(name) || has_token(name, "x-robots-tag");
         if ["name", "http-equiv", "property"].into_iter().map(get).any(is_for_us) {

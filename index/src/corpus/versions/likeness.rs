@@ -42,15 +42,14 @@ pub fn are_alike(a: &Tree, b: &Tree, is_strict: bool, spool: &Spool) -> Result<b
     counterparts.truncate(COMPARED_PAGES);
     let is_majority = |count: usize| count * 2 > counterparts.len();
     let is_same_subject = |&[a, b]: &[&Page; 2]| wording(subject(a)) == wording(subject(b));
-    if !is_majority(counterparts.iter().filter(|counterparts| is_same_subject(counterparts)).count()) {
+    if !is_majority(counterparts.iter().filter(|pair| is_same_subject(pair)).count()) {
         return Ok(false);
     }
     let pieces = if is_strict { sentences } else { word_pairs };
-    let [ours, theirs] =
-        [0, 1].map(|side| own_pieces(counterparts.iter().map(|counterparts| counterparts[side]), pieces, spool));
+    let [ours, theirs] = [0, 1].map(|side| own_pieces(counterparts.iter().map(|pair| pair[side]), pieces, spool));
     let texts = ours?.into_iter().zip(theirs?);
-    let is_alike = |(counterparts, (a, b)): &(&[&Page; 2], (HashSet<u64>, HashSet<u64>))| {
-        is_same_subject(counterparts) && a.intersection(b).count() * 2 >= a.len().min(b.len())
+    let is_alike = |(pair, (a, b)): &(&[&Page; 2], (HashSet<u64>, HashSet<u64>))| {
+        is_same_subject(pair) && a.intersection(b).count() * 2 >= a.len().min(b.len())
     };
     Ok(is_majority(counterparts.iter().zip(texts).filter(is_alike).count()))
 }

@@ -13,7 +13,7 @@ use findling_core::text::{Analyzer, Language};
 use foldhash::HashMap;
 use known::{KnownTokens, TermForm};
 use record::push;
-pub use record::{Record, read_positions};
+pub use record::{RawPosting, read_positions};
 pub use replay::Recorded;
 use replay::TermSnapshot;
 use serde::{Deserialize, Serialize};
@@ -30,7 +30,7 @@ const VARIANT_COUNT: f32 = 0.5;
 const MAX_FORMS: usize = 250;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Field {
+pub enum TextField {
     Body,
     Emphasis,
     Heading,
@@ -38,13 +38,13 @@ pub enum Field {
     AnchorText,
 }
 
-/// One number for each [`Field`].
+/// One number for each [`TextField`].
 pub type PerField<T> = [T; 5];
 
 /// How a token counts where it stands on a page.
 #[derive(Clone, Copy)]
 pub struct Mention {
-    pub field: Field,
+    pub field: TextField,
     /// What it adds to the term's frequency.
     pub count: f32,
     pub word_probability: f32,
@@ -240,13 +240,13 @@ impl<'a> Inverter<'a> {
         term.forms[usize::from(form)].1 += 1;
         term.word_probability += (mention.word_probability * 100.0) as u64;
         here.frequencies[mention.field as usize] += mention.count;
-        if matches!(mention.field, Field::Emphasis | Field::Heading) {
-            here.frequencies[Field::Body as usize] += mention.count.max(0.5);
+        if matches!(mention.field, TextField::Emphasis | TextField::Heading) {
+            here.frequencies[TextField::Body as usize] += mention.count.max(0.5);
         }
 
         let (best_field, votes) = match mention.field {
-            Field::Title => (BestField::Title, 1 << 20),
-            Field::Heading => (BestField::Heading, 16),
+            TextField::Title => (BestField::Title, 1 << 20),
+            TextField::Heading => (BestField::Heading, 16),
             _ => (BestField::Body, 1),
         };
         let best = &mut here.best;
@@ -275,7 +275,7 @@ impl<'a> Inverter<'a> {
         for here in self.page.drain(..) {
             let BestMention { best_field, line_ratio, passage, .. } = here.best;
             let is_word = self.terms[here.term].is_word();
-            let mut record = Record { page, sixteenths: [0; 5], best_field, line_ratio, passage, form: here.form };
+            let mut record = RawPosting { page, sixteenths: [0; 5], best_field, line_ratio, passage, form: here.form };
             for (field, frequency) in here.frequencies.iter().enumerate().filter(|(_, frequency)| **frequency > 0.0) {
                 record.sixteenths[field] = (frequency * 16.0).ceil() as u32;
                 let frequency = record.sixteenths[field] as f32 / 16.0;

@@ -5,7 +5,7 @@ use findling_core::bundle::postings::BestField;
 
 /// A term on one page. In a list, its positions come before it: each gap plus one, then a zero.
 #[derive(Clone, Copy)]
-pub struct Record {
+pub struct RawPosting {
     pub page: u32,
     /// In sixteenths.
     pub(super) sixteenths: PerField<u32>,
@@ -39,7 +39,7 @@ fn take(list: &mut &[u8]) -> u32 {
     number
 }
 
-impl Record {
+impl RawPosting {
     #[inline]
     pub fn frequencies(&self) -> PerField<f32> {
         std::array::from_fn(|field| self.sixteenths[field] as f32 / 16.0)
