@@ -55,7 +55,7 @@ impl Default for Weights {
             title: 1.3,
             heading: 0.5,
             emphasis: 0.1,
-            anchor_text: 0.8,
+            anchor_text: 0.75,
             pagerank: 0.08,
             coverage: 0.7,
             exact_title: 0.8,
