@@ -43,7 +43,7 @@ export function lookForMarks(pieces) {
     if (!height) return "not shown";
     const onTop = document.elementFromPoint(x + width / 2, y + height / 2);
     if (!onTop) return `out of view, at ${Math.round(x)}, ${Math.round(y)} px`;
-    return onTop.contains(node) || node.parentElement.contains(onTop) ? "seen" : "covered";
+    return node.parentElement.contains(onTop) ? "seen" : "covered";
   }
 
   const plain = pieces.map(lettersOf);

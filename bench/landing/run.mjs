@@ -125,4 +125,5 @@ for (const name of process.argv.slice(2)) {
   total.seen += seen;
 }
 await browser.close();
-check(total.seen / total.hits >= TARGET, `${total.seen} of ${total.hits} hits have their marked text in view`);
+const isWhole = total.hits === HITS_PER_SITE * process.argv.slice(2).length;
+check(isWhole && total.seen / total.hits >= TARGET, `${total.seen} of ${total.hits} hits have their marked text in view`);

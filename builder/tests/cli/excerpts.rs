@@ -242,3 +242,63 @@ fn an_inner_language_gets_a_stemmer_if_it_has_enough_prose() {
     assert!(!has_german(&large));
     assert_eq!(large.find("häuser"), word(0));
 }
+
+#[test]
+fn a_name_or_a_shape_that_means_something_else_deletes_nothing() {
+    let cases = [
+        "<p class=tag-screen-readers>The tea review",
+        "<p class=screen-reader-tips>The tea review",
+        "<p>The tea <span class=md:sr-only>review</span>",
+        "<p class=offscreen-menu>The tea review",
+    ];
+    assert_excerpts("tea", &cases.map(|html| [html, "The tea review"]));
+    let plain = ["Tea in $HOME\\bin;$(PWD)", "Tea is $${name} or $${other}", "Tea is $$ here ^_^ and $$ there"];
+    assert_excerpts("tea", &plain.map(|text| [text, text]));
+    assert_excerpts(
+        "tea",
+        &[
+            ["<p class=math-lesson>The tea set {1, 2}", "The tea set {1, 2}"],
+            ["<p class=mermaid-dress>Tea gown, size 8", "Tea gown, size 8"],
+            ["<p>Tea on line <span class=line-number>42</span>", "Tea on line 42"],
+            ["<p class=post-meta>Tea of un<b>believ</b>able H<sub>2</sub>O", "Tea of unbelievable H2O"],
+        ],
+    );
+    let prices = ["Schnitzel .......... 1850", "Soup .......... 650", "Phone ...... 555 0199"].map(String::from);
+    let site = Site::of([
+        ("index.html", "<a href=menu.pdf>Menu</a>".into()),
+        ("menu.pdf", pdf(&[prices.into()])),
+        ("codes.html", "<table><tr><td><code>1</code><td>Failure, see <code>errno</code></table>".into()),
+    ]);
+    assert_eq!(["1850", "0199", "1 "].map(|query| site.find(query)), ["menu.pdf", "menu.pdf", "codes"]);
+}
+
+#[test]
+fn keep_overrules_those_guesses() {
+    let site = Site::unbuilt([("a", "<p class=k>Tea <span class=sr-only>label</span> $$a^2$$")]);
+    site.write("findling.toml", "keep = ['.k']");
+    site.build(&[]);
+    assert_eq!(site.excerpt("tea"), "<mark>Tea</mark> label $$a^2$$");
+}
+
+#[test]
+fn what_a_diagram_or_an_image_does_not_show_stays_out() {
+    let site = Site::of([(
+        "a",
+        "<p>Tea<pre class=mermaid>graph TD\n%% heron\nA[Kettle] --> B %% stork\nclick A \"https://corp.example/?token=crane\"</pre>\
+        <img alt='C:\\Users\\egret plan.png'><img alt=/home/ibis/x><img width=1 alt=plover><img alt='A swan'>",
+    )]);
+    assert_eq!(["kettle", "swan"].map(|query| site.find(query)), ["a"; 2]);
+    assert_eq!(["heron", "stork", "crane", "egret", "ibis", "plover"].map(|query| site.find(query)), [""; 6]);
+}
+
+#[test]
+fn a_section_is_neither_a_teaser_nor_a_note_by_chance() {
+    let section = "<section id=own><h2>Installation</h2><p>Run the okapi script. See <a href=https://example.org/>Redis</a>.</section>";
+    let wrapped = "<h2 id=a>Alpha</h2><p>One</p><div><h2 id=b>Beta</h2><p>A subtitle</p></div><p>zebra";
+    let site = Site::of([
+        ("a", titled("Installation", FILLER)),
+        ("b", titled("Cache", section)),
+        ("c", titled("Two", wrapped)),
+    ]);
+    assert_eq!(["okapi", "zebra"].map(|query| place(&site, query)), ["/b.html#own Installation", "/c.html#b Beta"]);
+}

@@ -69,9 +69,12 @@ fn is_over(child: &mut std::process::Child) -> bool {
 #[test]
 fn a_build_that_runs_out_of_room_changes_nothing() {
     let site = two_versions();
-    site.write("small/a.html", "heron");
+    site.write("small/a.html", "<html lang=en>heron");
+    site.write("small/b.html", "<html lang=en>stork");
+    // Its stemmer makes the entry script the largest file.
+    site.write("small/c.html", "<html lang=sr>roda");
     // The temporary files of the first are too large, and the entry script of the second.
-    for (source, blocks, cause) in [("other", 20, "temporary file"), ("small", 100, "cannot write out/findling.js")] {
+    for (source, blocks, cause) in [("other", 20, "temporary file"), ("small", 250, "cannot write out/findling.js")] {
         let mut build = limited(&site.command(&["build", source, "--out", "out"]), &format!("-f {blocks}"));
         Output::of(&mut build).assert_fails(1, cause);
         assert!(files(&site.path("out")) == files(&site.path("site.out")));

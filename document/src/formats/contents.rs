@@ -30,7 +30,12 @@ impl<'a> Contents<'a> {
             let later: Vec<usize> = later.collect();
             later.len() * 3 >= names(pages[index]).count() * 2 && HashSet::from_iter(later).len() >= MIN_ENTRIES
         };
-        let has_leaders = |index: usize| pages[index].lines().filter_map(before_leader).count() >= MIN_ENTRIES;
+        // A price list has leaders too, but its numbers are no pages.
+        let leads_to_page = |line: &&str| {
+            before_leader(line).is_some()
+                && after_leader(line).parse().map_or(true, |number: usize| number <= pages.len())
+        };
+        let has_leaders = |index: usize| pages[index].lines().filter(leads_to_page).count() >= MIN_ENTRIES;
         let found: HashSet<usize> =
             (0..pages.len()).filter(|&index| has_leaders(index) || (index < FRONT_PAGES && foretells(index))).collect();
         Self { entries: found.iter().flat_map(|&index| names(pages[index])).collect(), pages: found }
@@ -41,10 +46,11 @@ impl<'a> Contents<'a> {
         let (mut html, mut prose) = (String::new(), String::new());
         let mut is_after_sentence = true;
         for line in page.lines().map(str::trim) {
-            let entry = before_leader(line).or(self.pages.contains(&index).then_some(line));
+            let entry = self.pages.contains(&index).then(|| before_leader(line).unwrap_or(line));
             let block = match entry.filter(|entry| !entry.is_empty() && entry.len() <= MAX_HEADING_BYTES) {
                 Some(entry) if entry.len() < line.len() || !line.ends_with(['.', ',']) => {
-                    Some(format!("<p><a href=#contents>{}</a></p>", escape_text(entry)))
+                    let number = if entry.len() < line.len() { after_leader(line) } else { "" };
+                    Some(format!("<p><a href=#contents>{} {number}</a></p>", escape_text(entry)))
                 }
                 _ if is_after_sentence && self.is_heading(line) => {
                     Some(format!("<dl><dt>{}</dt></dl>", escape_text(line)))
@@ -82,10 +88,15 @@ fn name(line: &str) -> &str {
     before_leader(line).unwrap_or(line).trim_matches(|c: char| is_in_number(c) || c.is_whitespace())
 }
 
+/// The number at the end of a line, in figures or in small Roman numerals.
+fn after_leader(line: &str) -> &str {
+    line[line.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, 'i' | 'v' | 'x' | ' ')).len()..].trim()
+}
+
 /// The text before a *leader*: the row of dots that leads the eye to a page's number.
 fn before_leader(line: &str) -> Option<&str> {
     let is_dot = |c: char| matches!(c, '.' | '·' | '…' | '․' | '．');
-    let line = line.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, 'i' | 'v' | 'x' | ' '));
+    let line = line.trim_end().strip_suffix(after_leader(line))?;
     let before = line.trim_end_matches(|c| is_dot(c) || c == ' ');
     (line[before.len()..].matches(is_dot).count() >= MIN_LEADER_DOTS).then_some(before)
 }

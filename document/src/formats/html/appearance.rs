@@ -9,6 +9,7 @@ use super::elements::{self, Attributes};
 use ego_tree::NodeRef;
 use foldhash::HashMap;
 use html5ever::local_name;
+use scraper::node::Element;
 use scraper::{ElementRef, Node};
 
 /// A longer text for screen readers is no label but a description, such as that of a chart.
@@ -39,9 +40,13 @@ pub struct Appearances<'a> {
 impl<'a> Appearances<'a> {
     pub fn of(&mut self, node: ElementRef<'a>, attributes: &Attributes<'a>, in_code: bool) -> Appearance {
         let name = &node.value().name.local;
-        let is_code = elements::is_code(node.value());
         let by_hint = match self.hint(node, attributes) {
-            Some(Hint::LineNumbers) if is_gutter(node) => Some(Appearance::NoText),
+            // One number alone may be a bus line's.
+            Some(Hint::LineNumbers)
+                if is_gutter(node) && (in_code || is_beside_code(node) || has_several_words(node)) =>
+            {
+                Some(Appearance::NoText)
+            }
             Some(Hint::Margin) if (in_code || is_beside_code(node)) && is_gutter(node) => Some(Appearance::NoText),
             Some(Hint::IconFont) if is_icon_name(node) => Some(Appearance::NoText),
             Some(Hint::Icon) if matches!(*name, local_name!("i") | local_name!("span")) && is_icon_name(node) => {
@@ -54,7 +59,7 @@ impl<'a> Appearances<'a> {
             Some(Hint::Diagram) if holds_only_text(*node) => Some(Appearance::Diagram),
             Some(Hint::DiagramOrSample) if holds_only_text(*node) => Some(Appearance::Annotation),
             Some(Hint::Formula) if holds_only_text(*node) => Some(Appearance::Formula),
-            _ if is_code && is_gutter(node) && is_beside_code(node) => Some(Appearance::NoText),
+            _ if *name == local_name!("pre") && is_gutter(node) && is_beside_code(node) => Some(Appearance::NoText),
             _ => None,
         };
         let is_annotation = || elements::is_annotation(node.value(), attributes);
@@ -96,6 +101,10 @@ fn is_gutter(node: ElementRef) -> bool {
         && (count > 1 || last == Some(1) || (count == 1 && !elements::is_code(node.value())))
 }
 
+fn has_several_words(node: ElementRef) -> bool {
+    node.text().flat_map(str::split_whitespace).nth(1).is_some()
+}
+
 /// Whether an element fills a column that has a block of code in the next one.
 fn is_beside_code(node: ElementRef) -> bool {
     let next_element =
@@ -104,8 +113,12 @@ fn is_beside_code(node: ElementRef) -> bool {
     // Two samples in a row, such as an output and the next input, are not columns.
     let column = if elements::is_code(node.value()) { around.find(|it| it.value().name() == "td") } else { Some(node) };
     let next = column.and_then(|column| node.tree().get(next_element(*column)?));
+    let is_code = |it: &Element| {
+        elements::is_code(it)
+            || elements::attribute(it, "class").is_some_and(|class| conventions::has_word(class, &["code"]))
+    };
     next.is_some_and(|next| {
-        next.descendants().take(4 * MAX_DEPTH).any(|inner| inner.value().as_element().is_some_and(elements::is_code))
+        next.descendants().take(4 * MAX_DEPTH).any(|inner| inner.value().as_element().is_some_and(is_code))
     })
 }
 
@@ -136,8 +149,13 @@ pub fn is_icon_glyph(text: &str) -> bool {
     text.len() == 3 && text.starts_with(|c| matches!(c, '\u{E000}'..='\u{F8FF}'))
 }
 
-/// The words of a diagram's source that may be labels.
+/// The words of a diagram's source that may be labels. Comments and addresses are not drawn, and may be private.
 pub fn diagram_labels(source: &str) -> impl Iterator<Item = &str> {
     let is_label = |word: &&str| word.len() > 1 && !conventions::is_diagram_keyword(word);
-    source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(is_label)
+    let lines = source.lines().filter(|line| !conventions::is_diagram_directive(line));
+    let drawn = lines
+        .flat_map(|line| line.split("%%").take(1))
+        .flat_map(str::split_whitespace)
+        .filter(|word| !word.contains("://"));
+    drawn.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).filter(is_label)
 }

@@ -7,9 +7,18 @@ use scraper::node::Element;
 
 /// A date or a category may stand above the title, but no more paragraphs than this, and none longer.
 const MAX_PARAGRAPHS_ABOVE: usize = 4;
-const MAX_BYTES_ABOVE: usize = 80;
+pub const MAX_BYTES_ABOVE: usize = 80;
 /// Under a heading that is no link, a longer text is a section that merely ends with a link.
 const MAX_SUMMARY_BYTES: u32 = 1500;
+
+/// A link to another page.
+#[derive(Clone, Copy)]
+pub struct Outlink {
+    /// Where its text ends.
+    pub end: u32,
+    /// Whether it says "Read more" or the like.
+    pub asks_for_more: bool,
+}
 
 pub fn may_be_card(element: &Element) -> bool {
     matches!(
@@ -18,18 +27,19 @@ pub fn may_be_card(element: &Element) -> bool {
     )
 }
 
-/// Adds the cards that the `paragraphs` from `first` on may be, one for each possible title. `link_end` is where the
-/// text of the last link to another page ends.
-pub fn add(cards: &mut Vec<Card>, element: &Element, paragraphs: &[Paragraph], first: usize, link_end: Option<u32>) {
+/// Adds the cards that the `paragraphs` from `first` on may be, one for each possible title. `link` is the last so far.
+pub fn add(cards: &mut Vec<Card>, element: &Element, paragraphs: &[Paragraph], first: usize, link: Option<Outlink>) {
     let inside = &paragraphs[first..];
-    let ([top, .., last], Some(link_end)) = (inside, link_end) else { return };
+    let ([top, .., last], Some(Outlink { end: link_end, asks_for_more })) = (inside, link) else { return };
     let range = first as u32..paragraphs.len() as u32;
     let is_article = element.name.local == local_name!("article");
     if link_end < top.range.start || (!is_article && cards.last().is_some_and(|card| card.paragraphs == range)) {
         return;
     }
-    let leads_on = last.range.end - top.range.start <= MAX_SUMMARY_BYTES
-        && (is_article || last.range.end <= link_end + MAX_BYTES_ABOVE as u32);
+    // A link within a sentence is a reference, and not the way to the rest of the text.
+    let ends_in_link =
+        last.range.end <= link_end + MAX_BYTES_ABOVE as u32 && (asks_for_more || last.role == Role::Links);
+    let leads_on = last.range.end - top.range.start <= MAX_SUMMARY_BYTES && (is_article || ends_in_link);
     for (at, paragraph) in inside.iter().enumerate().take(MAX_PARAGRAPHS_ABOVE + 1) {
         let is_title = match paragraph.role {
             Role::Links => true,

@@ -79,7 +79,7 @@ const HINTS: [(Hint, &str); 10] = [
     (Hint::Shown, "notsr"),
     (
         Hint::ScreenReader,
-        "assistivetext elementinvisible forsr hiddenvisually offscreen screenreader screenreaders sronly srtext \
+        "assistivetext elementinvisible forsr hiddenvisually offscreen readeronly readertext screenreader sronly srtext \
         visuallyhidden",
     ),
     (Hint::LineNumbers, "blobnum lineno linenodiv linenos linenr linenum linenumber linenumbers linenums lnum"),
@@ -91,8 +91,10 @@ const HINTS: [(Hint, &str); 10] = [
     (Hint::Diagram, "graphviz mermaid nomnoml plantuml wavedrom"),
     (Hint::Formula, "arithmatex katex math mathjax"),
 ];
-/// A class that starts with one of these words tells what an element holds or lacks, or holds only for a moment.
-const QUALIFIERS: [&str; 5] = ["focus", "has", "no", "print", "with"];
+/// A class that starts with one of these words tells what an element is about, holds or lacks, or holds only for a moment.
+const QUALIFIERS: [&str; 7] = ["category", "focus", "has", "no", "print", "tag", "with"];
+/// These may follow a name without changing its sense. `math-lesson` and `offscreen-menu` are about something else.
+const ENDINGS: [&str; 8] = ["block", "diagram", "display", "focusable", "inline", "only", "tex", "text"];
 
 pub fn hint(classes: &str) -> Option<Hint> {
     static BY_NAME: LazyLock<HashMap<&[u8], Hint>> = LazyLock::new(|| {
@@ -104,18 +106,39 @@ pub fn hint(classes: &str) -> Option<Hint> {
     let mut pair = Vec::with_capacity(32);
     for class in classes[..classes.floor_char_boundary(MAX_NAME_BYTES)].split_ascii_whitespace() {
         pair.clear();
-        for word in words(class).filter(|word| word[0].is_ascii_alphabetic()) {
+        let parts: Vec<&[u8]> = words(class).filter(|word| word[0].is_ascii_alphabetic()).collect();
+        for (at, word) in parts.iter().enumerate() {
             let start = pair.len();
             pair.extend(word.iter().map(u8::to_ascii_lowercase));
             if start == 0 && QUALIFIERS.iter().any(|qualifier| qualifier.as_bytes() == pair) {
                 break;
             }
-            let hints = [&pair[..], &pair[start..]].map(|name| BY_NAME.get(name).copied());
+            // These three take text out of an excerpt, so the class must say just that. It may end in a hash, but must not
+            // be for some screens only, as `md:sr-only` is.
+            let is_sure = |hint: &Hint| {
+                let is_ending =
+                    |word: &&[u8]| ENDINGS.iter().any(|ending| ending.as_bytes().eq_ignore_ascii_case(word));
+                let has_hash = || {
+                    class
+                        .rsplit_once('_')
+                        .is_some_and(|(_, end)| end.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()))
+                };
+                !matches!(hint, Hint::ScreenReader | Hint::Diagram | Hint::Formula)
+                    || (!class.contains([':', '@']) && (parts[at + 1..].iter().all(is_ending) || has_hash()))
+            };
+            let hints = [&pair[..], &pair[start..]].map(|name| BY_NAME.get(name).copied().filter(is_sure));
             found = hints.into_iter().chain([found]).flatten().min();
             pair.drain(..start);
         }
     }
     found
+}
+
+/// Whether a line of a diagram's source draws nothing: it is a comment, or gives a link, a style or a file to include.
+pub fn is_diagram_directive(line: &str) -> bool {
+    let starts =
+        ["%%", "'", "//", "#", "!", "click ", "link ", "url ", "style ", "classDef ", "linkStyle ", "skinparam "];
+    starts.iter().any(|start| line.trim_start().starts_with(start))
 }
 
 pub fn is_diagram_keyword(word: &str) -> bool {

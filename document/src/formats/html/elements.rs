@@ -193,14 +193,19 @@ pub fn is_custom(element: &Element) -> bool {
     element.name.local.bytes().any(|byte| byte == b'-')
 }
 
-/// The text that stands for an image, unless it is only a file's name.
+/// The text that stands for an image, unless it is a file's name or path, which an editor has filled in, or the image is a
+/// tracking pixel.
 pub fn image_text<'a>(element: &Element, attributes: &Attributes<'a>) -> Option<&'a str> {
     let alt = attributes.alt.trim();
-    let is_ending =
-        |end: &str| ["gif", "jpeg", "jpg", "png", "svg", "webp"].iter().any(|it| it.eq_ignore_ascii_case(end));
-    let is_file = || alt.rsplit_once('.').is_some_and(|(name, end)| is_ending(end) && !name.contains(' '));
-    (!alt.is_empty() && element.name.local == local_name!("img") && !attributes.is_decoration && !is_file())
-        .then_some(alt)
+    if alt.is_empty() || element.name.local != local_name!("img") || attributes.is_decoration {
+        return None;
+    }
+    let endings = ["avif", "bmp", "gif", "heic", "jpeg", "jpg", "png", "svg", "tif", "tiff", "webp"];
+    let is_file = alt.rsplit_once('.').is_some_and(|(_, end)| endings.iter().any(|it| it.eq_ignore_ascii_case(end)));
+    let is_path =
+        ["/", "~/", "\\\\", "file:"].iter().any(|start| alt.starts_with(start)) || alt.get(1..3) == Some(":\\");
+    let is_pixel = matches!(attribute(element, "width"), Some("0" | "1"));
+    (!is_file && !is_path && !is_pixel).then_some(alt)
 }
 
 pub fn is_list(element: &Element) -> bool {

@@ -38,7 +38,8 @@ pub struct Outline<'a> {
 struct Origin<'a> {
     /// [`Outline::anchors`] just before it.
     earlier_anchors: [&'a str; 6],
-    is_top_level: bool,
+    /// That of its heading, where 0 is for `<h1>`.
+    level: Option<usize>,
     has_own_anchor: bool,
 }
 
@@ -86,7 +87,7 @@ impl<'a> Outline<'a> {
         let anchor = own.unwrap_or(above);
         self.start_section(shortened(text), anchor);
         let origin = &mut self.origins[self.section as usize];
-        (origin.is_top_level, origin.has_own_anchor) = (level == 0, own.is_some());
+        (origin.level, origin.has_own_anchor) = (Some(level), own.is_some());
         self.anchors[level..].fill(if level == 0 { "" } else { anchor });
     }
 
@@ -100,7 +101,7 @@ impl<'a> Outline<'a> {
     pub fn start_section(&mut self, heading: String, anchor: &str) {
         self.section = self.sections.len() as u32;
         self.sections.push(PageSection { heading, anchor: anchor.into() });
-        self.origins.push(Origin { earlier_anchors: self.anchors, is_top_level: false, has_own_anchor: true });
+        self.origins.push(Origin { earlier_anchors: self.anchors, level: None, has_own_anchor: true });
         self.has_body = false;
     }
 
@@ -114,7 +115,9 @@ impl<'a> Outline<'a> {
         let Some(&origin) = self.origins.get(first).filter(|_| self.section != start.section) else { return false };
         // The terms of a list head their own definitions only.
         let has_terms = matches!(node.value().name.local, local_name!("dl") | local_name!("details"));
-        if !has_terms && (!self.has_body || origin.is_top_level || !is_self_contained(node)) {
+        let around = self.origins[start.section as usize].level;
+        let is_subsection = origin.level.zip(around).is_none_or(|(level, around)| level > around);
+        if !has_terms && (!self.has_body || origin.level == Some(0) || !is_self_contained(node, is_subsection)) {
             return false;
         }
         // The section that a note interrupts is nearer to it than the heading one level up.
@@ -132,8 +135,9 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// Whether a heading within an element says nothing about the text after the element.
-fn is_self_contained(node: ElementRef) -> bool {
+/// Whether a heading within an element says nothing about the text after the element. A plain box must hold a
+/// subsection for that: one with a heading of the same level wraps the start of the next section.
+fn is_self_contained(node: ElementRef, is_subsection: bool) -> bool {
     let element = node.value();
     let interrupts_text = || {
         let before = node.prev_siblings().find_map(ElementRef::wrap).map(|before| before.value());
@@ -144,7 +148,9 @@ fn is_self_contained(node: ElementRef) -> bool {
     let is_header = || attribute(element, "class").is_some_and(conventions::names_a_header);
     match element.name.local {
         local_name!("header") | local_name!("hgroup") => false,
-        local_name!("div") | local_name!("table") => (is_inset(node) || interrupts_text()) && !is_header(),
+        local_name!("div") | local_name!("table") => {
+            (is_inset(node) || (is_subsection && interrupts_text())) && !is_header()
+        }
         local_name!("section") => !is_header(),
         local_name!("ul") | local_name!("ol") | local_name!("fieldset") => true,
         _ => elements::is_article(element) || is_inset(node),

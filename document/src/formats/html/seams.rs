@@ -10,6 +10,8 @@ use scraper::ElementRef;
 /// A shorter piece is likely an initial or an ending.
 const MIN_WORD_CHARS: usize = 3;
 const MAX_WORD_BYTES: usize = 160;
+/// A parent's style is read at each seam.
+const MAX_STYLE_BYTES: usize = 400;
 
 /// The outermost elements that have ended and started since the last text.
 #[derive(Default)]
@@ -48,7 +50,7 @@ impl Seam<'_> {
             let stands_apart = starts_anew || sides().count() == 2 || self.started.is_some_and(ends_heading);
             shortest >= MIN_WORD_CHARS && sides().all(has_class) && stands_apart
         };
-        let is_in_doubt = shortest > 1 && !sides().any(is_badge);
+        let is_in_doubt = (shortest > 1 || (is_parted && shortest > 0)) && !sides().any(is_badge);
         let alternative = is_in_doubt.then(|| [left, if is_parted { "" } else { " " }, right].concat());
         Some(Reading { is_parted, alternative })
     }
@@ -67,16 +69,20 @@ fn ends_heading(node: ElementRef) -> bool {
 
 /// Whether an element is likely drawn as a box of its own.
 fn is_box(node: ElementRef) -> bool {
-    let display = |node: ElementRef| Some(css::value_of(attribute(node.value(), "style")?, "display")?.to_owned());
+    let display = |node: ElementRef| {
+        let style = attribute(node.value(), "style")?;
+        Some(css::value_of(&style[..style.floor_char_boundary(MAX_STYLE_BYTES)], "display")?.to_owned())
+    };
     let is_row = |parent: ElementRef| {
         attribute(parent.value(), "class").is_some_and(conventions::names_a_row)
             || display(parent).is_some_and(|display| display.ends_with("flex") || display.ends_with("grid"))
     };
+    let is_in_word = matches!(node.value().name(), "b" | "em" | "i" | "mark" | "strong" | "sub" | "sup" | "u");
     matches!(node.value().name.local, local_name!("small") | local_name!("time") | local_name!("kbd"))
         || is_badge(node)
         || attribute(node.value(), "class").is_some_and(conventions::names_a_box)
         || display(node).is_some_and(|display| display != "inline")
-        || node.parent().and_then(ElementRef::wrap).is_some_and(is_row)
+        || (!is_in_word && node.parent().and_then(ElementRef::wrap).is_some_and(is_row))
 }
 
 /// Elements that only change the look of letters, and so may stand anywhere in a word.

@@ -1,6 +1,7 @@
 //! Walks a page's tree and gathers its paragraphs, sections and links.
 
 use super::appearance::{self, Appearance, Appearances};
+use super::conventions;
 use super::elements::{self, Attributes};
 use super::layout::{Layout, Placement};
 use super::metadata::Metadata;
@@ -84,8 +85,8 @@ struct Walker<'a> {
     /// How much of the current paragraph is link text, and how many links it has.
     link_bytes: usize,
     link_count: u32,
-    /// Where the text of the last link to another page ends.
-    outlink_end: Option<u32>,
+    /// The last link to another page.
+    last_outlink: Option<cards::Outlink>,
     /// Whether the current paragraph has a link such as `#usage`.
     links_within_page: bool,
     starts_row: bool,
@@ -127,7 +128,7 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
         outline: Outline::new(),
         link_bytes: 0,
         link_count: 0,
-        outlink_end: None,
+        last_outlink: None,
         links_within_page: false,
         starts_row: false,
         in_teaser: false,
@@ -182,7 +183,7 @@ impl<'a> Walker<'a> {
             Appearance::Annotation => self.annotations.push(text),
             Appearance::Diagram => self.annotations.push_words(appearance::diagram_labels(text)),
             Appearance::Formula => self.add_prose(text, true),
-            Appearance::Text if self.context.is_code => self.push_text(text),
+            Appearance::Text if self.context.is_code || self.region() == Some(Region::Kept) => self.push_text(text),
             Appearance::Text => self.add_prose(text, false),
         }
         self.seam = Seam::default();
@@ -253,7 +254,10 @@ impl<'a> Walker<'a> {
         if !attributes.lang.is_empty() && !inner.is_code && element.name.local != local_name!("html") {
             inner.language = Some(Language::of_page(&attributes.lang.trim().to_ascii_lowercase()));
         }
-        if matches!(outer.appearance, Appearance::Text | Appearance::Annotation) {
+        // The owner's `keep` overrules every guess.
+        if inner.placement == Placement::Text(Region::Kept) {
+            inner.appearance = Appearance::Text;
+        } else if matches!(outer.appearance, Appearance::Text | Appearance::Annotation) {
             match self.appearances.of(node, &attributes, outer.is_code) {
                 Appearance::Text => {}
                 Appearance::Formula if outer.is_apart() => {}
@@ -377,7 +381,7 @@ impl<'a> Walker<'a> {
         }
         if cards::may_be_card(element) {
             let PageText { cards, paragraphs, .. } = &mut self.content;
-            cards::add(cards, element, paragraphs, open.first_paragraph, self.outlink_end);
+            cards::add(cards, element, paragraphs, open.first_paragraph, self.last_outlink);
         } else if element.name.local == local_name!("hr") {
             // What follows a rule stands apart, as if in a container of its own.
             (self.context.container, self.context.cell) = (self.new_box_id(), 0);
@@ -397,7 +401,9 @@ impl<'a> Walker<'a> {
             let spans = &mut self.content.languages;
             spans.truncate(spans.partition_point(|span| span.range.start < end));
         } else if !href.starts_with('#') {
-            self.outlink_end = Some(text.end as u32);
+            let label = &self.buffer.text[text.clone()];
+            let asks_for_more = label.len() <= cards::MAX_BYTES_ABOVE && conventions::asks_for_more(label);
+            self.last_outlink = Some(cards::Outlink { end: text.end as u32, asks_for_more });
         } else {
             self.links_within_page = href.len() > 1;
         }
