@@ -42,10 +42,23 @@ export const headFile = (): string => BUNDLE.file;
 
 export const names = (): Names => BUNDLE.names;
 
-/** A late module shares the engine's memory, and puts its functions in the engine's table. */
-export async function link(module: Uint8Array<ArrayBuffer>): Promise<void> {
+/** By the end of each module's gzip stream, which is its checksum and length. */
+const linked = new Map<string, Promise<void>>();
+
+async function instantiate(module: Uint8Array<ArrayBuffer>): Promise<void> {
   const primary = (await initialise()) as unknown as WebAssembly.ModuleImports;
   await WebAssembly.instantiate(await gunzip(module), { primary });
+}
+
+/**
+ * A late module shares the engine's memory, and puts its functions in the engine's table. That happens once, though
+ * overlapping searches each ask for it: a second instance would replace functions that are already in use.
+ */
+export function link(module: Uint8Array<ArrayBuffer>): Promise<void> {
+  const key = module.subarray(-8).join();
+  const linking = linked.get(key) ?? instantiate(module);
+  linked.set(key, linking);
+  return linking;
 }
 
 export async function startEngine(): Promise<Engine> {

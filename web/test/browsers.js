@@ -29,14 +29,7 @@ async function withPuppeteer(options) {
       await old.close();
     },
     // Puppeteer misses Firefox's events after a page has come from a service worker or the back/forward cache.
-    async goto(url) {
-      await page.evaluate("window.isLeft = true");
-      page.goto(url).catch(() => {});
-      await eventually(
-        () => page.evaluate('!window.isLeft && !!location.host && document.readyState === "complete"'),
-        true,
-      );
-    },
+    navigate: (url) => void page.goto(url).catch(() => {}),
     evaluate: (script) => page.evaluate(script),
     press: (key) => page.keyboard.press(key),
     resize: (width, height) => page.setViewport({ width, height }),
@@ -73,10 +66,10 @@ async function webkit() {
     await Promise.all([stop(driver), stop(display)]);
     throw error;
   }
-  const goto = (url) => send("/url", { url });
+  const navigate = (url) => send("/url", { url });
   return {
-    newTab: () => goto("about:blank"),
-    goto,
+    newTab: () => navigate("about:blank"),
+    navigate,
     evaluate: (script) => send("/execute/sync", { script: `return ${script}`, args: [] }),
     press(key) {
       const actions = ["keyDown", "keyUp"].map((type) => ({ type, value: WEBDRIVER_KEYS[key] ?? key }));
@@ -143,9 +136,15 @@ export function readerOf(browser) {
     async type(text) {
       for (const key of text) await browser.press(key);
     },
+    /** The page itself tells when it is there, as a driver may say so while the old one still gets its commands. */
+    async goto(url) {
+      await browser.evaluate("window.isLeft = true");
+      await browser.navigate(url);
+      await eventually(() => run(() => !window.isLeft && !!location.host && document.readyState === "complete"), true);
+    },
     /** Opens a page, and waits for its input. */
     async visit(url) {
-      await browser.goto(url);
+      await reader.goto(url);
       await eventually(() => run(() => all("input").length > 0), true);
     },
     /** Sets an input or a menu, by default the query. */

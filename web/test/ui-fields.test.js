@@ -7,6 +7,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { buildSite, findling, html, serve, tempFolder, writeFiles } from "./support.js";
 import { assertAccessible, boxPage, search, settled, useShop } from "./ui-support.js";
 
+const NOTES = "Picked by hand in early May, and shaded for a week before that, so it tastes sweet.";
 const shop = useShop();
 const openFromDisk = async (folder) => (await import(pathToFileURL(join(folder, "findling/findling.js")))).open();
 
@@ -20,6 +21,7 @@ function buildRecords() {
     sku: `T-${n}`,
     image: `/${n}.png`,
     origin: "Uji",
+    notes: NOTES,
     price: n * 1.1,
     date: `2024-0${n}-01`,
   });
@@ -42,7 +44,7 @@ test("a record's values are shown with their names, and not in its excerpt", asy
     if (path) await settled(page).then(() => assertAccessible(page, "browsing"));
     await search(page, "steamed uji");
     const first = page.locator("li", { hasText: "Sencha 1" });
-    assert.equal(await first.locator(".excerpt").textContent(), "A steamed tea.");
+    assert.equal(await first.locator(".excerpt").textContent(), `A steamed tea. ${NOTES}`);
     assert.deepEqual(await first.locator(".value").allTextContents(), ["Jan 1, 2024", "Price: 1.1", "origin: Uji"]);
     assert.doesNotMatch((await page.locator("option, .facet").allTextContents()).join(), /\b(id|sku|image)\b/);
     await assertAccessible(page, "results");

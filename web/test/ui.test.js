@@ -39,6 +39,9 @@ test("a hit has its title, path, sections and marked excerpts", async (t) => {
   assert.deepEqual((await page.locator(".section").allTextContents()).sort(), ["Copper", "Descaling with vinegar"]);
   assert.deepEqual((await page.locator("a mark").allTextContents()).sort(), ["Polish", "bright", "bright", "polish"]);
 
+  await search(page, "vinegar");
+  assert.match(await page.locator(".excerpt").first().textContent(), /^Boil it twice/);
+
   await search(page, "samovra ");
   assert.equal(await announced(page), "1 result · Showing results for “samovar”");
   await search(page, "qqqqzzzz");

@@ -25,7 +25,7 @@ export function readExcerpt({ excerpt, section }: Place): Excerpt {
     if (number % 2) marks.push([start, text.length]);
   }
   if (!section || !text.startsWith(section) || text[section.length]?.trim()) return { text, marks };
-  const cut = section.length + 1;
+  const cut = section.length + (text.startsWith(" · ", section.length) ? 3 : 1);
   const later = marks.filter(([start]) => start >= cut).map(([start, end]): Span => [start - cut, end - cut]);
   return { heading: section, text: text.slice(cut), marks: later };
 }

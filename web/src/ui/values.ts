@@ -1,41 +1,36 @@
-// A record's fields are searched as text, so its excerpt may end in a row of bare values, such as "green · 9 · T-104".
+// A record's fields are searched as text, so its excerpt may hold bare values, such as "green · 9 · T-104".
 // This takes them out, so that they can be shown with their names.
 import type { Hit } from "../types.js";
-import type { Marked } from "./excerpt.js";
+import type { Marked, Span } from "./excerpt.js";
 
-/** What may stand between two values, and at either end of an excerpt. */
-const GAP = /^[\s·•|.;…]*/;
-/** Where a value may start: at the start, or after the end of a sentence or a block. */
-const START = /^|(?<=[.!?;:·•|] |[。！？…] ?)/g;
+/** A longer value is prose, such as a description, and makes a good excerpt. */
+const MAX_VALUE_LENGTH = 60;
+/** The engine puts " · " between two blocks, unless the first ends a sentence. */
+const BLOCK_START = "(?<=^|[.!?。！？·] )";
+const BLOCK_END = "(?: · |(?<=[.!?。！？]) |$)";
 
 /** The rest of the excerpt, and the names of the fields in which the query was marked. */
-export function withoutValues({ text, marks }: Marked, { meta = {} }: Hit): { rest: Marked; matched: string[] } {
-  const values = Object.entries(meta).flatMap(([name, list]) =>
-    [list, ...list.split(", ")].map((value) => ({ name, value })),
-  );
-  values.sort((a, b) => b.value.length - a.value.length);
-
-  /** The fields with a mark, if all from `at` on is values. */
-  const readValues = (at: number): string[] | undefined => {
-    const matched: string[] = [];
-    for (let count = 0; ; count++) {
-      at += GAP.exec(text.slice(at))?.[0].length ?? 0;
-      const tail = text.slice(at);
-      if (!tail) return count ? matched : undefined;
-      // The last one may be cut short.
-      const isCut = (value: string) => count > 0 && tail.endsWith("…") && value.startsWith(tail.slice(0, -1).trim());
-      const found = values.find(({ value }) => value && (tail.startsWith(value) || isCut(value)));
-      if (!found) return undefined;
-      const [from, to] = [at, at + found.value.length];
-      if (marks.some(([start, end]) => start < to && end > from)) matched.push(found.name);
-      at = to;
-    }
-  };
-  for (const { index = 0 } of values.length ? text.matchAll(START) : []) {
-    const matched = readValues(index);
-    if (!matched) continue;
-    const kept = text.slice(0, index).replace(/[\s·•|]+$/, "");
-    return { rest: { text: kept, marks: marks.filter(([, end]) => end <= kept.length) }, matched };
+export function withoutValues(excerpt: Marked, { meta = {} }: Hit): { rest: Marked; matched: string[] } {
+  const names = new Map<string, string>();
+  for (const [name, list] of Object.entries(meta)) {
+    // A list is joined by commas, and so may be the parts of a sentence.
+    const items = /[.!?。]$/.test(list) ? [] : list.split(", ");
+    for (const value of [list, ...items]) if (value && value.length <= MAX_VALUE_LENGTH) names.set(value, name);
   }
-  return { rest: { text, marks }, matched: [] };
+  if (!names.size) return { rest: excerpt, matched: [] };
+  const values = [...names.keys()].map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const blocks = [...excerpt.text.matchAll(new RegExp(`${BLOCK_START}(${values.join("|")})${BLOCK_END}`, "g"))];
+
+  let { text, marks } = excerpt;
+  const matched: string[] = [];
+  for (const { index, 0: block, 1: value = "" } of blocks.reverse()) {
+    const after = index + block.length;
+    const outside = marks.filter(([start, end]) => end <= index || start >= after);
+    if (outside.length < marks.length) matched.unshift(names.get(value) as string);
+    marks = outside.map(
+      ([start, end]): Span => (start < index ? [start, end] : [start - block.length, end - block.length]),
+    );
+    text = text.slice(0, index) + text.slice(after);
+  }
+  return { rest: { text: text.replace(/ (· )?$/, ""), marks }, matched };
 }
