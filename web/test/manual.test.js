@@ -55,7 +55,7 @@ async function prepare(terminal) {
     "public/guide/install.html": html("Install", "<p>Unpack it.</p>"),
     "docs/index.html": html("Docs", "<p>Read on.</p>"),
     "blog/index.html": html("Blog", "<p>News.</p>"),
-    "products.jsonl": examples("configuration", "json"),
+    "products.jsonl": examples("records", "json"),
     "judgments.csv": judgments + MORE_JUDGMENTS,
     "sites.csv": await terminal.localise(examples("crawling", "csv")),
     "headers.txt": await terminal.localise("https://staff.example.org Cookie: session=1"),
