@@ -1,5 +1,6 @@
 // The service worker. It answers for the files of a saved bundle, and leaves all other requests alone.
 // It finds bundles by their caches, so a site's own worker can import it wherever that lies.
+import { request } from "./network.js";
 import { FROM_HOST, plainResponse } from "./offline/copy.js";
 import { isScript, isSearchPage } from "./offline/verify.js";
 
@@ -42,24 +43,27 @@ async function rangeOf(saved: Response, range: string | null): Promise<Response>
 
 /** The host's version of a script or of the search page, which may be newer than the saved one. */
 async function fromHost(url: URL): Promise<Response> {
-  const response = await fetch(url, { cache: "no-cache", signal: AbortSignal.timeout(PATIENCE_MS) });
-  const bytes = new Uint8Array(await response.arrayBuffer());
+  // A slow link may take longer for the whole file, so only a silence counts.
+  const { response, read } = await request(url, { cache: "no-cache" }, PATIENCE_MS);
+  // The browser must see this one, to ask the reader to log in again.
+  if (response.status === 401) return plainResponse(new Uint8Array(), response, 401);
+  const bytes = await read();
   const script = SCRIPT.exec(url.pathname)?.[1];
   if (!(script ? isScript(script, bytes) : isSearchPage(bytes))) throw new Error(`${url} is not the bundle's`);
   return plainResponse(bytes, response);
 }
 
-async function answer(request: Request, url: URL): Promise<Response> {
-  const isPage = request.mode === "navigate";
+async function answer(asked: Request, url: URL): Promise<Response> {
+  const isPage = asked.mode === "navigate";
   const address = url.origin + url.pathname;
   const saved = await savedCopy(address);
   if (!saved) {
     const isFolder = isPage && (await savedCopy(`${address}/`));
-    return isFolder ? Response.redirect(`${address}/${url.search}`) : fetch(request);
+    return isFolder ? Response.redirect(`${address}/${url.search}`) : fetch(asked);
   }
   // A data file is named by its content, so the host has no other.
-  if (DATA_FILE.test(url.pathname)) return rangeOf(saved, request.headers.get("Range"));
-  const isUpdate = request.cache === "reload" || url.searchParams.has("head");
+  if (DATA_FILE.test(url.pathname)) return rangeOf(saved, asked.headers.get("Range"));
+  const isUpdate = asked.cache === "reload" || url.searchParams.has("head");
   if (!isPage && !isUpdate && Date.now() - failedAt < OUTAGE_MS) return saved;
   try {
     const response = await fromHost(url);
@@ -75,10 +79,10 @@ self.addEventListener("install", () => self.skipWaiting());
 // The tab that saved the bundle was opened before this worker was there.
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("fetch", (event) => {
-  const { request } = event;
-  const url = new URL(request.url);
-  const mayBeSaved = request.mode === "navigate" || DATA_FILE.test(url.pathname) || SCRIPT.test(url.pathname);
-  if (request.method === "GET" && mayBeSaved && !url.searchParams.has(FROM_HOST)) {
-    event.respondWith(answer(request, url));
+  const asked = event.request;
+  const url = new URL(asked.url);
+  const mayBeSaved = asked.mode === "navigate" || DATA_FILE.test(url.pathname) || SCRIPT.test(url.pathname);
+  if (asked.method === "GET" && mayBeSaved && !url.searchParams.has(FROM_HOST)) {
+    event.respondWith(answer(asked, url));
   }
 });

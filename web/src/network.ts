@@ -21,12 +21,12 @@ export function isStall(error: unknown): boolean {
   return !!error && ((error as Error).name === STALLED || isStall((error as Error).cause));
 }
 
-export async function request(url: URL, init: RequestInit): Promise<Answer> {
+export async function request(url: URL, init: RequestInit, patienceMs = STALL_MS): Promise<Answer> {
   const controller = new AbortController();
   let timer: number | undefined;
   const restart = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => controller.abort(), STALL_MS);
+    timer = setTimeout(() => controller.abort(), patienceMs);
   };
   const finish = () => {
     clearTimeout(timer);

@@ -81,7 +81,8 @@ function hostStorage(folder: URL, usesRanges = true, hasFailed = false): Storage
       }
       return new Uint8Array(await saved.slice(start, end).arrayBuffer());
     },
-    hasGivenRange: () => hasGivenRange,
+    // After a whole file has come, such as an error page, the ranges are not the ones to blame.
+    hasGivenRange: () => hasGivenRange && usesRanges,
     renewed: (wholeFilesOnly) => hostStorage(folder, !wholeFilesOnly, true),
   };
 }

@@ -46,6 +46,35 @@ fn a_page_gets_the_fields_that_it_declares_about_itself() {
 }
 
 #[test]
+fn declared_fields_publish_nothing_that_is_hidden_ignored_or_beside_the_content() {
+    let post = |word: &str, author: &str| {
+        let style = "<style>.staff { display: none }</style>";
+        format!("{style}<main itemscope itemtype=https://schema.org/BlogPosting><p>{word}</p>{author}</main>")
+    };
+    let site = Site::unbuilt([
+        ("a", post("alpha", "<p itemprop=author>Ann<script>s</script><i class=staff>x</i><i class=cut>y</i>")),
+        ("b", post("bravo", "<div class=staff><p itemprop=author>Secret</div>")),
+        ("c", post("charlie", "<div data-findling-ignore><p itemprop=author>Secret</div>")),
+        ("d", post("delta", "<div class=cut><meta itemprop=author content=Secret></div>")),
+        ("e", "<main>echo</main><aside itemscope itemtype=/Product><img itemprop=image src=ad.png></aside>".into()),
+    ]);
+    site.write("findling.toml", "exclude = '.cut'");
+    site.build(&[]);
+    assert_eq!(site.meta("alpha"), json!({ "author": "Ann" }));
+    for query in ["bravo", "charlie", "delta", "echo"] {
+        assert_eq!(site.meta(query), json!({}), "{query}");
+    }
+}
+
+#[test]
+fn a_bound_with_many_exponents_is_refused() {
+    let site = pages();
+    site.build(&[]);
+    let bound = format!("price<{}1", "1e".repeat(50_000));
+    assert_eq!(site.run(&["search", "site", "bravo", "--filter", &bound]).code, 1);
+}
+
+#[test]
 fn the_owner_can_hold_a_declared_field_back() {
     let site = pages();
     site.write("findling.toml", "[fields]\nauthor = false\nimage = false\ndate = { sort = false }");

@@ -124,6 +124,14 @@ impl Site {
         self.find(query).split(' ').next().unwrap().into()
     }
 
+    /// The first hit's `meta`, without the title that every hit has there.
+    #[track_caller]
+    pub fn meta(&self, query: &str) -> Value {
+        let mut meta = self.search(query)["hits"][0]["meta"].take();
+        meta.as_object_mut().expect("there is a hit").remove("title");
+        meta
+    }
+
     #[track_caller]
     pub fn excerpt(&self, query: &str) -> String {
         self.search(query)["hits"][0]["excerpt"].as_str().expect("there is a hit").into()

@@ -60,6 +60,7 @@ fn number(text: &str) -> Option<f64> {
         }
     }
     let exponent = match parts.next() {
+        Some(exponent) if exponent.contains(&b'e') => return None,
         Some(exponent) => number(str::from_utf8(exponent.strip_prefix(b"+").unwrap_or(exponent)).ok()?)? as i32,
         None => 0,
     };

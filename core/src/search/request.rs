@@ -139,8 +139,11 @@ impl OptionValue for bool {
     const PLACEHOLDER: Option<&str> = None;
 
     fn set(&mut self, value: &[&str]) -> Option<()> {
-        let [text] = value else { return None };
-        *self = !matches!(*text, "false" | "0");
+        *self = match value {
+            ["true" | "1" | ""] => true,
+            ["false" | "0"] => false,
+            _ => return None,
+        };
         Some(())
     }
 }
@@ -179,7 +182,8 @@ impl OptionValue for Vec<Filter> {
         let bound = |(sign, operator)| Some(vec![name, operator, rest.strip_prefix(sign)?]);
         let bound = [(">=", "gte"), (">", "gt"), ("<=", "lte"), ("<", "lt")].into_iter().find_map(bound);
         // `age>18:yes` has a value, so the sign is a part of its name.
-        let is_bound = |parts: &Vec<&str>| !parts[2].contains([':', '=']) || parts[2].contains('T');
+        let has_time = |bound: &str| bound.split(':').next().is_some_and(|start| start.contains('T'));
+        let is_bound = |parts: &Vec<&str>| !parts[2].contains([':', '=']) || has_time(parts[2]);
         bound.filter(is_bound).unwrap_or_else(|| text.splitn(2, [':', '=']).collect())
     }
 }

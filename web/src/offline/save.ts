@@ -18,13 +18,13 @@ const AT_ONCE = 6;
 
 type SavedFile = [path: string, response: Response];
 
-/** A file as the host has it now, past all caches. `undefined` if `isRight` refuses it, or the host has none. */
-async function fetchFile(url: URL, isRight: (bytes: Uint8Array) => boolean): Promise<Response | undefined> {
+/** A file as the host has it now, past all caches. `undefined` if the host has none, and `null` if `isRight` refuses it. */
+async function fetchFile(url: URL, isRight: (bytes: Uint8Array) => boolean): Promise<Response | undefined | null> {
   try {
     const { response, read, cancel } = await request(url, { cache: "no-store" });
     if ([403, 404, 410].includes(response.status)) return void cancel();
     const bytes = await read();
-    return isRight(bytes) ? plainResponse(bytes, response) : undefined;
+    return isRight(bytes) ? plainResponse(bytes, response) : null;
   } catch (cause) {
     throw searchError("unavailable", `cannot load ${url}: ${(cause as Error).message}`, cause);
   }
@@ -34,16 +34,19 @@ function missing(url: URL): never {
   throw searchError("damaged", `${url} is missing or damaged`);
 }
 
-async function fetchEntryFiles(folder: URL, head: string): Promise<SavedFile[]> {
+async function fetchEntryFiles(folder: URL, head: string, hadPage: boolean): Promise<SavedFile[]> {
   const fresh = (path: string) => new URL(`${path}?${FROM_HOST}=${Date.now()}`, folder);
   const files: SavedFile[] = [];
-  // Search works without its page, which an owner may have removed.
+  let isReplaced = false;
   for (const addresses of PAGES) {
     const page = await fetchFile(fresh(addresses[0]), isSearchPage);
+    isReplaced ||= page === null;
     if (!page) continue;
     files.push(...addresses.map((path): SavedFile => [path, page.clone()]));
     break;
   }
+  // Search works without its page, which an owner may have removed. But a maintenance page must not cost the saved one.
+  if (!files.length && isReplaced && hadPage) missing(new URL(PAGES[0][0], folder));
   for (const name of SCRIPTS) {
     const script = await fetchFile(fresh(name), (bytes) => isScript(name, bytes, name === "findling.js" ? head : ""));
     files.push([name, script ?? missing(new URL(name, folder))]);
@@ -78,14 +81,12 @@ async function saveCopy(folder: URL, deployment: Deployment, onProgress?: (progr
   await Promise.all(Array.from({ length: AT_ONCE }, () => saveData().catch(stop)));
   if (failures.length) throw failures[0];
 
-  const entryFiles = await fetchEntryFiles(folder, deployment.head);
+  const savedPages = await Promise.all(PAGES.map(([path]) => cache.match(new URL(path, folder))));
+  const entryFiles = await fetchEntryFiles(folder, deployment.head, savedPages.some(Boolean));
   await startWorker(folder);
   for (const [path, response] of entryFiles) await cache.put(new URL(path, folder), response);
-  const current = new Set(data);
-  for (const { url } of await cache.keys()) {
-    const path = url.slice(folder.href.length);
-    if (path.startsWith("data/") && !current.has(path)) await cache.delete(url);
-  }
+  const current = new Set([...data, ...entryFiles.map(([path]) => path)].map((path) => new URL(path, folder).href));
+  for (const { url } of await cache.keys()) if (!current.has(url)) await cache.delete(url);
   onProgress?.({ done: total, total });
 }
 

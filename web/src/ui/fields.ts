@@ -56,7 +56,8 @@ export function imageUrl(hit: Hit, name: string): string | undefined {
   // A list of images is joined by commas.
   const image = page && value && safeUrl(value.split(", ")[0] as string, page);
   if (!image) return undefined;
-  const isOwn = image.host === page.host || image.host.endsWith(`.${page.host.replace(/^www\./, "")}`);
+  const domain = page.host.replace(/^www\./, "");
+  const isOwn = image.host === page.host || (!!domain && image.host.endsWith(`.${domain}`));
   const isSafe = image.protocol === page.protocol || image.protocol === "https:";
   return (isOwn || `www.${image.host}` === page.host) && isSafe ? image.href : undefined;
 }

@@ -52,17 +52,18 @@ function hrefOf(place: Place): string | undefined {
   return url && (/^#page=\d+$/.test(url.hash) ? url.href : withTextFragment(url, readExcerpt(place)));
 }
 
-/** The owner's drawing of a hit, inside its link. If it has a link without an address, that is the hit's. */
+/** The owner's drawing of a hit, inside its link. If it has a link without an address or to `#`, that is the hit's. */
 function ownRow(drawing: Child, href: string | undefined): [Node, HTMLElement] {
   const content = fragment(drawing);
-  const link = content.querySelector<HTMLElement>(`a:not([href])`) ?? content.querySelector("a");
+  const blank = content.querySelector<HTMLElement>('a:not([href]), a[href=""], a[href="#"]');
+  const link = blank ?? content.querySelector("a");
   if (!link) {
     const wrapper = h("a", { class: "row", href }, h("span", { class: "lines" }, content));
     return [wrapper, wrapper];
   }
   link.classList.add("row");
   // The owner may have taken the address from the hit as it is.
-  const address = link.hasAttribute("href") ? safeUrl(link.getAttribute("href") as string)?.href : href;
+  const address = blank ? href : safeUrl(link.getAttribute("href") as string)?.href;
   if (address) link.setAttribute("href", address);
   else link.removeAttribute("href");
   return [content, link];

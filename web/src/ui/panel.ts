@@ -120,11 +120,20 @@ export class Panel {
     else this.show(this.state, 0, output.rows().length ? output.position() : undefined);
   }
 
+  /** The index outlives a box that an app has removed, and must not keep that alive or searching. */
+  static #follow(index: Index, held: WeakRef<Panel>): void {
+    const stop = index.onUpdate?.(() => {
+      const panel = held.deref();
+      if (!panel) stop();
+      else if (panel.input.isConnected) panel.#refresh();
+    });
+  }
+
   #open(): Promise<Index> {
     this.#index ??= this.#options.open().then(
       (index) => {
         // The results in view may lead to pages that a new deployment has deleted.
-        index.onUpdate?.(() => this.#refresh());
+        Panel.#follow(index, new WeakRef(this));
         return index;
       },
       (error) => {

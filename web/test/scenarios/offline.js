@@ -67,7 +67,10 @@ export default function scenarios(test) {
     }
     const script = join(cut, "findling/findling-page.js");
     writeFileSync(script, readFileSync(script).subarray(0, 5000));
-    for (const switches of [{ answer: () => [200, MAINTENANCE] }, { folder: flipped }, { folder: cut }]) {
+    const closed = copyOf(glaze());
+    writeFiles(closed, { "findling/index.html": MAINTENANCE });
+    const folders = [flipped, cut, closed].map((folder) => ({ folder }));
+    for (const switches of [{ answer: () => [200, MAINTENANCE] }, ...folders]) {
       Object.assign(host, { fail: undefined, ...switches });
       assert.match(await reader.run(download), /damaged|unavailable/);
       Object.assign(host, { fail: () => 502, answer: undefined });

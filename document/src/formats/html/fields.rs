@@ -1,13 +1,13 @@
 //! The named values that owners attach to a page: `meta` to show, `filter` and `sort`.
 
-use super::elements::{self, attribute, owner_attribute};
-use super::metadata::Metadata;
+use super::elements::{attribute, owner_attribute};
 use super::technical::{is_technical, suits_a_sort_menu};
+use super::visibility::Visibility;
 use super::{structured, text};
 use crate::page::{Field, Fields, Filter};
 use crate::rules::FieldRule;
 use crate::web::has_token;
-use scraper::{ElementRef, Html};
+use scraper::ElementRef;
 use std::cell::LazyCell;
 
 /// Of the values in a page's own attributes.
@@ -24,31 +24,37 @@ pub struct ExtractedFields {
     pub warning: Option<&'static str>,
 }
 
-fn select(html: &Html, metadata: &Metadata, rule: &FieldRule) -> Option<Field> {
+fn select(visibility: &Visibility, rule: &FieldRule) -> Option<Field> {
     let value = |element: ElementRef| match &rule.attribute {
         Some(name) => attribute(element.value(), name).unwrap_or_default().into(),
         // A machine-readable value beats the text that shows it.
         None => ["content", "datetime"]
             .into_iter()
             .find_map(|name| attribute(element.value(), name))
-            .map_or_else(|| visible_text(element, metadata), String::from),
+            .map_or_else(|| visibility.text(element), String::from),
     };
     Some(Field {
         name: rule.name.clone(),
-        values: rule.selector.as_ref()?.select(html).filter(|&element| !is_hidden(element)).map(value).collect(),
+        values: rule
+            .selector
+            .as_ref()?
+            .select(visibility.html)
+            .filter(|&element| !is_hidden(element))
+            .map(value)
+            .collect(),
         filter: if rule.is_filter == Some(true) { Filter::Facet } else { Filter::No },
         is_sort: rule.is_sort == Some(true),
         is_number: false,
     })
 }
 
-fn rule_for<'a>(field: &Field, rules: &'a [FieldRule]) -> Option<&'a FieldRule> {
-    rules.iter().find(|rule| rule.name.eq_ignore_ascii_case(field.name.trim()))
+fn rule_for<'a>(name: &str, rules: &'a [FieldRule]) -> Option<&'a FieldRule> {
+    rules.iter().find(|rule| rule.name.eq_ignore_ascii_case(name.trim()))
 }
 
 /// What the page declares in Open Graph or schema.org, where the owner has neither set nor held back that field.
-fn declared(html: &Html, metadata: &Metadata, rules: &[FieldRule], is_set: impl Fn(&str) -> bool) -> Vec<Field> {
-    let as_ruled = |field: Field| match rule_for(&field, rules) {
+fn declared(visibility: &Visibility, rules: &[FieldRule], is_set: impl Fn(&str) -> bool) -> Vec<Field> {
+    let as_ruled = |field: Field| match rule_for(&field.name, rules) {
         _ if is_set(&field.name) || (field.name == "currency" && is_set("price")) => None,
         None => Some(field),
         Some(rule) => (rule.is_published && rule.selector.is_none()).then(|| Field {
@@ -57,17 +63,18 @@ fn declared(html: &Html, metadata: &Metadata, rules: &[FieldRule], is_set: impl 
             ..field
         }),
     };
-    structured::read(html, metadata, is_hidden).into_iter().filter_map(as_ruled).collect()
+    structured::read(visibility).into_iter().filter_map(as_ruled).collect()
 }
 
 /// Reads the page's own attributes, then what the `rules` select in it, what was `given` with it, and what it declares.
-pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Field]) -> ExtractedFields {
+pub fn read(visibility: &Visibility, rules: &[FieldRule], given: &[Field]) -> ExtractedFields {
     let ExtractedFields { mut meta, mut fields, mut warning, .. } = ExtractedFields::default();
+    let Visibility { html, metadata, .. } = visibility;
     let elements = metadata.field_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?));
     let mut captured = elements.filter(|&element| !is_hidden(element)).flat_map(|element| {
         let lists = element.value().attrs().filter_map(|(name, list)| Some((owner_attribute(name)?, list)));
         let lists = lists.filter(|(kind, _)| matches!(*kind, "meta" | "filter" | "sort"));
-        lists.flat_map(move |(kind, list)| captures(element, metadata, list).map(move |pair| (kind, pair)))
+        lists.flat_map(move |(kind, list)| captures(element, visibility, list).map(move |pair| (kind, pair)))
     });
     for (kind, (name, value)) in captured.by_ref().take(MAX_VALUES) {
         let values = match kind {
@@ -81,14 +88,13 @@ pub fn read(html: &Html, metadata: &Metadata, rules: &[FieldRule], given: &[Fiel
         warning = Some("it has more fields than the limit of 10,000, and the rest do not count");
     }
     // A hit shows what it was sorted by.
-    let shown_sorts: Vec<_> = fields.sorts.iter().filter(|(name, _)| name != "title").cloned().collect();
+    let is_shown = |name: &str| name != "title" && rule_for(name, rules).is_none_or(|rule| rule.is_published);
+    let shown_sorts: Vec<_> = fields.sorts.iter().filter(|(name, _)| is_shown(name)).cloned().collect();
     let is_set = |name: &str| meta.iter().chain(&fields.sorts).any(|(own, _)| own.eq_ignore_ascii_case(name));
-    let declared = declared(html, metadata, rules, is_set);
-    for field in
-        rules.iter().filter_map(|rule| select(html, metadata, rule)).chain(given.iter().cloned()).chain(declared)
-    {
+    let declared = declared(visibility, rules, is_set);
+    for field in rules.iter().filter_map(|rule| select(visibility, rule)).chain(given.iter().cloned()).chain(declared) {
         // Programs can filter and sort by `sku`, but menus offer it only if the owner says so.
-        let (rule, is_technical) = (rule_for(&field, rules), is_technical(&field));
+        let (rule, is_technical) = (rule_for(&field.name, rules), is_technical(&field));
         let is_listed = rule.and_then(|rule| rule.is_sort).unwrap_or(!is_technical && suits_a_sort_menu(&field));
         let is_counted = rule.and_then(|rule| rule.is_filter).unwrap_or(!is_technical);
         let Field { name, values, filter, is_sort, is_number } = field;
@@ -146,10 +152,10 @@ fn hides_fields(element: ElementRef) -> bool {
 /// attribute of it, and a literal value, which takes the rest of the list.
 fn captures<'a>(
     element: ElementRef<'a>,
-    metadata: &'a Metadata,
+    visibility: &'a Visibility,
     mut list: &'a str,
 ) -> impl Iterator<Item = (String, String)> {
-    let own_text = LazyCell::new(move || visible_text(element, metadata));
+    let own_text = LazyCell::new(move || visibility.text(element));
     std::iter::from_fn(move || {
         let (item, rest) = list.split_once(',').unwrap_or((list, ""));
         let (name, value) = match item.find([':', '[']).map(|at| list.split_at(at)) {
@@ -167,28 +173,4 @@ fn captures<'a>(
         list = rest;
         Some((text::line([name]), value))
     })
-}
-
-fn visible_text(element: ElementRef, metadata: &Metadata) -> String {
-    let is_left_out = |inner: ElementRef| {
-        let attributes = elements::Attributes::read(inner.value());
-        elements::is_opaque(inner.value())
-            || elements::is_annotation(inner.value(), &attributes)
-            || attributes.is_ignored
-            || attributes.is_hidden == Some(true)
-            || metadata.excluded.contains(&inner.id())
-    };
-    let mut open = vec![element.children()];
-    text::line(std::iter::from_fn(|| {
-        loop {
-            let Some(node) = open.last_mut()?.next() else {
-                open.pop();
-                continue;
-            };
-            if let Some(text) = node.value().as_text() {
-                return Some(&**text);
-            }
-            open.extend(ElementRef::wrap(node).filter(|&inner| !is_left_out(inner)).map(|inner| inner.children()));
-        }
-    }))
 }

@@ -21,6 +21,7 @@ mod structured;
 mod technical;
 mod tex;
 mod text;
+mod visibility;
 mod walk;
 
 pub use conventions::has_word;
@@ -33,6 +34,7 @@ use crate::rules::Rules;
 use crate::skip::{Skip, Skipped};
 use metadata::Metadata;
 use parse::Parsed;
+use visibility::Visibility;
 
 /// Fails for a page that is not to be indexed, such as a redirect or one that is marked `noindex`.
 pub fn extract(raw: &RawPage, rules: &Rules) -> Result<ExtractedPage, Skipped> {
@@ -46,7 +48,8 @@ pub fn extract(raw: &RawPage, rules: &Rules) -> Result<ExtractedPage, Skipped> {
     if let Some(skipped) = redirect::by_script(&html, &metadata, &walked.content, &walked.links) {
         return Err(skipped);
     }
-    let found = fields::read(&html, &metadata, &rules.fields, &raw.fields);
+    let visibility = Visibility { html: &html, metadata: &metadata, placements: walked.placements };
+    let found = fields::read(&visibility, &rules.fields, &raw.fields);
     walked.content.meta = found.meta;
     let warnings: Vec<&str> = [warning.as_deref(), walked.warning, found.warning].into_iter().flatten().collect();
     let title = found.title.unwrap_or(metadata.title);

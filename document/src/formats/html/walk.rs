@@ -9,6 +9,7 @@ use super::outline::{Checkpoint, Outline};
 use super::outlinks::Outlinks;
 use super::seams::Seam;
 use super::text::{self, TextBuffer};
+use super::visibility::Placements;
 use super::{cards, tex};
 use crate::page::{LanguageSpan, Link, PageText, Paragraph, Region, Role, Style};
 use ego_tree::NodeRef;
@@ -24,6 +25,7 @@ pub struct Walked {
     pub first_heading: String,
     /// The start of the text that is hidden.
     pub hidden_text: String,
+    pub placements: Placements,
     /// Names a limit that cost a part of the page.
     pub warning: Option<&'static str>,
 }
@@ -72,6 +74,7 @@ struct Open<'a> {
 struct Walker<'a> {
     metadata: &'a Metadata,
     layout: Layout<'a>,
+    placements: Placements,
     appearances: Appearances<'a>,
     context: Context,
     seam: Seam<'a>,
@@ -118,6 +121,7 @@ pub fn walk(html: &Html, metadata: &Metadata) -> Walked {
             level: 0,
         },
         layout,
+        placements: Placements::default(),
         appearances: Appearances::default(),
         seam: Seam::default(),
         open: Vec::new(),
@@ -245,6 +249,9 @@ impl<'a> Walker<'a> {
             weight: attributes.weight.unwrap_or(outer.weight),
             ..outer
         };
+        if inner.placement != outer.placement {
+            self.placements.insert(node.id(), inner.placement);
+        }
         inner.in_article |= inner.placement == Placement::Text(Region::Main) || elements::is_article(element);
         inner.is_emphasis |= elements::is_emphasis(element);
         inner.is_code |= elements::is_code(element);
@@ -490,6 +497,6 @@ impl<'a> Walker<'a> {
         let links = self.links.resolve(self.metadata, &mut content);
         let hidden_text =
             text::line(Some(self.hidden.text.as_str()).filter(|text| text.contains(char::is_alphanumeric)));
-        Walked { links, content, first_heading, hidden_text, warning }
+        Walked { links, content, first_heading, hidden_text, placements: self.placements, warning }
     }
 }

@@ -1,4 +1,4 @@
-//! The table rows that are not terms: sites, languages and PageRank.
+//! The rows of the appendix that follow from the pages alone: what `site:` can name, the languages, and PageRank.
 
 use crate::corpus::{Corpus, Page};
 use findling_core::bundle::table::Row;

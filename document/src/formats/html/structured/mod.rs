@@ -8,10 +8,11 @@ use super::conventions::has_word;
 use super::elements::attribute;
 use super::metadata::Metadata;
 use super::text;
+use super::visibility::Visibility;
 use crate::page::{Field, Filter};
 use crate::web::links::{self, FOLDER_ROOT};
 use regex::Regex;
-use scraper::{ElementRef, Html};
+use scraper::ElementRef;
 use std::sync::LazyLock;
 use url::{Position, Url};
 
@@ -28,9 +29,10 @@ static ISO_DATE: LazyLock<Regex> = LazyLock::new(|| {
 static DECIMAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[0-9]+([.,][0-9]{1,2}|\.[0-9]+)?$").expect("it is valid"));
 
-pub fn read(html: &Html, metadata: &Metadata, is_hidden: fn(ElementRef) -> bool) -> Vec<Field> {
+pub fn read(visibility: &Visibility) -> Vec<Field> {
+    let Visibility { html, metadata, .. } = visibility;
     let elements = metadata.declaring_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?));
-    let elements: Vec<_> = elements.filter(|&element| !is_hidden(element)).collect();
+    let elements: Vec<_> = elements.filter(|&element| !visibility.is_private(element)).collect();
     if elements.is_empty() {
         return Vec::new();
     }
@@ -42,7 +44,7 @@ pub fn read(html: &Html, metadata: &Metadata, is_hidden: fn(ElementRef) -> bool)
     };
     let scripts = elements.iter().filter(|element| element.value().name() == "script");
     let json_ld = scripts.filter_map(|script| serde_json::from_str(&String::from_iter(script.text())).ok());
-    let items = elements.iter().filter_map(|&element| microdata::top_level_item(element, is_hidden));
+    let items = elements.iter().filter_map(|&element| microdata::top_level_item(element, visibility));
     let graphs = [schema::Graph::new(json_ld), schema::Graph::new(items)];
     // Open Graph comes first, as it is always about the page itself.
     let candidates = |properties: &[&str], paths: &[&[&str]]| {

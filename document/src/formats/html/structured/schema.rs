@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-/// Items that describe the site or a part of its layout, on every page alike.
-const FRAME_TYPES: [&str; 12] = [
+/// Items that describe the site, a part of its layout, or what visitors have said.
+const FRAME_TYPES: [&str; 15] = [
     "BreadcrumbList",
     "Comment",
     "Corporation",
@@ -12,9 +12,12 @@ const FRAME_TYPES: [&str; 12] = [
     "OnlineStore",
     "Organization",
     "Person",
+    "Review",
     "SiteNavigationElement",
     "Store",
+    "WPFooter",
     "WPHeader",
+    "WPSideBar",
     "WebSite",
 ];
 
