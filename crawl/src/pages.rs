@@ -4,7 +4,7 @@ use crate::status;
 use crate::store::{Outcome, Store, StoredPage};
 use anyhow::Result;
 use findling_common::Progress;
-use findling_document::{Format, PageSink, RawPage, Skip};
+use findling_document::{Format, PageSink, RawPage, Skip, unread};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use url::Url;
@@ -42,7 +42,7 @@ impl PageReader<'_> {
             let bytes =
                 page.body.bytes().map_err(|error| Skip::Unreadable(format!("damaged in the store: {error}")))?;
             let format = Format::of_response(&page.body.media_type, &page.url).ok_or(Skip::PageSource)?;
-            let raw = RawPage::new(written.unwrap_or(page.url.clone()), format, bytes, page.body.charset.clone())?;
+            let raw = RawPage::new(written.unwrap_or(page.url.clone()), format, bytes, page.body.charset.clone());
             Ok(RawPage { category: scope.category(&page.url), ..raw })
         };
         let bar = progress.bar("Reading", store.page_count()? as usize);
@@ -66,6 +66,9 @@ impl PageReader<'_> {
                 };
                 visit(url.into(), page)?;
             }
+        }
+        for (url, last) in store.visits_without_page(Outcome::Other)?.into_iter().filter(|(url, _)| is_wanted(url)) {
+            unread::by_response(&last.detail, url.path()).map_or(Ok(()), |reason| visit(url.into(), Err(reason)))?;
         }
         // A site that could not be reached at all has had no visit, and its seed stands for it.
         let seeds = status::seeds(store)?;

@@ -1,7 +1,7 @@
 //! Turns the bytes of a file or a response into a page: its title, text, sections, links and fields.
 //!
-//! There are two steps. [`RawPage::new`] converts any [`Format`] to HTML, and [`extract`] reads that HTML into an
-//! [`ExtractedPage`]. Either may give a [`Skip`] instead. `formats/mod.rs` lists the formats.
+//! [`extract`] reads the HTML of a [`RawPage`] into an [`ExtractedPage`]. A document such as a PDF is first read into a
+//! [`Document`], which becomes HTML. Each step may give a [`Skip`] instead. `formats/mod.rs` lists the formats.
 
 mod formats;
 mod page;
@@ -10,8 +10,8 @@ mod size;
 mod skip;
 pub mod web;
 
-pub use formats::html::{DECLARED_FIELDS, GENERATOR, extract, has_word};
-pub use formats::{EncodedHtml, Format, PageSink, RawPage, is_page_source, records, xhtml};
+pub use formats::html::{DECLARED_FIELDS, GENERATOR, has_word};
+pub use formats::{Document, Format, PageSink, RawPage, extract, is_page_source, records, unread, use_workers, xhtml};
 pub use page::{
     Card, ExtractedPage, Field, Fields, Filter, LanguageSpan, Link, LinkText, PageSection, PageText, Paragraph, Region,
     Role, Style, fingerprint,

@@ -29,7 +29,7 @@ pub enum Skip {
     NoIndexBy(String),
     #[error("closed to the public by {0}; --publish-private lets it in")]
     ClosedBy(String),
-    #[error("draft or private record")]
+    #[error("draft or private")]
     Draft,
     #[error("fetched with credentials; --publish-private lets it in")]
     Private,
@@ -37,8 +37,10 @@ pub enum Skip {
     NotLinked,
     #[error("source of a page")]
     PageSource,
-    #[error("PDF files need pdftotext: install it with `apt-get install poppler-utils` or `brew install poppler`")]
-    NoPdfTool,
+    #[error("in a format that is not read")]
+    UnreadFormat,
+    #[error("a table, whose rows are indexed only if you name it as a source")]
+    Table,
     /// The search page of an earlier build. The summary does not list it.
     #[error("written by Findling")]
     OwnOutput,

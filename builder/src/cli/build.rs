@@ -24,7 +24,7 @@ use std::time::Instant;
     after_help = "Examples:\n  findling build public\n  findling build docs=/docs/ blog=/blog/ --out site/findling\n  findling build https://example.org/docs/ --out site/findling"
 )]
 pub struct Arguments {
-    /// A folder of HTML pages, a crawl store, a WARC or JSON Lines file, or the URL of a site to crawl.
+    /// A folder of pages or documents, one document, a CSV, JSON or WARC file, a crawl store, or the URL of a site to crawl.
     /// FOLDER=/path/ says where in the site a folder is published
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<OsString>,

@@ -16,7 +16,7 @@ const USUAL_PORT: u16 = 8321;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  findling serve public\n  findling serve public --watch --port 8080")]
 pub struct Arguments {
-    /// A folder of HTML pages, a crawl store, a WARC or JSON Lines file, or the URL of a site to crawl
+    /// A folder of pages or documents, one document, a CSV, JSON or WARC file, a crawl store, or the URL of a site to crawl
     source: OsString,
     /// The port on 127.0.0.1. With 0, any that is free [default: 8321 if it is free]
     #[arg(long, value_name = "N")]
@@ -64,6 +64,6 @@ impl Arguments {
         println!(
             "\nSite:   http://{address}/\nSearch: http://{address}/findling/\nAPI:    http://{address}/api/search?q=\n\nPress Ctrl-C to stop."
         );
-        serve::serve(listener, source.folder(), bundle.path(), opened)
+        serve::serve(listener, source.folder().and(source.path()), bundle.path(), opened)
     }
 }

@@ -24,9 +24,9 @@ pub fn warn(report: &Report) {
     report.warnings.iter().for_each(|Warning { subject, message }| warn(format!("{subject}: {message}")));
 }
 
-/// These come from files and tools that the owner may not think of as bearing on search.
+/// These come from files that the owner may not think of as bearing on search.
 fn is_surprising(reason: &Skip) -> bool {
-    matches!(reason, Skip::NoPdfTool | Skip::ByRobotsFile | Skip::NoIndexBy(_) | Skip::ClosedBy(_))
+    matches!(reason, Skip::ByRobotsFile | Skip::NoIndexBy(_) | Skip::ClosedBy(_))
 }
 
 pub fn print(report: &Report, took: Duration) -> io::Result<()> {

@@ -49,7 +49,9 @@ pub fn explain(sources: &[Source], options: &BuildOptions, wanted: &str) -> Resu
     };
     let below_base = options.corpus.base_url.as_deref().and_then(|base| wanted.strip_prefix(base));
     let mut names: Vec<String> = files().map(|(folder, file)| page_name(&folder.name_of(&file))).collect();
-    let line = wanted.rsplit_once(':').and_then(|(file, line)| url_on_line(Path::new(file), line.parse().ok()?));
+    let line = wanted
+        .rsplit_once(':')
+        .and_then(|(file, line)| url_on_line(Path::new(file), line.parse().ok()?, &options.corpus.records));
     names.extend([Some(wanted), below_base, line.as_deref()].into_iter().flatten().map(page_name));
     // A record that was skipped goes by its line and its address.
     let is_wanted = |name: &str| {

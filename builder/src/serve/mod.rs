@@ -27,7 +27,7 @@ pub fn listen(port: u16) -> Result<TcpListener> {
         .with_context(|| format!("cannot listen on port {port} (choose another with --port)"))
 }
 
-/// Serves until the process is told to stop. `site` is the folder of the pages, if they have one,
+/// Serves until the process is told to stop. `site` is the folder or the one file of the pages, if they have one,
 /// and `opened` is the bundle in the folder `bundle`.
 pub fn serve(listener: TcpListener, site: Option<&Path>, bundle: &Path, opened: Arc<Mutex<Bundle>>) -> Result<()> {
     let site = site.map(Path::canonicalize).transpose()?;
@@ -99,7 +99,11 @@ fn redirect(path: &str, asked: &Uri) -> Response {
 async fn site_file(State(site): State<Option<PathBuf>>, request: Request) -> Response {
     let url_path = request.uri().path();
     if let Some(root) = site {
-        let path = root.join(percent_decode_str(url_path).decode_utf8_lossy().trim_start_matches('/'));
+        let relative = percent_decode_str(url_path).decode_utf8_lossy();
+        let relative = relative.trim_start_matches('/');
+        // A source that is one file is served without the folder around it.
+        let is_only_file = root.is_file() && root.file_name().is_some_and(|name| name == relative);
+        let path = if is_only_file { root.clone() } else { root.join(relative) };
         if !url_path.ends_with('/') && path.is_dir() && is_public(&root, &path) {
             // With one slash in front, as two would name another host.
             return redirect(&format!("/{}/", url_path.trim_start_matches(['/', '\\'])), request.uri());

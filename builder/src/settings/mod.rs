@@ -1,7 +1,7 @@
 //! `findling.toml`: the settings that last from one build to the next, and the files that it names.
 
 mod entry;
-
+mod records;
 mod word_lists;
 
 use crate::build::BuildOptions;
@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use url::Url;
 
 const FILE_NAME: &str = "findling.toml";
-const SETTINGS: [&str; 15] = [
+const SETTINGS: [&str; 16] = [
     "out",
     "cache",
     "base_url",
@@ -31,12 +31,13 @@ const SETTINGS: [&str; 15] = [
     "decimal_mark",
     "glossary",
     "dictionary",
+    "records",
     "fields",
     "weights",
 ];
 /// These settings came after the first release, so an older file may rightly have a field with such a name. Add every
 /// new setting here too.
-const FIELD_NAMES_TOO: [&str; 4] = ["keep", "versions", "date_order", "decimal_mark"];
+const FIELD_NAMES_TOO: [&str; 5] = ["records", "keep", "versions", "date_order", "decimal_mark"];
 
 /// The settings file here or in a site's folder. Taking one of two that differ could publish what the other excludes.
 pub fn find<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
@@ -70,6 +71,7 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
             "decimal_mark" => options.index.notation.decimal_mark = Some(entry.parsed(parse_decimal_mark)?),
             "glossary" => options.index.glossary = word_lists::read_glossary(&entry.existing_file()?)?,
             "dictionary" => options.index.chinese_words = word_lists::read_dictionary(&entry.existing_file()?)?,
+            "records" => options.corpus.records = records::read(&entry)?,
             "fields" => options.corpus.rules.fields = entry.table()?.iter().map(field).collect::<Result<_>>()?,
             "weights" => options.index.weights = weights(&entry)?,
             name => unreachable!("the setting {name} is listed but not read"),

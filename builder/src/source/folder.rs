@@ -4,7 +4,7 @@ use super::access::Access;
 use anyhow::{Context, Result, ensure};
 use findling_common::Progress;
 use findling_document::web::links::{self, FOLDER_ROOT};
-use findling_document::{Format, MAX_PAGE_BYTES, PageSink, RawPage, Skip, too_large};
+use findling_document::{Format, MAX_PAGE_BYTES, PageSink, RawPage, Skip, too_large, unread};
 use findling_index::corpus::{SourceNotes, UnreadDocument};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use rayon::prelude::*;
@@ -41,9 +41,21 @@ fn format(path: &Path) -> Option<Format> {
     Format::of_name(&path.file_name()?.to_string_lossy())
 }
 
+/// Whether a file is a page or a document, be it in a format that is not read.
+fn is_wanted(path: &Path) -> bool {
+    !is_lock_file(path) && (format(path).is_some() || unread::by_name(&path.to_string_lossy()).is_some())
+}
+
+/// Word keeps a file with the user's name beside an open document.
+fn is_lock_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
+}
+
 #[derive(Clone)]
 pub struct Folder {
     pub path: PathBuf,
+    /// The only file of it that is read, if the source is a single file.
+    only_file: Option<PathBuf>,
     /// Where its pages are published. It ends in `/`.
     url: String,
     /// For a folder with a path of its own: the one that is the site's root, whose rules hold for it too.
@@ -52,8 +64,18 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// `path` may also be that of one file.
     pub fn new(path: PathBuf, publishes_private: bool) -> Self {
-        Self { path, url: FOLDER_ROOT.into(), site_root: None, publishes_private }
+        let (path, only_file) = match path.parent().filter(|_| path.is_file()) {
+            Some(parent) => (if parent == Path::new("") { ".".into() } else { parent.into() }, Some(path)),
+            None => (path, None),
+        };
+        Self { path, only_file, url: FOLDER_ROOT.into(), site_root: None, publishes_private }
+    }
+
+    /// The folder or file that the user named.
+    pub fn named_path(&self) -> &Path {
+        self.only_file.as_ref().unwrap_or(&self.path)
     }
 
     /// `prefix` is a path from the site's root, or a whole URL.
@@ -91,6 +113,9 @@ impl Folder {
         let root = self.path.canonicalize().with_context(|| format!("cannot read {}", self.path.display()))?;
         let mut files = self.list(&root, visit)?;
         files.retain(|file| file.path != Path::new("robots.txt"));
+        // Pages that the folder's rules shut out count too: such a folder is still a site.
+        let is_page = |path: &PathBuf| format(path).is_some_and(Format::is_page);
+        let is_collection = files.iter().filter(|file| is_page(&file.path)).all(|file| self.is_own_output(&file.path));
         let base = Url::parse(FOLDER_ROOT)?.join(base_url.unwrap_or_default())?;
         let prefix = self.url.strip_prefix(FOLDER_ROOT);
         let published = base.join(prefix.unwrap_or(&self.url))?;
@@ -117,12 +142,12 @@ impl Folder {
             notes.warnings.extend(access.warnings());
         }
 
-        let is_page = |path: &PathBuf| format(path).is_some_and(Format::is_page);
         let (pages, documents): (Vec<_>, Vec<_>) = files.into_iter().map(|file| file.path).partition(is_page);
         notes.documents.extend(documents.into_iter().map(|file| UnreadDocument {
             url: self.url_of(&file),
             name: self.name_of(&file),
-            read: Box::new(move || self.read_page(&file)),
+            is_in_collection: is_collection,
+            read: Box::new(move || self.read_document(&file)),
         }));
         let bar = progress.bar("Reading", pages.len());
         pages.par_iter().with_max_len(16).try_for_each(|file| {
@@ -132,17 +157,27 @@ impl Folder {
         Ok(notes)
     }
 
-    /// The files in a format that can be read. `root` is the folder's canonical path.
+    /// Whether a page is the search page of an earlier build.
+    fn is_own_output(&self, relative: &Path) -> bool {
+        let extracted = self.read_page(relative).map(|page| findling_document::extract(&page, &Default::default()));
+        matches!(extracted, Ok(Err(skipped)) if skipped.reason == Skip::OwnOutput)
+    }
+
+    /// The pages and documents. `root` is the folder's canonical path.
     fn list(&self, root: &Path, visit: &PageSink) -> Result<Vec<File>> {
         let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
         let skip = |path: &Path, reason| visit(self.name_of(&relative(path)), Err(reason));
+        if let Some(name) = self.only_file.as_deref().and_then(Path::file_name) {
+            let target = root.join(name).canonicalize().ok().filter(|real| real.starts_with(root));
+            return Ok(vec![File { path: name.into(), target: target.map(|target| relative(&target)) }]);
+        }
         let mut files = Vec::new();
         for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry.file_name())) {
             match entry {
-                Ok(entry) if entry.file_type().is_file() && format(entry.path()).is_some() => {
+                Ok(entry) if entry.file_type().is_file() && is_wanted(entry.path()) => {
                     files.push(File { path: relative(entry.path()), target: None })
                 }
-                Ok(entry) if entry.path_is_symlink() && (format(entry.path()).is_some() || entry.path().is_dir()) => {
+                Ok(entry) if entry.path_is_symlink() && (is_wanted(entry.path()) || entry.path().is_dir()) => {
                     match entry.path().canonicalize() {
                         Err(error) => skip(entry.path(), Skip::Unreadable(error.to_string()))?,
                         Ok(target) if !is_public(root, &target) => skip(entry.path(), Skip::LeavesFolder)?,
@@ -166,6 +201,12 @@ impl Folder {
         Ok(files)
     }
 
+    fn read_document(&self, relative: &Path) -> Result<RawPage, Skip> {
+        // Jekyll and Hexo keep unpublished posts there, with no mark of their own.
+        let draft = relative.iter().any(|name| name == "_drafts").then_some(Skip::Draft);
+        draft.or(unread::by_name(&relative.to_string_lossy())).map_or_else(|| self.read_page(relative), Err)
+    }
+
     fn read_page(&self, relative: &Path) -> Result<RawPage, Skip> {
         let read = || {
             let mut file = fs::File::open(self.path.join(relative))?;
@@ -177,7 +218,7 @@ impl Folder {
         };
         let bytes = read().map_err(|error| Skip::Unreadable(error.to_string()))?;
         let url = Url::parse(&self.url_of(relative)).map_err(|error| Skip::Unreadable(error.to_string()))?;
-        RawPage::new(url, format(relative).unwrap_or(Format::Html), bytes, None)
+        Ok(RawPage::new(url, format(relative).unwrap_or(Format::Html), bytes, None))
     }
 
     /// Why a file that exists was not looked at.
@@ -188,6 +229,8 @@ impl Folder {
             Err(_) => Skip::LeavesFolder.to_string(),
             Ok(_) if real.is_dir() => "it is a folder with no index page".into(),
             Ok(_) if relative == Path::new("robots.txt") => "it holds rules for robots".into(),
+            Ok(_) if self.only_file.is_some() => format!("the source is {} alone", self.named_path().display()),
+            Ok(_) if is_lock_file(relative) => "it is the lock file of a document that is open in Office".into(),
             Ok(_) if format(relative).is_none() => format!("it is not {}", Format::NAMES),
             Ok(inside) if inside != relative => format!("it is {} behind a symbolic link", self.name_of(inside)),
             Ok(_) => Skip::OwnOutput.to_string(),

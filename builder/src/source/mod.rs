@@ -9,7 +9,7 @@ pub use read::ReadOptions;
 
 use anyhow::{Context, Result, bail};
 use findling_crawl::{Crawl, CrawlOptions, is_store, is_url, warc};
-use findling_document::records;
+use findling_document::{Format, records};
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::mem::discriminant;
@@ -18,7 +18,7 @@ use std::path::PathBuf;
 #[derive(Clone)]
 pub enum Source {
     Folder(Folder),
-    /// A JSON Lines file.
+    /// A file of records, such as a CSV table.
     Records(PathBuf),
     /// The folder of a crawl store.
     Store {
@@ -69,10 +69,11 @@ impl Source {
         if metadata.is_file() && warc::is_archive(&path) {
             return Ok(Self::Archives { paths: vec![path], publishes_private });
         }
-        if !metadata.is_dir() {
+        if !metadata.is_dir() && Format::of_name(&path.to_string_lossy()).is_none() {
             bail!(
-                "{} is not a folder: name the folder of a site or a crawl store, or a .jsonl or .warc file",
-                path.display()
+                "{} is not a folder, and not in a format that is read: {}, CSV, TSV, JSON, JSON Lines or WARC",
+                path.display(),
+                Format::NAMES.replace(" or ", ", ")
             );
         }
         Ok(if is_store(&path) {
@@ -130,7 +131,8 @@ impl Source {
     /// Where it lies, unless it is on the web.
     pub fn path(&self) -> Option<&std::path::Path> {
         match self {
-            Self::Folder(Folder { path, .. }) | Self::Records(path) | Self::Store { path, .. } => Some(path),
+            Self::Folder(folder) => Some(folder.named_path()),
+            Self::Records(path) | Self::Store { path, .. } => Some(path),
             Self::Archives { paths, .. } => paths.first().map(PathBuf::as_path),
             Self::Sites { .. } => None,
         }
@@ -140,7 +142,8 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Folder(Folder { path, .. }) | Self::Records(path) | Self::Store { path, .. } => path.display().fmt(f),
+            Self::Folder(folder) => folder.named_path().display().fmt(f),
+            Self::Records(path) | Self::Store { path, .. } => path.display().fmt(f),
             Self::Archives { paths, .. } => {
                 paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ").fmt(f)
             }

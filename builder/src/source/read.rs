@@ -72,7 +72,7 @@ impl fmt::Display for Reader<'_> {
 }
 
 fn read_records(path: &Path, options: ReadOptions, visit: &PageSink) -> Result<SourceNotes<'static>> {
-    let file = RecordFile::open(path, &options.corpus.rules.fields)?;
+    let file = RecordFile::open(path, &options.corpus.records, &options.corpus.rules.fields)?;
     let bar = options.progress.bar("Reading", file.count);
     file.for_each_page(&|name, page| {
         bar.inc(1);
@@ -80,6 +80,10 @@ fn read_records(path: &Path, options: ReadOptions, visit: &PageSink) -> Result<S
     })?;
     let mut notes =
         SourceNotes { fields: file.fields, excluded_fields: file.excluded_fields, ..SourceNotes::default() };
+    for column in file.unnamed_columns {
+        let message = format!("column {column} has no heading, and is left out");
+        notes.warnings.push(Warning::new(path.display().to_string(), message));
+    }
     if !file.private_fields.is_empty() {
         let names = some_of(&file.private_fields, MAX_FIELDS_IN_WARNING);
         let message = format!("held back the fields {names}: name one under [fields] to publish it");

@@ -6,11 +6,12 @@ use crate::support::Site;
 fn a_missing_or_empty_source_fails_and_leaves_nothing() {
     let site = Site::empty();
     site.run(&["build", "nowhere"]).assert_fails(1, "cannot read nowhere");
-    site.run(&["build", "site"]).assert_fails(1, "found no HTML pages in site");
+    site.run(&["build", "site"]).assert_fails(1, "found no HTML pages or documents in site");
     assert!(!site.path("site/findling").exists());
     site.write("site/a.html", "<meta name=robots content=noindex>text");
     site.run(&["build", "site"]).assert_fails(1, "a.html (marked noindex)");
-    site.run(&["build", "site/a.html"]).assert_fails(1, "site/a.html is not a folder");
+    site.write("a.xyz", "text");
+    site.run(&["build", "a.xyz"]).assert_fails(1, "a.xyz is not a folder, and not in a format that is read");
     site.run(&["search", "site", "text"]).assert_fails(1, "site holds no bundle");
 }
 

@@ -62,7 +62,7 @@ fn it_tells_what_became_of_any_file() {
         ("c.html", "c.html is left out: marked noindex"),
         ("staff/pay.html", "left out: shut out by the folder's robots.txt"),
         ("notes.txt", "left out: no indexed page links to it"),
-        ("plan.xyz", "left out: it is not HTML, PDF or plain text"),
+        ("plan.xyz", "left out: it is not HTML, PDF, DOCX, ODT, EPUB, Markdown or plain text"),
         (".old/d.html", "left out: dot-files and dot-folders are never read"),
         ("/new", "shop.jsonl:1 /new is left out: draft"),
         ("shop.jsonl:1", "left out: draft"),

@@ -113,7 +113,7 @@ fn drafts_and_private_fields_stay_out_unless_the_settings_name_the_field() {
     assert_eq!(["heron", "teak", "acme"].map(|word| site.find(word)), ["boat"; 3]);
     for part in [
         "held back the fields _id, a part of variants, api_key, internalNotes, myaccesstoken, owner.password, secret, text._raw: name",
-        "Skipped 6 pages (draft or private record)",
+        "Skipped 6 pages (draft or private)",
         "\"colour\" has no selector, and no record has a field of that name",
     ] {
         assert!(said.contains(part), "{said}");

@@ -1,7 +1,7 @@
 //! WARC files, in and out.
 
-use crate::documents::pdf;
 use crate::server::{Server, gzip, page, redirect, reply};
+use crate::shared::pdf;
 use crate::{Work, has};
 
 fn record(kind: &str, path: &str, year: u32, block: &[u8]) -> Vec<u8> {

@@ -1,31 +1,8 @@
-//! PDF and plain text, from crawls and from folders. Needs `pdftotext`.
+//! Documents from crawls and archives, and those that a folder's pages link to.
 
 use crate::server::{Server, page, reply};
+use crate::shared::{pdf, sample};
 use crate::{Work, has};
-
-/// A PDF with a line of text on each page. `trailer` is added to its trailer's dictionary.
-pub fn pdf(pages: &[&str], trailer: &str) -> Vec<u8> {
-    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 4 + 2 * page)).collect();
-    let mut objects = vec![
-        "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
-        format!("<</Type/Pages/Count {}/Kids[{kids}]/MediaBox[0 0 600 800]>>", pages.len()),
-        "<</Title(Tea & <Cups>)>>".to_owned(),
-    ];
-    for text in pages {
-        let font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>";
-        objects.push(format!("<</Type/Page/Parent 2 0 R/Resources{font}/Contents {} 0 R>>", objects.len() + 2));
-        let stream = format!("BT /F 12 Tf 50 700 Td ({text}) Tj ET");
-        objects.push(format!("<</Length {}>>stream\n{stream}\nendstream", stream.len()));
-    }
-    let (mut file, mut table) = (String::from("%PDF-1.4\n"), String::from("0000000000 65535 f \n"));
-    for (object, number) in objects.iter().zip(1..) {
-        table += &format!("{:010} 00000 n \n", file.len());
-        file += &format!("{number} 0 obj\n{object}\nendobj\n");
-    }
-    let (size, start) = (objects.len() + 1, file.len());
-    let trailer = format!("trailer<</Size {size}/Root 1 0 R/Info 3 0 R{trailer}>>");
-    format!("{file}xref\n0 {size}\n{table}{trailer}\nstartxref\n{start}\n%%EOF\n").into()
-}
 
 #[test]
 fn a_hit_in_a_crawled_pdf_opens_its_page_and_a_bad_one_costs_only_itself() {
@@ -77,12 +54,31 @@ fn a_folder_gives_only_the_documents_that_a_published_page_links_to() {
 }
 
 #[test]
-fn a_missing_pdftotext_is_named_once() {
-    let (site, work) = (Server::new(|_| reply("application/pdf", pdf(&["Leaves"], ""))), Work::new());
-    site.set("/", page("Home", "a.pdf b.pdf"));
-    let output = work.command(&["build", &site.url("/"), "--delay", "0"]).env("PATH", "").output().unwrap();
-    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(output.status.success() && said.matches("poppler-utils").count() == 1, "{said}");
+fn documents_are_read_from_a_crawl_and_its_archive_and_other_formats_are_named() {
+    let links = "/a.docx /b.odt /c.epub /d.md /download /slides.pptx /old /guide /guide.md /hidden";
+    let (site, work) = (Server::linking(links), Work::new());
+    site.set("/a.docx", reply("application/octet-stream", sample("writer.docx")));
+    site.set("/b.odt", reply("application/vnd.oasis.opendocument.text", sample("writer.odt")));
+    site.set("/c.epub", reply("application/zip", sample("pandoc.epub")));
+    site.set("/d.md", reply("text/plain", "# Kettles\n\nA **whistle**. <!-- secret -->"));
+    let docx = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
+    site.set("/download", reply(docx, sample("pandoc.docx")));
+    site.set("/old", reply("application/msword", "old"));
+    site.set("/guide.md", reply("text/markdown", "secret"));
+    site.set("/hidden", reply("text/html", "<meta name=robots content=noindex><a href=/src/page.md>Source</a>"));
+    site.set("/src/page.md", reply("text/markdown", "secret"));
+    work.crawl(&[&site.url("/")]);
+    work.expect(0, &["export", "--store", "store", "site.warc.gz"]);
+    let said = work.expect(0, &["build", "store"]);
+    has(&said, &format!("2 pages (in a format that is not read): {}, {}", site.url("/old"), site.url("/slides.pptx")));
+    assert!(work.hits("secret").is_empty());
+    for source in ["store", "site.warc.gz"] {
+        has(&work.expect(0, &["build", source]), "slides.pptx");
+        let mut found = work.hits("footnoted OR самовар OR whistle OR secret");
+        found.iter_mut().for_each(|url| url.truncate(url.find('#').unwrap_or(url.len())));
+        found.sort();
+        assert_eq!(found, ["/a.docx", "/b.odt", "/c.epub", "/d.md", "/download"].map(|path| site.url(path)));
+    }
 }
 
 #[test]

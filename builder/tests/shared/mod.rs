@@ -60,3 +60,32 @@ pub fn limited(command: &Command, limit: &str) -> Command {
     shell.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     shell
 }
+
+/// A PDF with a line of text on each page. `trailer` is added to its trailer's dictionary.
+pub fn pdf(pages: &[&str], trailer: &str) -> Vec<u8> {
+    let kids: String = (0..pages.len()).map(|page| format!("{} 0 R ", 4 + 2 * page)).collect();
+    let mut objects = vec![
+        "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
+        format!("<</Type/Pages/Count {}/Kids[{kids}]/MediaBox[0 0 600 800]>>", pages.len()),
+        "<</Title(Tea & <Cups>)>>".to_owned(),
+    ];
+    for text in pages {
+        let font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>";
+        objects.push(format!("<</Type/Page/Parent 2 0 R/Resources{font}/Contents {} 0 R>>", objects.len() + 2));
+        let stream = format!("BT /F 12 Tf 50 700 Td ({text}) Tj ET");
+        objects.push(format!("<</Length {}>>stream\n{stream}\nendstream", stream.len()));
+    }
+    let (mut file, mut table) = (String::from("%PDF-1.4\n"), String::from("0000000000 65535 f \n"));
+    for (object, number) in objects.iter().zip(1..) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    let (size, start) = (objects.len() + 1, file.len());
+    let trailer = format!("trailer<</Size {size}/Root 1 0 R/Info 3 0 R{trailer}>>");
+    format!("{file}xref\n0 {size}\n{table}{trailer}\nstartxref\n{start}\n%%EOF\n").into()
+}
+
+/// A file that a real program has saved: see `samples/README.md`.
+pub fn sample(name: &str) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)).unwrap()
+}

@@ -13,14 +13,20 @@ const DELIMITER: &str = "\x1F";
 
 /// UTF-8, or what a byte order mark says. Every line ends in `\n`.
 pub fn read_text(path: &Path) -> Result<String> {
+    read_text_in(path, None)
+}
+
+/// The same with another encoding in place of UTF-8.
+pub fn read_text_in(path: &Path, encoding: Option<&'static encoding_rs::Encoding>) -> Result<String> {
+    let encoding = encoding.unwrap_or(encoding_rs::UTF_8);
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     if bytes.starts_with(b"PK\x03\x04") {
         bail!("{} is a workbook or an archive, not text: save it as CSV in UTF-8", path.display());
     }
-    let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, _, has_errors) = encoding.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if let Some(at) = text.find(['\u{FFFD}', '\0']).filter(|_| has_errors || text.contains('\0')) {
-        bail!("{}: this is not UTF-8 text: save the file as UTF-8", place(path, &text, at));
+        bail!("{}: this is not {} text: save the file as UTF-8", place(path, &text, at), encoding.name());
     }
     // Files that were joined have a mark at the start of each.
     Ok(text.replace("\n\u{FEFF}", "\n"))

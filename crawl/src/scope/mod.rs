@@ -12,8 +12,8 @@ use seed::Seed;
 use url::Url;
 
 /// Files with these endings are not worth a request, unless a [`Format`] reads them.
-const NOT_PAGES: &str = "7z apk avi avif bin bmp bz2 css deb dmg doc docx eot epub exe flac gif ico iso jar jpeg jpg \
-    m4a mkv mov mp3 mp4 mpeg msi odp ods odt ogg otf png ppt pptx rar rpm svg tar tgz tif tiff ttf wasm wav webm \
+const NOT_PAGES: &str = "7z apk avi avif bin bmp bz2 css deb dmg doc eot exe flac gif ico iso jar jpeg jpg \
+    m4a mkv mov mp3 mp4 mpeg msi odp ods ogg otf png ppt pptx rar rpm svg tar tgz tif tiff ttf wasm wav webm \
     webp woff woff2 xls xlsx xz zip";
 
 /// The default has no seeds, so no URL belongs to it.

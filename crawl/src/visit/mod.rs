@@ -11,9 +11,10 @@ use crate::store::{Body, DocumentVersion};
 use crate::urls::link::{FoundLink, Link, LinkKind, MAX_REDIRECTS};
 use crate::urls::{normalise, origin, tidy};
 use encoding_rs::UTF_8;
+use findling_document::Format;
 use findling_document::web::encoding::content_type;
 use findling_document::web::robots::{RobotsDirectives, RobotsTxt};
-use findling_document::{EncodedHtml, Format, xhtml};
+use findling_document::xhtml::{self, EncodedHtml};
 use render::{Browser, Rendered};
 use reqwest::header::{CONTENT_TYPE, ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
 use std::sync::Arc;
@@ -55,7 +56,7 @@ pub enum Answer {
 /// A page, a sitemap or a feed.
 #[derive(Default)]
 pub struct Document {
-    /// Only a page, a PDF or a text has one.
+    /// Only a page or a document has one.
     pub body: Option<Body>,
     pub is_noindex: bool,
     pub version: DocumentVersion,

@@ -14,7 +14,7 @@ use findling_common::Progress;
 use findling_document::web::encoding::content_type;
 use findling_document::web::links;
 use findling_document::web::robots::RobotsDirectives;
-use findling_document::{Format, PageSink, RawPage, Skip};
+use findling_document::{Format, PageSink, RawPage, Skip, unread};
 use http::Response;
 use rayon::prelude::*;
 use reader::Record;
@@ -94,6 +94,7 @@ fn to_page(url: &Url, record: &Record, is_withheld: bool) -> Result<Option<RawPa
     let (media_type, charset) = content_type(&response.content_type);
     let format = match (response.status, location, Format::of_response(&media_type, url)) {
         (300..400, Some(target), _) => return Ok(Some(RawPage::redirect(url, target.as_str()))),
+        (200, _, None) => return unread::by_response(&media_type, url.path()).map_or(Ok(None), Err),
         (_, _, None) => return Ok(None),
         (200 | 203, _, Some(format)) => format,
         _ => return Err(Skip::ErrorPage),
@@ -106,7 +107,7 @@ fn to_page(url: &Url, record: &Record, is_withheld: bool) -> Result<Option<RawPa
         Err(Skip::Unreadable("the archive holds only its start".into()))
     } else {
         let charset = charset.map(|encoding| encoding.name().into());
-        let page = RawPage::new(url.clone(), format, response.body().map_err(unreadable)?, charset)?;
+        let page = RawPage::new(url.clone(), format, response.body().map_err(unreadable)?, charset);
         Ok(Some(RawPage { category: record.fields.all(CATEGORY).next().map(String::from), ..page }))
     }
 }

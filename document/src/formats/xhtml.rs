@@ -1,6 +1,5 @@
 //! Rewrites XHTML so that an HTML parser finds in it what a browser's XML parser does.
 
-use super::EncodedHtml;
 use crate::web::encoding;
 use encoding_rs::{Encoding, UTF_8};
 use regex::bytes::{Captures, Regex};
@@ -12,6 +11,12 @@ static XML_ONLY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?s-u)<!--.*?(?:-->|\z)|<!\[CDATA\[(?<text>.*?)(?:\]\]>|\z)|{empty_tag}"))
         .expect("the pattern is valid")
 });
+
+pub struct EncodedHtml {
+    pub bytes: Vec<u8>,
+    /// `None` leaves it to the HTML to declare one.
+    pub encoding: Option<&'static Encoding>,
+}
 
 /// `charset` is the encoding that the page's `Content-Type` header names.
 pub fn to_html(bytes: &[u8], charset: Option<&'static Encoding>) -> EncodedHtml {

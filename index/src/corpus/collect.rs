@@ -100,10 +100,22 @@ impl<'a> Collector<'a> {
         Self { rules, rules_as_text: format!("{rules:?}"), spool, cache, collected: Mutex::default() }
     }
 
+    /// A failure is not cached, as it may be the machine's fault.
+    fn as_html(&self, raw: RawPage) -> Result<Result<RawPage, Skip>> {
+        if !raw.format.is_document() {
+            return Ok(Ok(raw));
+        }
+        let read = || Ok(postcard::to_allocvec(&raw.read_document()?)?);
+        match self.cache.remember("document", (raw.format, &raw.bytes, &raw.charset), read) {
+            Ok(encoded) => Ok(Ok(raw.with_document(&postcard::from_bytes(&encoded)?, self.rules))),
+            Err(error) => error.downcast().map(Err),
+        }
+    }
+
     /// `source` is the place of the page's source among those of the build.
     pub fn add(&self, source: u32, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
         let lock = || self.collected.lock().expect("no reader panicked");
-        let raw = match raw {
+        let raw = match raw.map_or_else(|reason| Ok(Err(reason)), |raw| self.as_html(raw))? {
             Ok(raw) => raw,
             Err(reason) => {
                 lock().skipped.push((name, reason));

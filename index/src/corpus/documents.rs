@@ -1,77 +1,162 @@
-//! Which PDF and text files enter the bundle. A folder often holds some that were never meant to be found.
+//! Which documents, such as PDF files, enter the bundle. A site often holds some that were never meant to be found.
 
 use super::collect::{Collected, Collector};
 use super::graph::for_each_link;
-use super::locator::Locator;
-use super::{Page, UnreadDocument};
+use super::{Page, PageSource, UnreadDocument};
+use crate::report::Warning;
 use crate::storage::spool::Spool;
 use anyhow::Result;
+use findling_common::some_of;
 use findling_document::web::links::{FOLDER_ROOT, decoded};
-use findling_document::{Format, Skip, is_page_source};
+use findling_document::{Format, Skip, is_page_source, unread};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-/// Adds the folders' documents that the published pages link to, and leaves out the sources of pages.
+/// Whether a folder's document is published though no page links to it.
+fn is_published_unlinked(file: &UnreadDocument) -> bool {
+    file.is_in_collection
+}
+
+/// Adds the folders' documents that are to be published, and leaves out the sources of pages.
 /// `documents` has a list for each source.
 pub fn settle(
     collected: &mut Collected,
+    sources: &[impl PageSource],
     documents: &[Vec<UnreadDocument>],
     mounts: &[String],
     mut collector: Collector,
     spool: &Spool,
 ) -> Result<()> {
-    for (number, files) in (0..).zip(documents).filter(|(_, files)| !files.is_empty()) {
-        let (linked, own) = linked_files(&collected.pages, mounts, spool)?;
-        files.par_iter().try_for_each(|file| {
-            let url = decoded(&file.url);
-            let page = if own.contains(&*url) {
-                Err(Skip::PageSource)
-            } else if linked.contains(&*url) {
-                (file.read)()
-            } else {
-                Err(Skip::NotLinked)
-            };
-            collector.add(number, file.name.clone(), page)
-        })?;
+    let files: Vec<(u32, &UnreadDocument)> =
+        (0..).zip(documents).flat_map(|(source, files)| files.iter().map(move |file| (source, file))).collect();
+    if files.is_empty() && sources.iter().all(PageSource::is_folder) {
+        return Ok(());
     }
-    collected.append(collector.take());
+    let site = Site::read(collected, mounts, spool)?;
+    let crawled = collected.pages.extract_if(.., |page| site.has_as_source(&page.url, page.format));
+    collected.skipped.extend(crawled.map(|page| (page.name(), Skip::PageSource)));
+    // A crawl also follows the links of pages that are not published, and many a page links to its own Markdown.
+    let is_stray = |page: &mut Page| {
+        page.format == Format::Markdown && site.origins.contains(page.origin()) && !site.links_to(&page.url)
+    };
+    collected.skipped.extend(collected.pages.extract_if(.., is_stray).map(|page| (page.name(), Skip::NotLinked)));
 
-    let pages = &mut collected.pages;
-    if pages.iter().any(|page| page.format == Format::Text) {
-        let locator = Locator::new(pages, &[], &[]);
-        let has_counterpart = |page: &Page| {
-            let counterpart = page.url.strip_suffix(".txt").and_then(|stem| locator.find(stem));
-            counterpart.is_some_and(|counterpart| pages[counterpart as usize].format == Format::Html)
+    files.par_iter().try_for_each(|&(source, file)| {
+        let page = if Format::of_name(&file.url).is_some_and(|format| site.has_as_source(&file.url, format)) {
+            Err(Skip::PageSource)
+        } else if site.links_to(&file.url) || is_published_unlinked(file) {
+            (file.read)()
+        } else {
+            Err(Skip::NotLinked)
         };
-        let counterparts = pages.iter().filter(|page| page.format == Format::Text && has_counterpart(page));
-        let counterparts: HashSet<Box<str>> = counterparts.map(|page| page.url.clone()).collect();
-        let out = pages.extract_if(.., |page| counterparts.contains(&page.url));
-        collected.skipped.extend(out.map(|page| (page.name(), Skip::PageSource)));
-    }
+        collector.add(source, file.name.clone(), page)
+    })?;
+    collected.append(collector.take());
+    collected.warnings.extend(sources.iter().zip(documents).filter_map(|(source, files)| site.warning(source, files)));
+
+    let counted: HashSet<_> = collected.skipped.iter().map(|(name, _)| decoded(name).into_owned()).collect();
+    let uncounted = site.unread.into_iter().filter(|url| !counted.contains(&*decoded(url)));
+    collected.skipped.extend(uncounted.filter_map(|url| unread::by_name(&url).map(|reason| (url, reason))));
     Ok(())
 }
 
-/// The decoded URLs of the documents that pages link to, and of those among them that are a page's source.
-fn linked_files(pages: &[Page], mounts: &[String], spool: &Spool) -> Result<(HashSet<String>, HashSet<String>)> {
-    let of_page = |page: &Page| {
-        let mut found = Vec::new();
-        for_each_link(page, spool, |link| {
-            let url = link.target.split('?').next().unwrap_or_default();
-            let Some(format) = Format::of_name(url).filter(|&format| format != Format::Html) else { return };
-            let is_source =
-                format == Format::Text && (is_page_source(url) || decoded(stem(url)) == decoded(stem(&page.url)));
-            let mounted = mounts.iter().filter_map(|mount| Some([FOLDER_ROOT, url.strip_prefix(mount)?].concat()));
-            found.extend(mounted.chain([url.into()]).map(|url| (decoded(&url).into_owned(), is_source)));
-        })?;
-        Ok(found)
-    };
-    let found = pages.par_iter().map(of_page).collect::<Result<Vec<_>>>()?.concat();
-    let own = found.iter().filter(|(_, is_source)| *is_source).map(|(name, _)| name.clone()).collect();
-    Ok((found.into_iter().map(|(name, _)| name).collect(), own))
+/// What the web pages tell about the documents. URLs are decoded.
+#[derive(Default)]
+struct Site {
+    /// The documents that published pages link to.
+    linked: HashSet<String>,
+    /// Those among them that have the name of a page that links to them.
+    namesakes: HashSet<String>,
+    /// The documents in formats that are not read, to which crawled pages of their own site link. Not decoded.
+    unread: HashSet<String>,
+    /// The [`bare_path`] of each web page, published or not, and the origins of the same.
+    pages: HashSet<String>,
+    origins: HashSet<String>,
 }
 
-/// `intro` for `…/intro.html`, `…/intro/index.html` and `…/intro.txt`.
-fn stem(url: &str) -> &str {
-    let url = url.rsplit_once('.').map_or(url, |(stem, _)| stem).trim_end_matches("/index");
-    url.rsplit('/').next().unwrap_or_default()
+impl Site {
+    fn read(collected: &Collected, mounts: &[String], spool: &Spool) -> Result<Self> {
+        let pages = || collected.pages.iter().filter(|page| page.format == Format::Html);
+        let links = Vec::from_iter(pages()).into_par_iter().map(|page| links_to_documents(page, spool));
+        let mut site = Self::default();
+        for (page, links) in pages().zip(links.collect::<Result<Vec<_>>>()?) {
+            for url in links {
+                let is_namesake = file_stem(&url) == file_stem(&page.url);
+                let mounted = mounts.iter().filter_map(|mount| Some([FOLDER_ROOT, url.strip_prefix(mount)?].concat()));
+                for spelling in mounted.chain([url.clone()]).map(|url| decoded(&url).into_owned()) {
+                    site.namesakes.extend(is_namesake.then(|| spelling.clone()));
+                    site.linked.insert(spelling);
+                }
+                let is_own = url.strip_prefix(page.origin()).is_some_and(|path| path.starts_with('/'));
+                if is_own && !url.starts_with(FOLDER_ROOT) && Format::of_name(&url).is_none() {
+                    site.unread.insert(url);
+                }
+            }
+        }
+        let skipped = collected.skipped.iter().filter(|(_, reason)| *reason != Skip::OwnOutput).map(|it| &*it.0);
+        let skipped = skipped.filter(|name| Format::of_name(name).is_none_or(Format::is_page));
+        for url in pages().map(|page| &*page.url).chain(skipped) {
+            site.pages.insert(bare_path(url));
+            site.origins.extend(url.match_indices('/').nth(2).map(|(end, _)| url[..end].into()));
+        }
+        Ok(site)
+    }
+
+    fn links_to(&self, url: &str) -> bool {
+        self.linked.contains(&*decoded(url.split('?').next().unwrap_or_default()))
+    }
+
+    /// Whether a document is the text that a page was made from, which may hold more than the page shows.
+    fn has_as_source(&self, url: &str, format: Format) -> bool {
+        let is_by_name = match format {
+            Format::Text => is_page_source(url),
+            Format::Markdown => url.contains("/_sources/"),
+            _ => return false,
+        };
+        (is_by_name && !self.pages.is_empty())
+            || self.namesakes.contains(&*decoded(url))
+            || self.pages.contains(&bare_path(url))
+    }
+
+    /// The owner of a site may take a folder of its downloads for a part of the site.
+    fn warning(&self, source: &impl PageSource, files: &[UnreadDocument]) -> Option<Warning> {
+        let (linked, others): (Vec<_>, Vec<_>) =
+            files.iter().filter(|file| file.is_in_collection).partition(|file| self.links_to(&file.url));
+        (!linked.is_empty() && !others.is_empty()).then(|| {
+            let names = some_of(&Vec::from_iter(others.iter().map(|file| &file.name)), 3);
+            let message = format!("it has no HTML, so the documents that no page links to are published too: {names}");
+            Warning::new(source.to_string(), message)
+        })
+    }
+}
+
+/// Without their queries.
+fn links_to_documents(page: &Page, spool: &Spool) -> Result<Vec<String>> {
+    let mut found = Vec::new();
+    for_each_link(page, spool, |link| {
+        let url = link.target.split('?').next().unwrap_or_default();
+        let is_document = Format::of_name(url).is_some_and(Format::is_document) || unread::by_name(url).is_some();
+        found.extend(is_document.then(|| url.to_owned()));
+    })?;
+    Ok(found)
+}
+
+/// What a page and its source have in common: `guide/intro` for `guide/intro.html`, `guide/intro/`, `guide/intro.md`,
+/// `guide/intro.html.md` and `guide/intro/_index.md`.
+fn bare_path(url: &str) -> String {
+    let url = decoded(url);
+    let mut path = url.strip_prefix(FOLDER_ROOT).unwrap_or(&url);
+    while let Some((start, _)) =
+        path.rsplit_once('.').filter(|_| Format::of_name(path).is_some_and(|it| !it.is_binary()))
+    {
+        path = start;
+    }
+    match path.rsplit_once('/').unwrap_or(("", path)) {
+        (folder, "" | "index" | "_index" | "README") => folder.into(),
+        _ => path.into(),
+    }
+}
+
+fn file_stem(url: &str) -> String {
+    bare_path(url).rsplit('/').next().unwrap_or_default().into()
 }

@@ -24,6 +24,7 @@ use crate::storage::spool::Spool;
 use anyhow::Result;
 use collect::{Collected, Collector};
 use findling_core::bundle::groups::Member;
+use findling_document::records::RecordSettings;
 use findling_document::{PageText, Rules, Skip};
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -45,6 +46,7 @@ pub struct CorpusOptions {
     /// The URL of a folder's root, ending in `/`. Without it, that is the bundle's parent folder.
     pub base_url: Option<String>,
     pub rules: Rules,
+    pub records: Vec<RecordSettings>,
     /// For each manual, the folders of its versions, the newest first. Without it, they are recognised.
     pub versions: Option<Vec<Vec<String>>>,
 }
@@ -181,9 +183,7 @@ fn gather(
     let mut collected = collector.take();
     let mounts = locator::find_mounts(&collected.pages, options.base_url.as_deref(), spool)?;
     selection::select(&mut collected.pages, &mounts, spool, &mut collected.skipped)?;
-    if !collected.pages.is_empty() {
-        documents::settle(&mut collected, &documents, &mounts, collector, spool)?;
-    }
+    documents::settle(&mut collected, sources, &documents, &mounts, collector, spool)?;
 
     let Collected { pages, aliases, mut skipped, mut warnings, mut hidden_texts } = collected;
     skipped.retain(|(_, reason)| *reason != Skip::OwnOutput);
@@ -199,7 +199,7 @@ fn gather(
 fn nothing_to_index(sources: &[impl PageSource], skipped: &[(String, Skip)]) -> NothingToIndex {
     let sources = sources.iter().join(", ");
     let message = match skipped {
-        [] => format!("found no HTML pages in {sources}"),
+        [] => format!("found no HTML pages or documents in {sources}"),
         [(name, reason)] => format!("nothing to index in {sources}: skipped {name} ({reason})"),
         [(name, reason), rest @ ..] => {
             format!("nothing to index in {sources}: skipped {name} ({reason}) and {} more", rest.len())

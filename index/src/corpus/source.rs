@@ -27,10 +27,12 @@ pub struct SourceNotes<'a> {
     pub warnings: Vec<Warning>,
 }
 
-/// A file that is no web page, such as a PDF. It is read only if a published page turns out to link to it.
+/// A file that is no web page, such as a PDF. It is read only if it turns out to be published.
 pub struct UnreadDocument<'a> {
     pub url: String,
     /// For messages.
     pub name: String,
+    /// Whether its folder has no web pages, and so is a collection of documents.
+    pub is_in_collection: bool,
     pub read: Box<dyn Fn() -> Result<RawPage, Skip> + Sync + 'a>,
 }

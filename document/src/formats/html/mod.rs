@@ -26,6 +26,7 @@ mod walk;
 
 pub use conventions::has_word;
 pub use metadata::GENERATOR;
+pub use parse::parse;
 pub use structured::DECLARED_FIELDS;
 
 use super::RawPage;
@@ -38,8 +39,7 @@ use visibility::Visibility;
 
 /// Fails for a page that is not to be indexed, such as a redirect or one that is marked `noindex`.
 pub fn extract(raw: &RawPage, rules: &Rules) -> Result<ExtractedPage, Skipped> {
-    let Parsed { html, encoding, warning } =
-        parse::parse(&raw.bytes, raw.charset.as_deref()).map_err(Skip::Unreadable)?;
+    let Parsed { html, encoding, warning } = parse(&raw.bytes, raw.charset.as_deref()).map_err(Skip::Unreadable)?;
     let metadata = Metadata::read(&html, &raw.url, encoding, rules);
     if let Some(skipped) = metadata.reason_to_skip() {
         return Err(skipped);

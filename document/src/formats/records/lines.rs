@@ -41,7 +41,7 @@ fn json_of(line: &[u8]) -> &[u8] {
 /// One cause for the whole file is better than a warning for each of its lines.
 pub fn check_layout(first_line: &[u8]) -> Result<()> {
     let json = json_of(first_line);
-    ensure!(!json.starts_with(b"[{"), "this is one JSON list: `jq -c '.[]'` writes it with a record on each line");
+    ensure!(!json.starts_with(b"[{"), "this is one JSON list: give the file a name that ends in .json");
     ensure!(json != b"{", "a record must stand on one line: `jq -c 'arrays[] // .'` writes them so");
     ensure!(!json.contains(&b'\r'), "its lines end in a bare CR: save it with LF or CRLF");
     Ok(())
@@ -51,7 +51,7 @@ pub fn parse(line: &[u8]) -> Result<Map<String, Value>> {
     ensure!(line.len() as u64 <= MAX_PAGE_BYTES, too_large());
     match serde_json::from_slice(json_of(line)) {
         Ok(Value::Object(record)) => Ok(record),
-        Ok(_) => bail!("a line must be one JSON object"),
+        Ok(_) => bail!("a record must be one JSON object"),
         Err(error) => bail!("not JSON: {}", error.to_string().replace(" at line 1 ", " at ")),
     }
 }

@@ -1,8 +1,17 @@
-//! Reads JSON Lines: one record a line, with `url`, `title`, `text` and any other fields.
-//! Each record becomes a small HTML page, so that it is indexed as any other.
+//! Reads files of *records*: JSON Lines, a JSON array, or a CSV or TSV table. A record has `url`, `title`, `text` and
+//! any other fields. Each becomes a small HTML page, so that it is indexed as any other.
 
+mod file;
+mod front_matter;
 mod lines;
+mod list;
+mod mapping;
 mod record;
+mod table;
+
+pub use file::is_records;
+pub(super) use front_matter::FrontMatter;
+pub use mapping::{RecordSettings, Template};
 
 use super::html::has_word;
 use super::{Format, PageSink, RawPage};
@@ -10,13 +19,14 @@ use crate::page::{Field, Filter};
 use crate::rules::FieldRule;
 use crate::skip::Skip;
 use crate::web::links::{self, FOLDER_ROOT};
-use crate::web::robots::RobotsDirectives;
 use anyhow::{Context, Result, ensure};
+use file::{Entries, Entry};
 use foldhash::{HashMap, HashSet};
 use htmlize::{escape_attribute, escape_text};
-use lines::{Line, check_layout, lines, parse};
+use mapping::Mapping;
 use rayon::prelude::*;
-use record::{Record, flag, rule_for};
+use record::{Record, rule_for};
+use serde_json::{Map, Value};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -30,32 +40,33 @@ const MAX_FACET_VALUES: usize = 1000;
 /// A longer value is prose, which nobody filters by.
 const MAX_FILTER_VALUE_BYTES: usize = 200;
 
-pub fn is_records(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ["jsonl", "ndjson"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
-}
-
 /// How the records of a file use a field.
 #[derive(Default)]
 struct Usage {
     values: usize,
     long_values: usize,
     has_numbers: bool,
+    /// In a table, where all values are text, a column holds numbers if none is anything else.
+    has_words: bool,
     /// Hashes of the values, until there are too many.
     distinct: HashSet<u64>,
 }
 
 impl Usage {
-    fn suits_a_facet(&self) -> bool {
+    fn suits_a_facet(&self, is_table: bool) -> bool {
         let count = self.distinct.len();
         !self.has_numbers
+            && (self.has_words || !is_table)
             && self.long_values * 10 <= self.values
             && (count <= FEW_VALUES || (count <= MAX_FACET_VALUES && count * 2 <= self.values))
     }
 }
 
-/// A JSON Lines file, and what a first pass over all its records has shown.
+/// A file of records, and what a first pass over all its records has shown.
 pub struct RecordFile<'a> {
     path: &'a Path,
+    entries: Entries<'a>,
+    mapping: Mapping,
     rules: &'a [FieldRule],
     /// The fields that become facets unless a rule says otherwise.
     facets: HashSet<String>,
@@ -67,21 +78,21 @@ pub struct RecordFile<'a> {
     pub private_fields: Vec<String>,
     /// The fields that a rule leaves out, in alphabetical order.
     pub excluded_fields: Vec<String>,
+    /// The numbers of the columns that are left out as they have no heading.
+    pub unnamed_columns: Vec<usize>,
 }
 
 impl<'a> RecordFile<'a> {
     /// Reads the file once, as only all of a field's values tell whether it suits a facet.
-    pub fn open(path: &'a Path, rules: &'a [FieldRule]) -> Result<Self> {
+    pub fn open(path: &'a Path, settings: &[RecordSettings], rules: &'a [FieldRule]) -> Result<Self> {
         let cannot_read = || format!("cannot read {}", path.display());
         let (mut count, mut private_fields, mut excluded_fields) = (0, BTreeSet::new(), BTreeSet::new());
         let mut usages: HashMap<String, Usage> = HashMap::default();
-        for line in lines(path).with_context(cannot_read)? {
-            let Line { number, bytes } = line.with_context(cannot_read)?;
-            if count == 0 {
-                check_layout(&bytes).with_context(|| format!("{}:{number}", path.display()))?;
-            }
+        let (entries, mapping) = Entries::open(path, RecordSettings::for_file(settings, path), rules)?;
+        for entry in entries.iter().with_context(cannot_read)? {
             count += 1;
-            let record = Record::new(&parse(&bytes).unwrap_or_default(), rules);
+            let Ok(object) = entry.with_context(cannot_read)?.object else { continue };
+            let record = mapped(object, &mapping, rules);
             if record.is_draft {
                 continue;
             }
@@ -92,6 +103,8 @@ impl<'a> RecordFile<'a> {
                 usage.has_numbers |= values.is_number;
                 for text in &values.texts {
                     usage.values += 1;
+                    usage.has_words |=
+                        !text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,+-".contains(c));
                     usage.long_values += usize::from(text.len() > MAX_FILTER_VALUE_BYTES / 2);
                     if usage.distinct.len() <= MAX_FACET_VALUES {
                         usage.distinct.insert(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
@@ -101,26 +114,30 @@ impl<'a> RecordFile<'a> {
         }
         let mut usages = Vec::from_iter(usages);
         usages.sort_unstable_by(|a, b| (Reverse(a.1.values), &a.0).cmp(&(Reverse(b.1.values), &b.0)));
-        let facets = usages.iter().filter(|(_, usage)| usage.suits_a_facet()).take(MAX_FACETS);
+        let table = if let Entries::Table(table) = &entries { Some(table) } else { None };
+        let facets = usages.iter().filter(|(_, usage)| usage.suits_a_facet(table.is_some())).take(MAX_FACETS);
         Ok(Self {
             path,
+            unnamed_columns: table.into_iter().flat_map(|table| table.unnamed_columns()).collect(),
             rules,
             facets: facets.map(|(name, _)| name.clone()).collect(),
             count,
             fields: usages.into_iter().map(|(name, _)| name).collect(),
             private_fields: Vec::from_iter(private_fields),
             excluded_fields: Vec::from_iter(excluded_fields),
+            entries,
+            mapping,
         })
     }
 
     /// Reads the file again, and gives `visit` each record as a page that is named `FILE:LINE`.
     pub fn for_each_page(&self, visit: &PageSink) -> Result<()> {
         let cannot_read = || format!("cannot read {}", self.path.display());
-        lines(self.path).with_context(cannot_read)?.par_bridge().try_for_each(|line| {
-            let Line { number, bytes } = line.with_context(cannot_read)?;
-            let place = format!("{}:{number}", self.path.display());
-            match parse(&bytes).and_then(|object| convert(&Record::new(&object, self.rules), self.rules, &self.facets))
-            {
+        self.entries.iter().with_context(cannot_read)?.par_bridge().try_for_each(|entry| {
+            let Entry { line, object } = entry.with_context(cannot_read)?;
+            let place = format!("{}:{line}", self.path.display());
+            let record = object.map(|object| mapped(object, &self.mapping, self.rules));
+            match record.and_then(|record| convert(&record, self.rules, &self.facets)) {
                 Ok(Converted::Page(page)) => visit(place, Ok(page)),
                 Ok(Converted::LeftOut { url, reason }) => visit(format!("{place} {url}"), Err(reason)),
                 Err(error) => visit(place, Err(Skip::Unreadable(error.to_string()))),
@@ -129,10 +146,20 @@ impl<'a> RecordFile<'a> {
     }
 }
 
-/// The `url` of the record on one line of a file.
-pub fn url_on_line(path: &Path, number: usize) -> Option<String> {
-    let line = lines(path).ok()?.map_while(Result::ok).find(|line| line.number == number)?;
-    Some(Record::new(&parse(&line.bytes).ok()?, &[]).own("url", " "))
+fn mapped(object: Map<String, Value>, mapping: &Mapping, rules: &[FieldRule]) -> Record {
+    // The mapping may rename the very column that marks a draft.
+    let is_draft = record::is_marked_as_draft(&object);
+    let mut record = Record::new(&mapping.apply(object), rules);
+    record.is_draft |= is_draft;
+    record
+}
+
+/// The `url` of the record that starts on one line of a file.
+pub fn url_on_line(path: &Path, number: usize, settings: &[RecordSettings]) -> Option<String> {
+    let (entries, mapping) =
+        is_records(path).then(|| Entries::open(path, RecordSettings::for_file(settings, path), &[]))?.ok()?;
+    let entry = entries.iter().ok()?.map_while(Result::ok).find(|entry| entry.line == number)?;
+    Some(mapped(entry.object.ok()?, &mapping, &[]).own("url", " "))
 }
 
 /// `/img/a` and `img/a.png` are, but not `TCP/IP`, `React/Node.js` or `2021/03/04`.
@@ -158,12 +185,9 @@ fn convert(record: &Record, rules: &[FieldRule], facets: &HashSet<String>) -> Re
     let href = href.lines().next().unwrap_or_default().trim();
     let root = Url::parse(FOLDER_ROOT)?;
     let url = links::resolve(&root, href);
-    let noindex = record.own("noindex", " ").trim().to_lowercase();
-    let is_noindex = (!noindex.is_empty() && flag(&noindex) != Some(false))
-        || RobotsDirectives::from_header(&record.own("robots", ",")).noindex;
-    if record.is_draft || is_noindex {
+    if let Some(reason) = record.reason_to_skip() {
         let url = url.map(String::from).unwrap_or_default().replace(FOLDER_ROOT, "/");
-        return Ok(Converted::LeftOut { url, reason: if is_noindex { Skip::NoIndex } else { Skip::Draft } });
+        return Ok(Converted::LeftOut { url, reason });
     }
     ensure!(!href.is_empty(), "it has no \"url\"");
     let mut url = url.context("its \"url\" is neither a path nor an http(s) address")?;

@@ -1,7 +1,10 @@
 //! One record, with its nested values laid flat and without what must stay private.
 
+use super::mapping::is_same_name;
 use crate::formats::html::has_word;
 use crate::rules::FieldRule;
+use crate::skip::Skip;
+use crate::web::robots::RobotsDirectives;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
@@ -61,9 +64,7 @@ struct Location<'a> {
 
 impl Record {
     pub fn new(object: &Map<String, Value>, rules: &[FieldRule]) -> Self {
-        let wrapped = object.iter().filter(|(key, _)| WRAPPERS.contains(&letters(key).as_str()));
-        let is_draft = wrapped.filter_map(|(_, value)| value.as_object()).chain([object]).any(is_draft);
-        let mut record = Self { is_draft, ..Self::default() };
+        let mut record = Self { is_draft: is_marked_as_draft(object), ..Self::default() };
         record.add_object(object, Location { name: "", own: None, is_list: false, private: None }, rules);
         record
     }
@@ -71,6 +72,13 @@ impl Record {
     /// One of [`OWN_NAMES`], with `separator` between its parts.
     pub fn own(&self, name: &str, separator: &str) -> String {
         self.own.get(name).map(|parts| parts.join(separator)).unwrap_or_default()
+    }
+
+    pub fn reason_to_skip(&self) -> Option<Skip> {
+        let noindex = self.own("noindex", " ").trim().to_lowercase();
+        let is_noindex = (!noindex.is_empty() && flag(&noindex) != Some(false))
+            || RobotsDirectives::from_header(&self.own("robots", ",")).noindex;
+        is_noindex.then_some(Skip::NoIndex).or(self.is_draft.then_some(Skip::Draft))
     }
 
     fn add_object(&mut self, object: &Map<String, Value>, outer: Location, rules: &[FieldRule]) {
@@ -123,7 +131,7 @@ impl Record {
 }
 
 pub fn rule_for<'a>(name: &str, rules: &'a [FieldRule]) -> Option<&'a FieldRule> {
-    rules.iter().find(|rule| rule.name.eq_ignore_ascii_case(name.trim()))
+    rules.iter().find(|rule| is_same_name(&rule.name, name))
 }
 
 fn is_private(key: &str) -> bool {
@@ -139,20 +147,27 @@ fn letters(key: &str) -> String {
     key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+pub fn is_marked_as_draft(object: &Map<String, Value>) -> bool {
+    let wrapped = object.iter().filter_map(|(key, value)| Some((key, value.as_object()?)));
+    is_draft(object) || wrapped.filter(|(key, _)| WRAPPERS.contains(&letters(key).as_str())).any(|it| is_draft(it.1))
+}
+
 fn is_draft(object: &Map<String, Value>) -> bool {
     object.iter().any(|(key, value)| {
         let word = || value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
         match letters(key).trim_start_matches("is") {
-            "draft" | "private" | "unpublished" => flag(&word()) == Some(true),
-            "published" | "publish" | "public" => flag(&word()) == Some(false),
-            "status" | "poststatus" | "visibility" => UNPUBLISHED.contains(&word().as_str()),
+            "draft" | "private" | "unpublished" | "черновик" | "草稿" => flag(&word()) == Some(true),
+            "published" | "publish" | "public" | "опубликовано" => flag(&word()) == Some(false),
+            "status" | "poststatus" | "visibility" | "статус" | "状态" => {
+                UNPUBLISHED.contains(&word().as_str())
+            }
             _ => false,
         }
     })
 }
 
 /// Spreadsheets and databases export true and false in many ways.
-pub fn flag(word: &str) -> Option<bool> {
+fn flag(word: &str) -> Option<bool> {
     match word {
         "true" | "t" | "yes" | "y" | "on" | "1" | "1.0" | "да" | "истина" | "是" => Some(true),
         "false" | "f" | "no" | "n" | "off" | "0" | "0.0" | "нет" | "ложь" | "否" => Some(false),

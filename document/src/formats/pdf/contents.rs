@@ -1,7 +1,7 @@
 //! Finds the table of contents and the headings in a PDF's text, which has no markup. A hit should open the page that
 //! treats a subject, and not the one that lists it.
 
-use super::text::paragraphs;
+use crate::formats::text::paragraphs;
 use foldhash::{HashMap, HashSet};
 use htmlize::escape_text;
 
