@@ -24,6 +24,11 @@ IN_BINARY = [
     ("MIT", "The jieba-rs crates: Copyright (c) 2018 messense"),
     ("Apache-2.0", "The conversion tables of OpenCC, through hanconv: https://github.com/BYVoid/OpenCC"),
 ]
+# Data that crates embed under terms of its own: what it is, its crate, and the file with those terms.
+EMBEDDED = [
+    ("The standard PDF fonts", "hayro-font", "assets/LICENSE_FOXIT"),
+    ("Adobe's character maps", "hayro-cmap", "assets/LICENSE.txt"),
+]
 RUNTIME_INTRODUCTION = """\
 This search is Findling. Its scripts and WebAssembly hold the following, under the licences below. The stemmers are
 Snowball's. Pairs of Traditional and Simplified characters are taken from OpenCC (https://github.com/BYVoid/OpenCC),
@@ -99,4 +104,7 @@ runtime = [licence for licence in runtime if not (licence["source_path"] or "").
 binary = found_licences("builder", SYSTEMS) + runtime
 Path("dist/notices/runtime.txt").write_text(notices(RUNTIME_INTRODUCTION, runtime, IN_BOTH))
 word_lists = Path("index/word-lists/NOTICES.txt").read_text()
-Path("dist/notices/binary.txt").write_text(f"{notices(BINARY_INTRODUCTION, binary, IN_BOTH + IN_BINARY)}\n{word_lists}")
+folders = {crate["name"]: Path(crate["manifest_path"]).parent for licence in binary for crate in licence["crates"]}
+embedded = [f"==== {what}, in {crate} ====\n\n{(folders[crate] / file).read_text()}" for what, crate, file in EMBEDDED]
+sections = [notices(BINARY_INTRODUCTION, binary, IN_BOTH + IN_BINARY), *embedded, word_lists]
+Path("dist/notices/binary.txt").write_text("\n".join(sections))

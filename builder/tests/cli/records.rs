@@ -24,7 +24,7 @@ fn records_are_indexed_and_bad_rows_are_named_by_line() {
             "shop.jsonl:4: its \"url\" is neither",
             "shop.jsonl:5: not JSON",
             "shop.jsonl:6: it has no \"url\"",
-            "shop.jsonl:7: a line must be",
+            "shop.jsonl:7: a record must be",
         ] {
             assert!(warnings.contains(warning), "{warnings}");
         }

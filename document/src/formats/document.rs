@@ -94,7 +94,8 @@ struct ScriptCounts([usize; 4]);
 impl ScriptCounts {
     fn of(html: &str) -> Self {
         let mut counts = [0; 4];
-        let texts = html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text));
+        let parts = html.split('<').filter(|part| !part.starts_with("style") && !part.starts_with("script"));
+        let texts = parts.map(|part| part.split_once('>').map_or(part, |(_, text)| text));
         for letter in texts.flat_map(str::chars).filter(|c| c.is_alphabetic()) {
             let (script, weight) = match letter {
                 ..'\u{370}' | '\u{1E00}'..='\u{1EFF}' => (Script::Latin, 1),
