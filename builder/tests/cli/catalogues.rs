@@ -54,7 +54,7 @@ fn settings_map_columns_and_build_addresses() {
     let table = "Шифр;Книга;Том;Автор;Темы;Обложка;Год;Статус;Заметки\n\
         Ч 1/2?;О чае;2;Цапля;чай | история;img/a b.png;1901;;secret\n\
         Ч-3;secret;;;;;;Черновик;\n\
-        ;Без шифра;;;;;;;\n";
+        #Н/Д;Без шифра;;;;;;;\n";
     let settings = r#"
         [[records]]
         file = "other.csv"

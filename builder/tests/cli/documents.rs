@@ -140,6 +140,28 @@ fn the_same_holds_for_libreoffice_and_for_books() {
 }
 
 #[test]
+fn a_book_may_be_packed_with_its_folder_and_lack_a_part() {
+    let book = zip([
+        ("b/META-INF/container.xml", "<rootfile full-path='p.opf'/>"),
+        (
+            "b/p.opf",
+            "<p><item id='a' href='lost.html'/><item id='b' href='c.html'/><itemref idref='a'/><itemref idref='b'/></p>",
+        ),
+        ("b/c.html", "<p>Chapter</p>"),
+    ]);
+    assert_eq!(Site::of([("a.epub", book)]).find("chapter"), "a.epub");
+}
+
+#[test]
+fn a_bitmap_font_without_names_is_read_by_its_codes() {
+    let glyph = "<</Type/Font/Subtype/Type3/FontBBox[0 0 1 1]/FontMatrix[.001 0 0 .001 0 0]/CharProcs<<>>/FirstChar 0";
+    let font = format!("{glyph}/LastChar 255/Widths[{}]/Encoding<</Differences[]>>>>", "500 ".repeat(256));
+    let file = String::from_utf8(pdf(&[r"\361\340\354\356\342\340\360", r"a caf\351 of\034ce"], "")).unwrap();
+    let site = Site::of([("a.pdf", file.replace("<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>", &font))]);
+    assert_finds(&site, "a.pdf", &["самовар", "café", "office"]);
+}
+
+#[test]
 fn any_cutting_into_runs_gives_the_visible_words() {
     let mut random = fastrand::Rng::with_seed(7);
     let (mut in_docx, mut in_odt, mut visible) = (String::new(), String::new(), Vec::new());
@@ -184,7 +206,12 @@ fn front_matter_gives_what_is_for_readers_and_keeps_drafts_out() {
             "crlf.md",
             "\u{FEFF}---\r\nauthor: {name: Heron, email: secret@example.org}\r\n---\r\n![](a.png)\r\n\r\n# `Cups`\r\n",
         ),
-        ("ruled.md", "---\nAn epigraph\n\n---\nPlain {% comment %}secret{% endcomment %}"),
+        (
+            "ruled.md",
+            "---\nAn epigraph\n\n---\nPlain `{/* sample */}` <title> {% comment %}secret{% endcomment %} %%secret%% ending",
+        ),
+        ("hugo.md", "{\"draft\": true}\nsecret"),
+        ("pelican.md", "Title: Tea\nStatus: draft\n\nsecret"),
         ("yaml-draft.md", "---\nDraft: yes\n---\nsecret"),
         ("toml-draft.md", "\n+++\ndraft = true\n+++\nsecret"),
         ("jekyll.md", "---\npublished: false\n---\nsecret"),
@@ -193,13 +220,13 @@ fn front_matter_gives_what_is_for_readers_and_keeps_drafts_out() {
         ("unclosed.md", "---\ndraft: true\n\nsecret"),
     ]);
     let built = site.build(&[]);
-    assert!(built.stdout.contains("Skipped 3 pages (draft or private)"), "{}", built.stdout);
+    assert!(built.stdout.contains("Skipped 5 pages (draft or private)"), "{}", built.stdout);
     assert!(built.stderr.contains("broken.md: its front matter is not YAML") && built.stderr.contains("line 2"));
     assert_no_secret(&site);
     let hit = &site.search("copper")["hits"][0];
     assert_eq!((&hit["title"], &hit["meta"]), (&json!("Kettles"), &json!({"date": "2021-03-04"})));
     assert_eq!(site.search("heron")["hits"][0]["title"], "Cups");
-    assert_eq!(site.find("epigraph"), "ruled.md");
+    assert_finds(&site, "ruled.md", &["epigraph", "plain sample title ending"]);
 
     site.write("findling.toml", "[fields]\nauthor = false");
     site.build(&[]);

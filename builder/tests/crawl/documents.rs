@@ -55,7 +55,7 @@ fn a_folder_gives_only_the_documents_that_a_published_page_links_to() {
 
 #[test]
 fn documents_are_read_from_a_crawl_and_its_archive_and_other_formats_are_named() {
-    let links = "/a.docx /b.odt /c.epub /d.md /download /slides.pptx /old /guide /guide.md /hidden";
+    let links = "/a.docx /b.odt /c.epub /d.md /raw /download /slides.pptx /old /guide /guide.md /hidden";
     let (site, work) = (Server::linking(links), Work::new());
     site.set("/a.docx", reply("application/octet-stream", sample("writer.docx")));
     site.set("/b.odt", reply("application/vnd.oasis.opendocument.text", sample("writer.odt")));
@@ -63,6 +63,7 @@ fn documents_are_read_from_a_crawl_and_its_archive_and_other_formats_are_named()
     site.set("/d.md", reply("text/plain", "# Kettles\n\nA **whistle**. <!-- secret -->"));
     let docx = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
     site.set("/download", reply(docx, sample("pandoc.docx")));
+    site.set("/raw", reply("text/markdown", "Another whistle"));
     site.set("/old", reply("application/msword", "old"));
     site.set("/guide.md", reply("text/markdown", "secret"));
     site.set("/hidden", reply("text/html", "<meta name=robots content=noindex><a href=/src/page.md>Source</a>"));
@@ -77,7 +78,7 @@ fn documents_are_read_from_a_crawl_and_its_archive_and_other_formats_are_named()
         let mut found = work.hits("footnoted OR самовар OR whistle OR secret");
         found.iter_mut().for_each(|url| url.truncate(url.find('#').unwrap_or(url.len())));
         found.sort();
-        assert_eq!(found, ["/a.docx", "/b.odt", "/c.epub", "/d.md", "/download"].map(|path| site.url(path)));
+        assert_eq!(found, ["/a.docx", "/b.odt", "/c.epub", "/d.md", "/download", "/raw"].map(|path| site.url(path)));
     }
 }
 

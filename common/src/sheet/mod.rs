@@ -13,11 +13,11 @@ const DELIMITER: &str = "\x1F";
 
 /// UTF-8, or what a byte order mark says. Every line ends in `\n`.
 pub fn read_text(path: &Path) -> Result<String> {
-    read_text_in(path, None)
+    read_text_in(path, None, "")
 }
 
-/// The same with another encoding in place of UTF-8.
-pub fn read_text_in(path: &Path, encoding: Option<&'static encoding_rs::Encoding>) -> Result<String> {
+/// The same with another encoding in place of UTF-8. `advice` ends the message for bytes that do not fit it.
+pub fn read_text_in(path: &Path, encoding: Option<&'static encoding_rs::Encoding>, advice: &str) -> Result<String> {
     let encoding = encoding.unwrap_or(encoding_rs::UTF_8);
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     if bytes.starts_with(b"PK\x03\x04") {
@@ -26,7 +26,7 @@ pub fn read_text_in(path: &Path, encoding: Option<&'static encoding_rs::Encoding
     let (text, _, has_errors) = encoding.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if let Some(at) = text.find(['\u{FFFD}', '\0']).filter(|_| has_errors || text.contains('\0')) {
-        bail!("{}: this is not {} text: save the file as UTF-8", place(path, &text, at), encoding.name());
+        bail!("{}: this is not {} text: save the file as UTF-8{advice}", place(path, &text, at), encoding.name());
     }
     // Files that were joined have a mark at the start of each.
     Ok(text.replace("\n\u{FEFF}", "\n"))

@@ -9,11 +9,13 @@ use url::Url;
 
 const MAX_TITLE_CHARS: usize = 120;
 /// What programs put where nobody has typed a name.
-const NO_AUTHORS: [&str; 9] = [
+const NO_AUTHORS: [&str; 11] = [
     "admin",
     "administrator",
+    "anonymous",
     "author",
     "microsoft office user",
+    "python-docx",
     "unknown",
     "user",
     "windows user",

@@ -46,7 +46,8 @@ pub fn read(input: Input) -> Result<Document> {
 
 /// Its body, after the style sheets that are not in `read_parts` yet, as those may hide some of its text.
 fn read_chapter(package: &mut Package, name: &str, read_parts: &mut HashSet<String>) -> Result<String> {
-    let bytes = package.bytes(name)?.with_context(|| format!("a damaged EPUB: it has no {name}"))?;
+    // Books often list a part that they lack, such as a cover.
+    let bytes = package.bytes(name)?.unwrap_or_default();
     let encoded = xhtml::to_html(&bytes, None);
     let parsed = html::parse(&encoded.bytes, encoded.encoding.map(|encoding| encoding.name()));
     let mut chapter = parsed.map_err(|cause| anyhow!("{name}: {cause}"))?.html;

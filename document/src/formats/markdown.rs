@@ -1,4 +1,4 @@
-//! Markdown, as CommonMark with GitHub's extensions, and its *front matter*: the YAML or TOML block at its top.
+//! Markdown, as CommonMark with GitHub's extensions, and its *front matter*: the block of names and values at its top.
 
 use super::records::FrontMatter;
 use super::{Document, Input, text};
@@ -17,23 +17,50 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_DEFINITION_LIST)
     .union(Options::ENABLE_GFM);
 
+/// A sentence that only mentions one of these would turn all the text after it into that element's content.
+const RAW_TEXT_TAGS: [&str; 7] =
+    ["<iframe>", "<noscript>", "<script>", "<style>", "<template>", "<textarea>", "<title>"];
+
 /// The comments of Liquid, of Hugo's templates and MDX, and of Obsidian. Markdown itself takes them for text.
 static TEMPLATE_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
     let liquid = r"\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}";
-    Regex::new(&format!(r"(?s){liquid}|\{{?\{{/\*.*?\*/\}}\}}?|\n%%\n.*?\n%%\n")).expect("the pattern is valid")
+    let pattern = format!(r"(?s){liquid}|\{{?\{{/\*.*?\*/\}}\}}?|%%[^\n]+?%%|(?m:^%%$.*?^%%$)");
+    Regex::new(&pattern).expect("the pattern is valid")
 });
 
 pub fn read(input: Input) -> Result<Document> {
     let text = text::decode(&input)?;
     let (front_matter, markdown) = split(&text)?;
     let FrontMatter { title, authors, language, date, summary } = FrontMatter::read(&front_matter)?;
-    let markdown = TEMPLATE_COMMENT.replace_all(markdown, "\n");
-    let events = || Parser::new_ext(&markdown, EXTENSIONS);
+    let markdown = without_comments(markdown);
+    let unclosed: Vec<&str> =
+        RAW_TEXT_TAGS.into_iter().filter(|tag| !markdown.contains(&format!("</{}", &tag[1..]))).collect();
+    let events = || {
+        Parser::new_ext(&markdown, EXTENSIONS).map(|event| match event {
+            Event::InlineHtml(tag) if unclosed.contains(&&*tag) => Event::Text(tag),
+            other => other,
+        })
+    };
     let mut body = String::new();
     pulldown_cmark::html::push_html(&mut body, events());
     summary.iter().for_each(|text| body.extend(["<p>", &escape_text(text)]));
     let title = title.or_else(|| top_heading(events()));
     Ok(Document { title, authors, languages: Vec::from_iter(language), date, body })
+}
+
+/// What looks like a comment in a sample of code is a part of that sample.
+fn without_comments(markdown: &str) -> String {
+    let mut masked = markdown.to_owned();
+    for (event, range) in Parser::new_ext(markdown, EXTENSIONS).into_offset_iter() {
+        if matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))) {
+            masked.replace_range(range.clone(), &" ".repeat(range.len()));
+        }
+    }
+    let (mut kept, mut at) = (String::new(), 0);
+    for comment in TEMPLATE_COMMENT.find_iter(&masked) {
+        kept += &markdown[std::mem::replace(&mut at, comment.end())..comment.start()];
+    }
+    kept + &markdown[at..]
 }
 
 fn top_heading<'a>(events: impl Iterator<Item = Event<'a>>) -> Option<String> {
@@ -50,6 +77,18 @@ fn top_heading<'a>(events: impl Iterator<Item = Event<'a>>) -> Option<String> {
 /// The front matter and the rest. Front matter that cannot be read is an error, as it may mark a draft.
 fn split(text: &str) -> Result<(Map<String, Value>, &str)> {
     let none = Ok((Map::new(), text));
+    // Hugo also takes a JSON object, and Pelican lines such as `Title: Tea` with no fence.
+    let mut json = serde_json::Deserializer::from_str(text).into_iter();
+    if let Some(Ok(front_matter)) = json.next() {
+        return Ok((front_matter, &text[json.byte_offset()..]));
+    }
+    let (head, markdown) = text.split_once("\n\n").unwrap_or((text, ""));
+    let pair = |line: &str| line.split_once(':').map(|(name, value)| (name.into(), value.trim().into()));
+    if head.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("title:"))
+        && let Some(front_matter) = head.lines().map(pair).collect()
+    {
+        return Ok((front_matter, markdown));
+    }
     let (fence, rest) = text.trim_start().split_once('\n').unwrap_or_default();
     let fence = fence.trim_end();
     if !matches!(fence, "---" | "+++") {

@@ -35,8 +35,13 @@ impl<'a> Package<'a> {
             bail!("an encrypted document, or one in the old .doc format under another name");
         }
         let archive = ZipArchive::new(Cursor::new(bytes)).context("a damaged document")?;
-        let indexes = archive.file_names().zip(0..).filter_map(|(name, index)| Some((key(&name.ok()?), index)));
-        Ok(Self { indexes: indexes.collect(), archive, bytes_left: MAX_PAGE_BYTES })
+        let names = archive.file_names().zip(0..).filter_map(|(name, index)| Some((key(&name.ok()?), index)));
+        let names = Vec::from_iter(names);
+        // Some books were packed together with the folder around them.
+        let folder = names.iter().find_map(|(name, _)| name.strip_suffix("meta-inf/container.xml")).unwrap_or_default();
+        let folder = if names.iter().all(|(name, _)| name.starts_with(folder)) { folder.len() } else { 0 };
+        let indexes = names.iter().map(|(name, index)| (name[folder..].into(), *index)).collect();
+        Ok(Self { indexes, archive, bytes_left: MAX_PAGE_BYTES })
     }
 
     /// `None` if there is no such part.

@@ -32,7 +32,11 @@ pub fn settle(
     if files.is_empty() && sources.iter().all(PageSource::is_folder) {
         return Ok(());
     }
-    let site = Site::read(collected, mounts, spool)?;
+    let mut site = Site::read_links(&collected.pages, mounts, spool)?;
+    let formats = files.iter().filter_map(|(_, file)| Format::of_name(&file.url));
+    if formats.chain(collected.pages.iter().map(|page| page.format)).any(|it| it.is_document() && !it.is_binary()) {
+        site.add_pages(collected);
+    }
     let crawled = collected.pages.extract_if(.., |page| site.has_as_source(&page.url, page.format));
     collected.skipped.extend(crawled.map(|page| (page.name(), Skip::PageSource)));
     // A crawl also follows the links of pages that are not published, and many a page links to its own Markdown.
@@ -75,11 +79,14 @@ struct Site {
 }
 
 impl Site {
-    fn read(collected: &Collected, mounts: &[String], spool: &Spool) -> Result<Self> {
-        let pages = || collected.pages.iter().filter(|page| page.format == Format::Html);
-        let links = Vec::from_iter(pages()).into_par_iter().map(|page| links_to_documents(page, spool));
+    fn read_links(pages: &[Page], mounts: &[String], spool: &Spool) -> Result<Self> {
+        // A server may send Markdown from any address.
+        let markdown =
+            pages.iter().filter(|page| page.format == Format::Markdown).map(|page| without_query(&page.url)).collect();
+        let pages: Vec<&Page> = pages.iter().filter(|page| page.format == Format::Html).collect();
+        let links = pages.par_iter().map(|page| links_to_documents(page, &markdown, spool));
         let mut site = Self::default();
-        for (page, links) in pages().zip(links.collect::<Result<Vec<_>>>()?) {
+        for (page, links) in pages.iter().zip(links.collect::<Result<Vec<_>>>()?) {
             for url in links {
                 let is_namesake = file_stem(&url) == file_stem(&page.url);
                 let mounted = mounts.iter().filter_map(|mount| Some([FOLDER_ROOT, url.strip_prefix(mount)?].concat()));
@@ -88,22 +95,28 @@ impl Site {
                     site.linked.insert(spelling);
                 }
                 let is_own = url.strip_prefix(page.origin()).is_some_and(|path| path.starts_with('/'));
-                if is_own && !url.starts_with(FOLDER_ROOT) && Format::of_name(&url).is_none() {
+                if is_own && !url.starts_with(FOLDER_ROOT) && unread::by_name(&url).is_some() {
                     site.unread.insert(url);
                 }
             }
         }
-        let skipped = collected.skipped.iter().filter(|(_, reason)| *reason != Skip::OwnOutput).map(|it| &*it.0);
-        let skipped = skipped.filter(|name| Format::of_name(name).is_none_or(Format::is_page));
-        for url in pages().map(|page| &*page.url).chain(skipped) {
-            site.pages.insert(bare_path(url));
-            site.origins.extend(url.match_indices('/').nth(2).map(|(end, _)| url[..end].into()));
-        }
         Ok(site)
     }
 
+    fn add_pages(&mut self, collected: &Collected) {
+        let is_page = |(name, reason): &&(String, Skip)| {
+            !matches!(reason, Skip::OwnOutput | Skip::Redirect | Skip::UnreadFormat | Skip::Table)
+                && Format::of_name(name).is_none_or(Format::is_page)
+        };
+        let published = collected.pages.iter().filter(|page| page.format == Format::Html).map(|page| &*page.url);
+        for url in published.chain(collected.skipped.iter().filter(is_page).map(|(name, _)| name.as_str())) {
+            self.pages.insert(bare_path(url));
+            self.origins.extend(url.match_indices('/').nth(2).map(|(end, _)| url[..end].into()));
+        }
+    }
+
     fn links_to(&self, url: &str) -> bool {
-        self.linked.contains(&*decoded(url.split('?').next().unwrap_or_default()))
+        self.linked.contains(&*decoded(without_query(url)))
     }
 
     /// Whether a document is the text that a page was made from, which may hold more than the page shows.
@@ -130,13 +143,17 @@ impl Site {
     }
 }
 
-/// Without their queries.
-fn links_to_documents(page: &Page, spool: &Spool) -> Result<Vec<String>> {
+fn without_query(url: &str) -> &str {
+    url.split('?').next().unwrap_or_default()
+}
+
+/// Without their queries. They are known by their endings, or by being in `known`.
+fn links_to_documents(page: &Page, known: &HashSet<&str>, spool: &Spool) -> Result<Vec<String>> {
     let mut found = Vec::new();
     for_each_link(page, spool, |link| {
-        let url = link.target.split('?').next().unwrap_or_default();
+        let url = without_query(link.target);
         let is_document = Format::of_name(url).is_some_and(Format::is_document) || unread::by_name(url).is_some();
-        found.extend(is_document.then(|| url.to_owned()));
+        found.extend((is_document || known.contains(url)).then(|| url.to_owned()));
     })?;
     Ok(found)
 }

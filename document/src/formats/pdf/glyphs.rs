@@ -48,9 +48,11 @@ fn decode_bitmap_glyphs(glyphs: &mut [Glyph]) {
             Some(code @ (0x0B..=0x0F | 0x1B..=0x1F)) => {
                 ["ff", "fi", "fl", "ffi", "ffl"][usize::from(code % 16 - 11)].into()
             }
+            // The hyphen that breaks a word.
+            Some(0x7F) => "-".into(),
             Some(0xBC) if is_russian => "ё".into(),
             Some(code @ 0xC0..) if is_russian => encoding_rs::WINDOWS_1251.decode(&[code]).0.into(),
-            Some(code @ (b'!'..=b'~' | 0xC0..)) => char::from(code).into(),
+            Some(code @ (b' '..=b'~' | 0xC0..)) => char::from(code).into(),
             _ => continue,
         };
     }

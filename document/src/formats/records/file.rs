@@ -49,7 +49,8 @@ impl<'a> Entries<'a> {
         } else {
             let size = path.metadata().with_context(cannot_read)?.len();
             ensure!(size <= MAX_BYTES_IN_MEMORY, "{} is larger than the limit of 1 GB: use JSON Lines", path.display());
-            let text = sheet::read_text_in(path, settings.and_then(|settings| settings.encoding))?;
+            let encoding = settings.and_then(|settings| settings.encoding);
+            let text = sheet::read_text_in(path, encoding, ", or name its encoding under [records] in findling.toml")?;
             if !has_ending(path, &["json"]) {
                 let (table, mapping) = Table::new(text, map).with_context(cannot_read)?;
                 return Ok((Self::Table(table), mapping));

@@ -11,6 +11,21 @@ use std::cmp::Reverse;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// Titles and notes may stand above the header.
 const MAX_ROWS_ABOVE_HEADER: usize = 30;
+/// What a spreadsheet saves for a formula that has no value, in English and in Russian.
+const FORMULA_ERRORS: [&str; 12] = [
+    "#DIV/0!",
+    "#N/A",
+    "#NAME?",
+    "#NULL!",
+    "#NUM!",
+    "#REF!",
+    "#VALUE!",
+    "#ДЕЛ/0!",
+    "#ЗНАЧ!",
+    "#ИМЯ?",
+    "#Н/Д",
+    "#ССЫЛКА!",
+];
 
 pub struct Table {
     text: String,
@@ -74,7 +89,9 @@ impl Table {
         let Some((_, table, mapping)) = candidates.max_by_key(|(merit, ..)| *merit) else { bail!("it has no rows") };
         let table = Self { text, ..table };
         table.check_quotation_marks()?;
-        Ok((table, mapping?))
+        let mapping = mapping?;
+        ensure!(table.rows().next().is_some(), "it has no rows below its header");
+        Ok((table, mapping))
     }
 
     /// A mark that is left open makes one cell of the rows below it, and would publish their drafts and private columns.
@@ -112,8 +129,9 @@ impl Table {
         let mut object = Map::new();
         for (name, cell) in self.headings.iter().zip(row.values()).filter(|it| !it.0.is_empty() && !it.1.is_empty()) {
             let value = match cell {
-                _ if cell.eq_ignore_ascii_case("true") => Value::Bool(true),
-                _ if cell.eq_ignore_ascii_case("false") => Value::Bool(false),
+                _ if FORMULA_ERRORS.contains(&cell) => continue,
+                _ if cell.eq_ignore_ascii_case("true") || cell == "ИСТИНА" => Value::Bool(true),
+                _ if cell.eq_ignore_ascii_case("false") || cell == "ЛОЖЬ" => Value::Bool(false),
                 _ => cell.into(),
             };
             match object.get_mut(name) {
