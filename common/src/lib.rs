@@ -6,4 +6,4 @@ pub mod sheet;
 mod text;
 
 pub use progress::Progress;
-pub use text::some_of;
+pub use text::{is_common_hanzi, some_of};

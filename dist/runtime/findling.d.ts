@@ -1,16 +1,31 @@
 /** Bounds on a field of numbers or dates. A date such as `"2024-05"` stands for the whole of its period, in UTC. */
 export type Range = Partial<Record<"gte" | "gt" | "lte" | "lt", number | string | Date>>;
 
+/** What one field must have. Of a plain list of values, a page needs one. */
+export type Condition = string | Operators | Condition[];
+
+export interface Operators extends Range {
+  any?: Condition;
+  all?: Condition;
+  /** Keeps the pages that would not pass what it is given. So for a list, those with none of its values. */
+  not?: Condition;
+  /** The opposite of `any`. */
+  none?: Condition;
+}
+
+/** Conditions by the names of their fields, or such objects under `any`, `all`, `not` or `none`. */
+export type Filters = { [name: string]: Condition | Filters | Filters[] };
+
 export interface SearchOptions {
   /** How many hits to return. The default is 10. */
   limit?: number;
   /** How many hits to pass over first. */
   offset?: number;
   /**
-   * A page needs one of the values given for each name, and must lie within each range:
-   * `{ topic: ["Brewing", "History"], price: { lte: 20 } }`. An unknown name is an error.
+   * A page must meet the condition for each name: `{ topic: ["Brewing", "History"], tag: { not: "old" }, price: { lte: 20 } }`.
+   * An unknown name or operator is an error.
    */
-  filters?: Record<string, string | Range | (string | Range)[]>;
+  filters?: Filters;
   /** Orders by a sort field instead of by score: `{ date: "desc" }`. */
   sort?: Record<string, "asc" | "desc">;
   /** Keeps the pages in this category of the directory, or below it. */
@@ -39,6 +54,7 @@ export interface Hit extends Place {
   /** The next best sections of the page, if `sections` asked for them. */
   more?: Place[];
   score: number;
+  /** The page's fields, and its `title`. */
   meta: Record<string, string>;
   explain?: Record<string, number>;
 }

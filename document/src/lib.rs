@@ -10,7 +10,7 @@ mod size;
 mod skip;
 pub mod web;
 
-pub use formats::html::{DECLARED_FIELDS, GENERATOR, has_word};
+pub use formats::html::{DECLARED_FIELDS, GENERATOR, GUESS_MARK, has_word};
 pub use formats::{Document, Format, PageSink, RawPage, extract, is_page_source, records, unread, use_workers, xhtml};
 pub use page::{
     Card, ExtractedPage, Field, Fields, Filter, LanguageSpan, Link, LinkText, PageSection, PageText, Paragraph, Region,

@@ -159,6 +159,10 @@ pub struct ExtractedPage {
     pub title: String,
     pub first_heading: String,
     pub lang: String,
+    /// The language under which the page lists itself among its translations.
+    pub hreflang: Option<String>,
+    /// Where its hit is to lead, if not to the page: a whole URL, a path from the host's root, or one within the folder.
+    pub link: Option<String>,
     pub canonical: Option<url::Url>,
     pub has_marked_body: bool,
     pub content: PageText,
@@ -166,6 +170,8 @@ pub struct ExtractedPage {
     pub fields: Fields,
     /// The start of the text that is left out as nothing on the page opens it.
     pub hidden_text: String,
+    /// Those of the rules' selectors that match in the page.
+    pub used_selectors: Vec<String>,
     /// A fault that did not keep the page from being read.
     pub warning: Option<String>,
 }

@@ -29,6 +29,9 @@ pub enum Skip {
     NoIndexBy(String),
     #[error("closed to the public by {0}; --publish-private lets it in")]
     ClosedBy(String),
+    /// With the rule or the flag.
+    #[error("left out by {0}")]
+    ByOwner(String),
     #[error("draft or private")]
     Draft,
     #[error("fetched with credentials; --publish-private lets it in")]

@@ -101,6 +101,20 @@ impl Engine {
     fn call<F: Future<Output = Result<JsValue, Error>> + 'static>(&self, start: impl FnOnce(Rc<Index>) -> F) -> Call {
         Call { index: self.0.clone(), linking: None, answer: Box::pin(start(self.0.clone())) }
     }
+
+    /// Browses, or without a request lists the files. As one function they take less room in the engine.
+    fn late_call(&self, request: Option<Request>) -> Call {
+        self.call(async move |index| {
+            let answer = async {
+                let Some(request) = &request else {
+                    let sizes = index.files().await?.into_iter().map(|(file, size)| (file.path(), size));
+                    return Ok(to_js(&Map(sizes.collect())));
+                };
+                Ok(to_js(&index.browse(request).await?))
+            };
+            index.wait_for(Advanced::load).await?.drive(answer).await
+        })
+    }
 }
 
 #[wasm_bindgen]
@@ -122,19 +136,12 @@ impl Engine {
 
     pub fn browse(&self, root_url: String, options: &Array) -> Result<Call, JsValue> {
         let request = with_options(Request { root_url, limit: BROWSE_LIMIT, ..Request::new("") }, options)?;
-        Ok(self.call(async move |index| {
-            index.wait_for(Advanced::load).await?.drive(async { Ok(to_js(&index.browse(&request).await?)) }).await
-        }))
+        Ok(self.late_call(Some(request)))
     }
 
     /// The size of each data file, by its path.
     pub fn files(&self) -> Call {
-        self.call(async |index| {
-            let files = async {
-                Ok(to_js(&Map(index.files().await?.into_iter().map(|(file, size)| (file.path(), size)).collect())))
-            };
-            index.wait_for(Advanced::load).await?.drive(files).await
-        })
+        self.late_call(None)
     }
 
     pub fn supply(&self, file: &str, offset: u32, bytes: Vec<u8>) {

@@ -10,6 +10,8 @@ export type Searcher = Omit<Index, "download" | "onUpdate">;
 const RECENT_QUERIES = 40;
 const MAX_RECENT_LENGTH = 30_000;
 
+const isObject = (value: unknown): boolean => ({}).toString.call(value) === "[object Object]";
+
 /**
  * Options as the engine takes them: each value as a string, after the keys that lead to it.
  * So `{ filters: { topic: ["a", "b"] } }` gives `["filters", "topic", "a"]` and `["filters", "topic", "b"]`.
@@ -17,8 +19,10 @@ const MAX_RECENT_LENGTH = 30_000;
 function flatten(value: unknown, keys: string[] = []): string[][] {
   if (value === undefined || value === null) return [];
   if (value instanceof Date) return [[...keys, `${value.toJSON()}`]];
-  if (Array.isArray(value)) return value.flatMap((item) => flatten(item, keys));
-  if ({}.toString.call(value) !== "[object Object]") return [[...keys, `${value}`]];
+  // An object in a list gets a key of its own, so that its entries stay together.
+  if (Array.isArray(value))
+    return value.flatMap((item, at) => flatten(item, isObject(item) ? [...keys, `\0${at}`] : keys));
+  if (!isObject(value)) return [[...keys, `${value}`]];
   return Object.entries(value).flatMap(([key, item]) => flatten(item, [...keys, key]));
 }
 

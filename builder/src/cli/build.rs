@@ -57,7 +57,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let sources = Source::parse_all(&self.sources, &self.source_options.into())?;
+        let (sources, choice) = self.source_options.parse(&self.sources)?;
         let site_folder = sources[0].site_root();
         let settings = self.settings.load(sources.iter().filter_map(Source::folder))?;
         self.standalone.as_deref().map(standalone::check).transpose()?;
@@ -69,7 +69,7 @@ impl Arguments {
             out: settings.out,
             cache: self.cache.or(settings.cache),
             show_progress: !self.quiet,
-            corpus: CorpusOptions { base_url: self.base_url.or(settings.corpus.base_url), ..settings.corpus },
+            corpus: CorpusOptions { base_url: self.base_url.or(settings.corpus.base_url), choice, ..settings.corpus },
             index: IndexOptions {
                 ranking: self.ranking.unwrap_or(settings.index.ranking),
                 max_files: max_files.or(settings.index.max_files),

@@ -50,8 +50,9 @@ impl Arguments {
                 _ => bail!("the bundle has no page \"{page}\": `findling inspect SOURCE PAGE` tells why"),
             }
         }
-        let sources = Source::parse_all(&sources, &self.source_options.into())?;
-        let options = self.settings.load(sources.iter().filter_map(Source::folder))?;
+        let (sources, choice) = self.source_options.parse(&sources)?;
+        let mut options = self.settings.load(sources.iter().filter_map(Source::folder))?;
+        options.corpus.choice = choice;
         for (number, finding) in explain(&sources, &options, &page)?.iter().enumerate() {
             let lines = match finding {
                 Finding::LeftOut(name, reason) => vec![format!("{name} is left out: {reason}")],

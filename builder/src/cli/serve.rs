@@ -5,7 +5,6 @@ use crate::build::BuildOptions;
 use crate::build::scratch::Scratch;
 use crate::search::Bundle;
 use crate::serve::{self, watch};
-use crate::source::Source;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -32,7 +31,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let source = Source::parse(&self.source, &self.source_options.into())?;
+        let (mut sources, choice) = self.source_options.parse(&[self.source])?;
+        let source = sources.remove(0);
         let listener = match self.port {
             Some(port) => serve::listen(port)?,
             None => serve::listen(USUAL_PORT).or_else(|_| serve::listen(0))?,
@@ -44,7 +44,7 @@ impl Arguments {
         let build = move || {
             let settings = self.settings.load(built.folder())?;
             let mut options = BuildOptions { show_progress: true, cache: cache.clone(), ..settings };
-            options.corpus.base_url = None;
+            (options.corpus.base_url, options.corpus.choice) = (None, choice.clone());
             build_and_report(std::slice::from_ref(&built), &out, &options)?;
             Bundle::open(&out)
         };

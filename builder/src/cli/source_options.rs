@@ -1,8 +1,12 @@
 //! The flags for crawling, which `crawl` shares with the commands that take a URL as a source.
 
-use crate::source::SourceOptions;
-use anyhow::{Result, ensure};
+use crate::settings::parse_pattern;
+use crate::source::{Source, SourceOptions};
+use anyhow::Result;
 use findling_crawl::{CrawlOptions, CrawlSettings, NetworkOptions};
+use findling_document::web::UrlPattern;
+use findling_index::corpus::PageChoice;
+use std::ffi::OsString;
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 use url::Url;
@@ -43,10 +47,10 @@ struct NetworkArguments {
 
 #[derive(clap::Args)]
 struct CrawlSettingsArguments {
-    /// Fetch only URLs that match one such pattern, as in /docs/*.html
+    /// Take only pages whose URL matches one such pattern, from any kind of source, as in /docs/*.html
     #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
     include: Vec<String>,
-    /// Leave out URLs that match, as in /private/ or *?print=
+    /// Leave out pages whose URL matches, from any kind of source, as in /private/ or *?print=
     #[arg(long, value_name = "PATTERN", value_parser = parse_pattern)]
     exclude: Vec<String>,
     /// Never take URLs that match for a trap, as in /archive/
@@ -89,15 +93,14 @@ enum Order {
     DepthFirst,
 }
 
-/// A URL's path has no backslash, so a pattern with one would match nothing and let everything pass.
-fn parse_pattern(text: &str) -> Result<String> {
-    ensure!(!text.contains("\\."), "a pattern is no regular expression: only * and a last $ are special");
-    Ok(text.replace('\\', "/"))
-}
-
-impl From<SourceArguments> for SourceOptions {
-    fn from(SourceArguments { publish_private, crawl }: SourceArguments) -> Self {
-        Self { publish_private, crawl: crawl.into() }
+impl SourceArguments {
+    /// The sources that the arguments name, and what `--include` and `--exclude` mean for their pages.
+    pub fn parse(self, arguments: &[OsString]) -> Result<(Vec<Source>, PageChoice)> {
+        let options = SourceOptions { publish_private: self.publish_private, crawl: self.crawl.into() };
+        let sources = Source::parse_all(arguments, &options)?;
+        let CrawlSettings { include, exclude, .. } = &options.crawl.settings;
+        let binds_crawl = sources.iter().any(|source| source.path().is_none());
+        Ok((sources, PageChoice { include: UrlPattern::all(include), exclude: UrlPattern::all(exclude), binds_crawl }))
     }
 }
 

@@ -63,6 +63,11 @@ impl Entry<'_> {
         self.file.error(self.at, message)
     }
 
+    /// The file and the line.
+    pub fn place(&self) -> String {
+        sheet::place(self.file.path, self.file.text, self.at)
+    }
+
     fn must_be(&self, what: impl Display) -> anyhow::Error {
         self.error(format!("{} must be {what}", self.name))
     }
@@ -136,6 +141,13 @@ impl Entry<'_> {
             value: value.clone(),
         };
         list.iter().map(item).collect()
+    }
+
+    /// The tables that are each headed `[[name]]`.
+    pub fn tables(&self) -> Result<Vec<Self>> {
+        let tables = self.items();
+        let are_tables = tables.iter().all(Self::is_table);
+        are_tables.then_some(tables).ok_or_else(|| self.must_be(format!("tables, each headed [[{}]]", self.name)))
     }
 
     pub fn is_table(&self) -> bool {

@@ -2,22 +2,24 @@
 
 mod entry;
 mod records;
+mod steering;
 mod word_lists;
 
 use crate::build::BuildOptions;
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use entry::{Entry, SettingsFile};
 use findling_common::sheet;
 use findling_core::bundle::ranking::{Ranking, Weights};
 use findling_document::web::links::{self, FOLDER_ROOT};
 use findling_document::{FieldRule, Selector};
+use findling_index::corpus::advice_for_path;
 use findling_index::{DateOrder, DecimalMark};
 use std::fs;
 use std::path::{Path, PathBuf};
 use url::Url;
 
 const FILE_NAME: &str = "findling.toml";
-const SETTINGS: [&str; 16] = [
+const SETTINGS: &[&str] = &[
     "out",
     "cache",
     "base_url",
@@ -34,10 +36,12 @@ const SETTINGS: [&str; 16] = [
     "records",
     "fields",
     "weights",
+    "pages",
+    "pins",
 ];
 /// These settings came after the first release, so an older file may rightly have a field with such a name. Add every
 /// new setting here too.
-const FIELD_NAMES_TOO: [&str; 5] = ["records", "keep", "versions", "date_order", "decimal_mark"];
+const FIELD_NAMES_TOO: &[&str] = &["records", "keep", "versions", "date_order", "decimal_mark", "pages", "pins"];
 
 /// The settings file here or in a site's folder. Taking one of two that differ could publish what the other excludes.
 pub fn find<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
@@ -57,7 +61,7 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
         if weight_names().contains(&entry.name.as_str()) {
             return Err(entry.error(format!("\"{}\" belongs under [weights]", entry.name)));
         }
-        match entry.known_as(&SETTINGS)? {
+        match entry.known_as(SETTINGS)? {
             "out" => options.out = Some(entry.path()?),
             "cache" => options.cache = Some(entry.path()?),
             "base_url" => options.corpus.base_url = Some(entry.parsed(parse_base_url)?),
@@ -74,6 +78,10 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
             "records" => options.corpus.records = records::read(&entry)?,
             "fields" => options.corpus.rules.fields = entry.table()?.iter().map(field).collect::<Result<_>>()?,
             "weights" => options.index.weights = weights(&entry)?,
+            "pages" => {
+                options.corpus.page_rules = entry.tables()?.iter().map(steering::page_rule).collect::<Result<_>>()?
+            }
+            "pins" => options.corpus.pins = entry.tables()?.iter().map(steering::pin).collect::<Result<_>>()?,
             name => unreachable!("the setting {name} is listed but not read"),
         }
     }
@@ -85,14 +93,16 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
 fn refuse_stray_setting(entry: &Entry) -> Result<()> {
     let is_selector = entry.parsed(parse_selector).is_ok() && entry.parsed(parse_date_order).is_err();
     let is_field = |name| FIELD_NAMES_TOO.contains(&name) && is_selector;
-    if entry.known_as(&SETTINGS).is_ok_and(|name| !is_field(name)) && !entry.is_table() {
+    if entry.known_as(SETTINGS).is_ok_and(|name| !is_field(name)) && !entry.is_table() {
         return Err(entry.error(format!("the setting \"{}\" must stand above the first [table]", entry.name)));
     }
     Ok(())
 }
 
 fn selectors(entry: &Entry) -> Result<Vec<Selector>> {
-    entry.items().iter().map(|item| item.parsed(parse_selector)).collect()
+    let with_advice =
+        |text: &str| parse_selector(text).map_err(|error| anyhow!("{error}{}", advice_for_path(&entry.name, text)));
+    entry.items().iter().map(|item| item.parsed(with_advice)).collect()
 }
 
 /// `false`, the folders of one manual, or a list of such lists.
@@ -110,14 +120,7 @@ fn versions(entry: &Entry) -> Result<Vec<Vec<String>>> {
 }
 
 fn field(entry: &Entry) -> Result<FieldRule> {
-    let mut rule = FieldRule {
-        name: entry.name.clone(),
-        selector: None,
-        attribute: None,
-        is_filter: None,
-        is_sort: None,
-        is_published: true,
-    };
+    let mut rule = FieldRule::new(&entry.name);
     if let Ok(is_published) = entry.flag() {
         return Ok(FieldRule { is_published, ..rule });
     }
@@ -127,9 +130,10 @@ fn field(entry: &Entry) -> Result<FieldRule> {
     }
     for part in entry.table()? {
         refuse_stray_setting(&part)?;
-        match part.known_as(&["selector", "attribute", "filter", "sort"])? {
+        match part.known_as(&["selector", "attribute", "value", "filter", "sort"])? {
             "selector" => rule.selector = Some(part.parsed(parse_selector)?),
             "attribute" => rule.attribute = Some(part.text()?.to_ascii_lowercase()),
+            "value" => rule.values = part.items().iter().map(|item| Ok(item.text()?.into())).collect::<Result<_>>()?,
             "filter" => rule.is_filter = Some(part.flag()?),
             _ => rule.is_sort = Some(part.flag()?),
         }
@@ -218,6 +222,12 @@ pub fn parse_base_url(text: &str) -> Result<String> {
         links::resolve(&root, text).filter(|url| is_path == (url.origin() == root.origin()) && url.query().is_none());
     let Some(url) = url else { bail!("give an address such as https://example.org/docs/ or a path such as /docs/") };
     Ok(format!("{}/", if is_path { url.path() } else { url.as_str() }.trim_end_matches('/')))
+}
+
+/// A URL's path has no backslash, so a pattern with one would match nothing and let everything pass.
+pub fn parse_pattern(text: &str) -> Result<String> {
+    ensure!(!text.contains("\\."), "a pattern is no regular expression: only * and a last $ are special");
+    Ok(text.replace('\\', "/"))
 }
 
 fn parse_selector(text: &str) -> Result<Selector> {

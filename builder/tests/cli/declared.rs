@@ -39,7 +39,7 @@ fn a_page_gets_the_fields_that_it_declares_about_itself() {
         ("delta", json!({})),
         ("echo", json!({ "price": "free" })),
     ] {
-        assert_eq!(site.search(query)["hits"][0]["meta"], meta, "{query}");
+        assert_eq!(site.meta(query), meta, "{query}");
     }
     assert_eq!(names(&site.search_with("", &["--sort", "price", "--limit", "2"])), "microdata open-graph");
     assert_eq!(site.find("unseen"), "");
@@ -79,7 +79,7 @@ fn the_owner_can_hold_a_declared_field_back() {
     let site = pages();
     site.write("findling.toml", "[fields]\nauthor = false\nimage = false\ndate = { sort = false }");
     assert_eq!(site.build(&["--quiet"]).stderr, "");
-    assert_eq!(site.search("alpha")["hits"][0]["meta"], json!({ "date": "2024-05-01" }));
+    assert_eq!(site.meta("alpha"), json!({ "date": "2024-05-01" }));
     site.run(&["search", "site", "alpha", "--sort", "date"]).assert_fails(1, "no page has a sort field");
 }
 

@@ -34,10 +34,29 @@ fn filters_narrow_and_facets_count() {
         results["facets"],
         json!({ "kind": { "black": 1, "green": 1, "white": 1 }, "origin": { "China": 2, "Japan": 1 } })
     );
-    assert_eq!(results["hits"][0]["meta"], json!({ "image": "green.png", "note": "fresh, dry", "price": "9" }));
+    assert_eq!(
+        results["hits"][0]["meta"],
+        json!({ "image": "green.png", "note": "fresh, dry", "price": "9", "title": "leaf/a.html" })
+    );
     assert_eq!(site.search_with("tea", &["--filter", "kind:red"])["total"], 0);
     site.run(&["search", "site", "tea", "--filter", "colour:red"])
         .assert_fails(1, "no page has a filter named \"colour\"");
+}
+
+#[test]
+fn a_filter_can_need_all_of_its_values_or_none() {
+    let tagged = |tags: &[&str]| {
+        String::from_iter(tags.iter().map(|tag| format!("<p>tea <i data-findling-filter=tag>{tag}</i>")))
+    };
+    let site =
+        Site::of([("a", tagged(&["x"])), ("b", tagged(&["x", "y"])), ("c", tagged(&["y", "z"])), ("d", "tea".into())]);
+    let search =
+        |filters: &[&str]| site.search_with("", &Vec::from_iter(filters.iter().flat_map(|it| ["--filter", it])));
+    assert_eq!(names(&search(&["tag[any]:x", "tag[any]:z"])), "a b c");
+    assert_eq!(names(&search(&["tag[all]:x", "tag[all]:y"])), "b");
+    assert_eq!(names(&search(&["tag[not]:x", "tag[not]:w"])), "c d");
+    let results = search(&["tag:y", "tag[not]:z"]);
+    assert_eq!((names(&results).as_str(), &results["facets"]["tag"]), ("b", &json!({ "x": 2, "y": 1 })));
 }
 
 #[test]

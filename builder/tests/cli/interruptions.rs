@@ -81,7 +81,7 @@ fn a_build_that_runs_out_of_room_changes_nothing() {
     }
     Output::of(site.command(&["build", "other", "--out", "out"]).env("TMPDIR", "missing")).assert_fails(1, "missing");
     site.write("empty/readme.txt", "");
-    site.run(&["build", "empty", "--out", "out"]).assert_fails(1, "no HTML pages");
+    site.run(&["build", "empty", "--out", "out"]).assert_fails(1, "nothing to index");
     assert!(files(&site.path("out")) == files(&site.path("site.out")));
 }
 

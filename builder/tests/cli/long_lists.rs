@@ -1,7 +1,7 @@
 //! Searches that skip most of their long lists, against the reference scorer, which skips nothing.
 
 use crate::reference::Clause::{Or, Prefix, Word};
-use crate::reference::{self, Clause, Page, RANKINGS, Reference, assert_hits};
+use crate::reference::{self, BOOSTS, Clause, Page, RANKINGS, Reference, assert_hits};
 use crate::support::{Site, names, word, zipf};
 use serde_json::json;
 use std::collections::HashSet;
@@ -23,10 +23,15 @@ fn pages() -> Vec<Page> {
 fn pruning_gives_the_hits_of_scoring_everything() {
     let pages = pages();
     let site = reference::site(&pages);
+    let pinned_query = format!("{0} {0} {1} ", word(0), word(1));
+    site.write("findling.toml", format!("{BOOSTS}[[pins]]\nquery = '{pinned_query}'\nurl = 'p39997.html'"));
     let mut random = fastrand::Rng::with_seed(2);
     for (name, ranking) in RANKINGS {
         site.build(&["--ranking", name]);
         let reference = Reference::new(&pages, ranking);
+        // An exclusion turns pins off.
+        let unpinned = site.search_with(&format!("{pinned_query}-nowhere"), &["--limit=9"]);
+        assert_eq!(site.find(&pinned_query), format!("p39997 {}", names(&unpinned)), "{name}");
         let mut estimates = 0;
         for round in 0..44 {
             let [a, b, c] = &[COMMON_WORDS, 200, 3000].map(|limit| word(zipf(&mut random, limit)));

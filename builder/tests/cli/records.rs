@@ -32,7 +32,10 @@ fn records_are_indexed_and_bad_rows_are_named_by_line() {
         assert_eq!(results["hits"][0]["url"], "https://example.org/h%C3%A4user");
         let hit = &results["hits"][1];
         assert_eq!((&hit["url"], &hit["title"]), (&json!("/tea#green"), &json!("Green <b>tea</b>")));
-        assert_eq!(hit["meta"], json!({ "author": "Mx Heron", "price": "9", "tags": "leaf, hot" }));
+        assert_eq!(
+            hit["meta"],
+            json!({ "author": "Mx Heron", "price": "9", "tags": "leaf, hot", "title": "Green <b>tea</b>" })
+        );
         assert_eq!(results["facets"]["tags"], json!({ "hot": 2, "leaf": 1 }));
         assert_eq!([site.find("heron"), names(&site.search_with("", &["--filter", "tags:leaf"]))], ["tea", "tea"]);
         assert_eq!(site.search("Haus")["total"], 1);
@@ -83,7 +86,7 @@ fn nested_values_and_records_that_share_an_address_are_found() {
     ];
     let (site, said) = build(records, "");
     assert_eq!(["sencha", "uji", "tx2", "refunds"].map(|word| site.find(word)), ["a"; 4]);
-    assert_eq!(site.search("sencha")["hits"][0]["meta"], json!({ "specs.origin": "Uji", "variants.sku": "tx1, tx2" }));
+    assert_eq!(site.meta("sencha"), json!({ "specs.origin": "Uji", "variants.sku": "tx1, tx2" }));
     assert!(said.contains("Published fields: variants.sku, specs.origin\n") && !said.contains("warning"), "{said}");
 }
 

@@ -81,7 +81,7 @@ fn name(number: usize) -> String {
 
 /// The pages as HTML. Every fiftieth has the value `rare` of the filter `tag`.
 pub fn site(pages: &[Page]) -> Site {
-    Site::unbuilt(pages.iter().enumerate().map(|(number, page)| {
+    let site = Site::unbuilt(pages.iter().enumerate().map(|(number, page)| {
         let [title, heading, text] = [&page.title, &page.heading, &page.text].map(|words| words.join(" "));
         let (tag, link) = (if number % 50 == 0 { "rare" } else { "usual" }, name(page.link));
         let fields = format!("<meta data-findling-filter=tag:{tag}>");
@@ -89,7 +89,19 @@ pub fn site(pages: &[Page]) -> Site {
             name(number),
             format!("<title>{title}</title>{fields}<main><h2>{heading}</h2><p>{text}</main><a href={link}.html>→</a>"),
         )
-    }))
+    }));
+    site.write("findling.toml", BOOSTS);
+    site
+}
+
+pub const BOOSTS: &str = "[[pages]]\nmatch = '*3.html'\nboost = 4\n[[pages]]\nmatch = '*7.html'\nboost = 0.125\n";
+
+fn boost(page: usize) -> f64 {
+    match page % 10 {
+        3 => 4.0,
+        7 => 0.125,
+        _ => 1.0,
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -214,7 +226,7 @@ impl<'a> Reference<'a> {
                         sum * 2.2 / (sum + 1.2) * prior
                     }
                     Ranking::Classic => tf_idf(word, counts) / tf_idf_norm,
-                };
+                } * boost(number);
                 let heading = if title == 0.0 && heading > 0.0 { 1.0 / page.heading.len() as f64 } else { 0.0 };
                 let title = if title > 0.0 { 1.0 / page.title.len() as f64 } else { 0.0 };
                 lists.entry(*word).or_default().insert(number, Posting { weight, title, heading, is_in_tail: false });

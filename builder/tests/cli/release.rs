@@ -25,7 +25,10 @@ fn the_settings_of_the_first_release_are_read_whole() {
     let trade = search("trade");
     assert_eq!([&trade["total"], &trade["facets"]["topic"]], [&json!(2), &json!({ "Tea": 2 })]);
     assert!(trade["hits"][0]["url"].as_str().unwrap().starts_with("https://example.org/docs/b.html"));
-    assert_eq!(trade["hits"][0]["meta"], json!({ "author": "Heron", "date": "2020-01-02", "topic": "Tea" }));
+    assert_eq!(
+        trade["hits"][0]["meta"],
+        json!({ "author": "Heron", "date": "2020-01-02", "title": "Day 2", "topic": "Tea" })
+    );
     assert_eq!(["stray", "advert", "related", "approved"].map(|word| search(word)["total"].clone()), [0, 0, 0, 1]);
 
     // No line is passed over: the bundle is another without it.

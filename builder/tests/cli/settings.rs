@@ -21,7 +21,10 @@ fn selectors_pick_the_content_and_the_fields() {
     assert_eq!([site.find("stray"), site.find("advert")], ["", ""]);
     let results = site.search_with("kiln", &["--sort", "date:desc"]);
     assert_eq!(names(&results), "blog/b blog/a");
-    assert_eq!(results["hits"][0]["meta"], serde_json::json!({ "author": "Mx b", "date": "2021-01-01" }));
+    assert_eq!(
+        results["hits"][0]["meta"],
+        serde_json::json!({ "author": "Mx b", "date": "2021-01-01", "title": "b.html" })
+    );
     assert_eq!(results["facets"]["author"]["Mx a"], 1);
 }
 

@@ -28,6 +28,7 @@ pub struct Site {
     /// How many of the last pages are copies of earlier ones. Only a search within a part of the site looks at them.
     pub copies: u32,
     pub has_glossary: bool,
+    pub has_pins: bool,
     /// Whether any term is Cyrillic, is Chinese, or is [reversed](crate::text::variants::reversed_key). If not, a search loads
     /// no code for such terms.
     pub has_cyrillic: bool,
@@ -35,7 +36,7 @@ pub struct Site {
     pub has_compounds: bool,
     /// The languages by which words are stemmed.
     pub stemmers: Vec<Language>,
-    /// The languages that pages name.
+    /// The languages that a search can keep to.
     pub languages: Vec<String>,
 }
 

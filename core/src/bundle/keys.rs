@@ -12,6 +12,8 @@ pub const FILTER: u8 = 1;
 pub const GLOSSARY: u8 = 2;
 /// See [`super::groups`].
 pub const GROUPS: u8 = 12;
+/// The stems of a pinned query, as for the glossary. The plain bytes are its pages, in their order, as a number column.
+pub const PIN: u8 = 28;
 
 // In the appendix:
 
@@ -25,6 +27,8 @@ pub const SORT: u8 = 5;
 pub const VALUES: u8 = 14;
 /// The bits of each page's PageRank, as a number column.
 pub const PAGERANK: u8 = 6;
+/// The bits of each page's boost, as a sparse column. It is in the postings too, so only `explain` reads this.
+pub const BOOST: u8 = 29;
 /// See [`super::categories`].
 pub const CATEGORY: u8 = 7;
 pub const LISTING: u8 = 8;

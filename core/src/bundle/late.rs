@@ -55,8 +55,10 @@ macro_rules! late_modules {
 }
 
 late_modules! {
-    /// Query operators, symbols, the glossary, filters, sorting, versions, browsing and long lists.
+    /// Query operators, symbols, the glossary, pins, facets, sorting, versions, browsing and long lists.
     Advanced,
+    /// The options `filters` and `explain`. It is called from `Advanced`.
+    Filtering,
     /// For words that no page has. It is called from `Advanced`.
     Corrections,
     /// Corrects homophones and reads pinyin. It is called from `Corrections`.

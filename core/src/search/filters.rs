@@ -3,16 +3,16 @@
 //! `site:`, the category and the language set the *scope*. A page outside it counts for nothing. A page that fails a filter
 //! still counts in that filter's facet, which tells what choosing another value would give.
 
+use super::conditions::{Conditions, Path, branches, in_any};
 use super::query::Query;
-use super::range;
-use super::request::{Filter, Request};
+use super::request::{ALL, NONE, NOT, Request};
 use crate::bundle::head::Head;
-use crate::bundle::late::Advanced;
+use crate::bundle::late::{Advanced, Filtering};
 use crate::bundle::long_lists::BUCKET_PAGES;
 use crate::bundle::table::Entry;
-use crate::bundle::{BlockCache, keys, postings};
+use crate::bundle::{BlockCache, keys};
 use crate::error::Error;
-use crate::text::platform;
+use crate::text::{chinese_variant, platform};
 
 /// How a page fares with the scope and the filters.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,11 +52,15 @@ pub fn site_name(place: &str) -> String {
 }
 
 /// The key of the pages in a language, by the lookup of RFC 4647: `zh-Hant-TW` loses subtags from its end until it is a
-/// language of the site.
+/// language of the site. A site with both ways to write Chinese has a name for each.
 pub(super) fn language_key(head: &Head, tag: &str) -> Vec<u8> {
     let mut tag: Vec<u8> =
         tag.bytes().map(|byte| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() }).collect();
-    while !head.site.languages.iter().any(|language| language.as_bytes() == tag)
+    let is_known = |tag: &[u8]| head.site.languages.iter().any(|language| language.as_bytes() == tag);
+    if let Some(variant) = str::from_utf8(&tag).ok().and_then(chinese_variant).filter(|it| is_known(it.as_bytes())) {
+        tag = variant.into();
+    }
+    while !is_known(&tag)
         && let Some(at) = tag.iter().rposition(|&byte| byte == b'-')
     {
         tag.truncate(at);
@@ -75,7 +79,12 @@ impl<'a> Filters<'a> {
         let end = site.pages.saturating_sub(if has_groups { 0 } else { site.copies });
         let mut filters = Self { request, facet_values, statuses: Vec::new(), has_groups, end, error: None };
         if is_scoped || !request.filters.is_empty() {
-            Advanced::with(cache, |cache| filters.find_statuses(head, cache, query));
+            // Both modules at once, in one round trip.
+            let filtering = (!request.filters.is_empty()).then(|| Filtering::load(cache)).flatten();
+            Advanced::with(cache, |cache| {
+                filters.find_statuses(head, cache, query);
+                filtering.map(|filtering| filtering.run(|| filters.apply_filters(head, cache)))
+            });
         }
         filters
     }
@@ -88,45 +97,42 @@ impl<'a> Filters<'a> {
             let sites = query.sites.iter().filter(|site| site.is_excluded == is_excluded);
             let sets: Vec<_> = sites.map(|site| entry(keys::SITE, &site_name(&site.place))).collect();
             if !sets.is_empty() {
-                self.narrow(&sets, is_excluded, Status::OutOfScope);
+                self.narrow(&sets, is_excluded);
             }
         }
         if let Some(category) = &request.category {
-            self.narrow(&[entry(keys::CATEGORY, category)], false, Status::OutOfScope);
+            self.narrow(&[entry(keys::CATEGORY, category)], false);
         }
         if let Some(tag) = &request.language {
-            self.narrow(&[head.appendix().get(cache, &language_key(head, tag))], false, Status::OutOfScope);
+            self.narrow(&[head.appendix().get(cache, &language_key(head, tag))], false);
         }
-        for filter in &request.filters {
-            if let Err(error) = self.apply(head, cache, filter) {
-                self.error = Some(error);
+    }
+
+    fn apply_filters(&mut self, head: &Head, cache: &mut BlockCache) {
+        let facet_values = std::mem::take(&mut self.facet_values);
+        let is_facet = &|name: &str| facet_values.iter().any(|entry| name_and_value(entry).0 == name);
+        let mut conditions = Conditions { head, cache, is_facet, error: None };
+        // `all` and `not` hold whatever else is chosen, so the field's own facet obeys them too.
+        let is_firm = |path: &Path| path.len() > 2 && matches!(path[1].as_str(), ALL | NONE | NOT);
+        let paths: Vec<Path> = self.request.filters.iter().map(Vec::as_slice).collect();
+        for (name, _) in branches(&paths) {
+            let name = name.unwrap_or_default();
+            let is_field = is_facet(name);
+            for (firm, failure) in [(false, self.fails_only(name)), (true, Status::FailsSeveral)] {
+                let own = paths.iter().filter(|path| path[0] == name && (is_field && is_firm(path)) == firm);
+                let own: Vec<Path> = own.map(|path| &path[1..]).collect();
+                if !own.is_empty() {
+                    self.fail(&conditions.pages(None, name, &own), false, failure);
+                }
             }
         }
+        self.error = conditions.error;
+        self.facet_values = facet_values;
     }
 
-    fn apply(&mut self, head: &Head, cache: &mut BlockCache, filter: &Filter) -> Result<(), Error> {
-        let failure = self.fails_only(&filter.name);
-        if !filter.operator.is_empty() {
-            self.fail(&range::pages_within(head, cache, filter)?, false, failure);
-            return Ok(());
-        }
-        let is_facet = self.facet_values.iter().any(|entry| name_and_value(entry).0 == filter.name);
-        let table = if is_facet { head.lexicon().table() } else { head.appendix() };
-        let is_known = is_facet || table.get(cache, &keys::filter(&filter.name, "")).is_some();
-        let sets: Vec<_> =
-            filter.values.iter().map(|value| table.get(cache, &keys::filter(&filter.name, value))).collect();
-        self.narrow(&sets, false, failure);
-        if is_known { Ok(()) } else { Err(Error::UnknownFilter(filter.name.clone())) }
-    }
-
-    /// Fails the pages that are in none of the `sets`, or with `is_excluded` those that are in any.
-    #[inline(never)]
-    fn narrow(&mut self, sets: &[Option<Entry>], is_excluded: bool, failure: Status) {
-        let mut is_in_sets = vec![false; self.statuses.len()];
-        for page in sets.iter().flatten().flat_map(|set| postings::read_pages(set.bits())) {
-            is_in_sets.get_mut(page as usize).into_iter().for_each(|is_in| *is_in = true);
-        }
-        self.fail(&is_in_sets, is_excluded, failure);
+    /// Takes out of scope the pages that are in none of the `sets`, or with `is_excluded` those that are in any.
+    fn narrow(&mut self, sets: &[Option<Entry>], is_excluded: bool) {
+        self.fail(&in_any(sets, self.statuses.len() as u32), is_excluded, Status::OutOfScope);
     }
 
     /// Fails each page whose flag is `failing`.
@@ -147,7 +153,7 @@ impl<'a> Filters<'a> {
 
     /// The status of a page that fails the filter `name` and no other. If that is not set, no page fails it.
     pub fn fails_only(&self, name: &str) -> Status {
-        let index = self.request.filters.iter().position(|filter| filter.name == name);
+        let index = self.request.filters.iter().position(|path| path[0] == name);
         index.map_or(Status::Passes, |index| index.try_into().map_or(Status::FailsSeveral, Status::FailsOnly))
     }
 

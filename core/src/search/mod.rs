@@ -7,12 +7,13 @@
 //! | `filters.rs` | works out which pages the filters, the category, the language and `site:` let through |
 //! | `scoring/` | weighs the query's clauses, and scores one page |
 //! | `topk/` | scores the pages that match, and skips those that cannot reach the first hits |
-//! | `rerank/` | turns scored pages into results: one for each group of versions, in their order, with facets |
+//! | `rerank/` | turns scored pages into results: one for each group of versions, in their order, with pins and facets |
 //! | `snippet/` | fetches each hit's best passage and cuts an excerpt from it |
 //!
 //! From a cold start a search waits twice: for postings, and for passages.
 
 mod browse;
+mod conditions;
 mod filters;
 mod query;
 mod range;
@@ -28,7 +29,7 @@ pub use filters::site_name;
 pub use query::is_glossary_unit;
 #[cfg(not(target_arch = "wasm32"))]
 pub use request::OptionInfo;
-pub use request::{Filter, Request, Sort};
+pub use request::{Request, Sort};
 pub use results::{Hit, Map, Results, SectionHit};
 
 use crate::bundle::long_lists::BUCKET_PAGES;
@@ -38,7 +39,7 @@ use filters::Filters;
 use query::{Decoder, Plan, Repairs};
 use rerank::Reranker;
 use scoring::{PageRanks, QueryWeight, Scorer};
-use snippet::PendingHit;
+use snippet::{Explainer, PendingHit};
 
 const MAX_QUERY_CHARS: usize = 2000;
 
@@ -49,12 +50,13 @@ impl Index {
             return Err(Error::QueryTooLong);
         }
         // All in one read, so that their blocks come in one round trip.
-        let (query, mut plan, mut reranker, pageranks) = self
+        let (query, mut plan, mut reranker, pageranks, explainer) = self
             .read(|cache| {
                 let (query, plan) = Plan::read(head, cache, &request.query);
                 let filters = Filters::look_up(head, cache, &query, request);
                 let reranker = Reranker::look_up(head, cache, &query, request, filters);
-                (query, plan, reranker, PageRanks::look_up(head, cache, request.explain))
+                let explainer = request.explain.then(|| Explainer::look_up(head, cache)).flatten();
+                (query, plan, reranker, PageRanks::look_up(head, cache, request.explain), explainer)
             })
             .await?;
         reranker.check()?;
@@ -70,16 +72,22 @@ impl Index {
             })
             .await?;
         let mut scorer = Scorer::new(&head.site, &weight, pageranks);
-        let candidates = topk::collect(self, &plan, &restrictions, &mut scorer, &reranker).await?;
-        let ranked = reranker.rerank(&scorer, &candidates);
+        let mut candidates = topk::collect(self, &plan, &restrictions, &mut scorer, &reranker).await?;
+        // An order that the reader has chosen has no pins.
+        let pinned = if request.sort.is_some() { &[] } else { &plan.pinned[..] };
+        let ranked = reranker.rerank(&scorer, &mut candidates, pinned);
 
         let from_chunks = topk::postings_of_hits(self, &weight, &ranked.pages).await?;
         let pending: Vec<PendingHit> =
             ranked.pages.iter().map(|&page| PendingHit::new(request, &mut scorer, &from_chunks, page)).collect();
         let passages: Vec<_> = self.read(|cache| pending.iter().map(|hit| hit.passages(head, cache)).collect()).await?;
         let mut hits = Vec::new();
-        for (hit, passages) in pending.iter().zip(&passages) {
-            hits.extend(hit.finish(head, request, &scorer, &ranked.threshold, passages));
+        for (pending, passages) in pending.iter().zip(&passages) {
+            let Some(mut hit) = pending.finish(head, request, &scorer, &ranked.threshold, passages) else { continue };
+            if let Some(explainer) = &explainer {
+                explainer.explain(&mut hit, pending, &scorer, &ranked.threshold, pinned);
+            }
+            hits.push(hit);
         }
         Ok(Results {
             total: ranked.total,

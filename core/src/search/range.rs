@@ -3,7 +3,7 @@
 //! A bound is looked up among the field's values in ascending order. That gives the places in the field's sort order that
 //! lie within the bound, and the sort column gives each page's place.
 
-use super::request::Filter;
+use super::conditions::Path;
 use crate::bundle::head::Head;
 use crate::bundle::values::{self, Kind};
 use crate::bundle::{BlockCache, keys};
@@ -12,22 +12,29 @@ use crate::error::Error;
 /// Each `0` stands for a digit. A bound may end after any of the numbers.
 const DATE_PATTERN: &[u8] = b"0000-00-00T00:00:00";
 
-/// For each page, whether it lies within all of the filter's bounds. A page without the field does not.
-pub(super) fn pages_within(head: &Head, cache: &mut BlockCache, filter: &Filter) -> Result<Vec<bool>, Error> {
-    let mut entry = |kind: u8| head.appendix().get(cache, &keys::key(kind, filter.name.as_bytes()));
+/// For each page, whether it lies within all the `bounds` of one `operator`, such as `gte`. A page without the field does not.
+pub(super) fn pages_within(
+    head: &Head,
+    cache: &mut BlockCache,
+    name: &str,
+    operator: &str,
+    bounds: &[Path],
+) -> Result<Vec<bool>, Error> {
+    let mut entry = |kind: u8| head.appendix().get(cache, &keys::key(kind, name.as_bytes()));
     let (column, values) = (entry(keys::SORT), entry(keys::VALUES));
     let bad = |expected, actual: &str| Error::BadOption { name: "filters", expected, actual: actual.into() };
-    let (is_lower, counts_equal_as_below) = match filter.operator.as_str() {
+    let (is_lower, counts_equal_as_below) = match operator {
         "gte" => (true, false),
         "gt" => (true, true),
         "lte" => (false, true),
         "lt" => (false, false),
-        other => return Err(bad("values, or a range with gte, gt, lte or lt", other)),
+        other => return Err(bad("values, any, all, not, gte, gt, lte or lt", other)),
     };
-    let (column, values) = column.zip(values).ok_or_else(|| Error::UnknownFilter(filter.name.clone()))?;
+    let (column, values) = column.zip(values).ok_or_else(|| Error::UnknownFilter(name.into()))?;
     let (kind, values) = values::read(values.plain());
     let (mut first, mut last) = (1, u32::MAX);
-    for text in &filter.values {
+    for bound in bounds {
+        let [text] = bound else { return Err(bad("a bound with one value", &bound[0])) };
         let bound = match kind {
             Kind::Number => number(text).ok_or_else(|| bad("a range of numbers", text))?,
             Kind::Date => {

@@ -46,8 +46,8 @@ search_options! {
     limit: usize = 10;
     /// How many hits to pass over first
     offset: usize = 0;
-    /// Keep only pages with this value of a filter, or within a bound such as 'price<=20'. Of several values for one name, a page needs one
-    filters or "filter": Vec<Filter> = Vec::new();
+    /// Keep only pages with this value of a filter, or within a bound such as 'price<=20'. Of several values for one name, a page needs one. 'NAME[all]:VALUE' needs each, and 'NAME[not]:VALUE' none
+    filters or "filter": Filters = Vec::new();
     /// Order by a sort field instead of by score
     sort: Option<Sort> = None;
     /// Keep only pages in this category of the directory, or below it
@@ -62,14 +62,15 @@ search_options! {
     explain: bool = false;
 }
 
-/// One condition on a field. A page must meet all of a request's.
-#[derive(Clone)]
-pub struct Filter {
-    pub name: String,
-    /// Empty if a page needs one of the values. `gte`, `gt`, `lte` and `lt` make the values bounds.
-    pub operator: String,
-    pub values: Vec<String>,
-}
+/// The option `filters` as the paths to its values: `{ tag: { not: "old" } }` is `[["tag", "not", "old"]]`. An object in a list
+/// has a key of its own, which starts with a zero byte.
+pub type Filters = Vec<Vec<String>>;
+
+pub(super) const ALL: &str = "all";
+pub(super) const ANY: &str = "any";
+pub(super) const NONE: &str = "none";
+pub(super) const NOT: &str = "not";
+const MAX_FILTER_DEPTH: usize = 16;
 
 #[derive(Clone)]
 pub struct Sort {
@@ -160,25 +161,21 @@ impl OptionValue for Option<String> {
     }
 }
 
-impl OptionValue for Vec<Filter> {
+impl OptionValue for Filters {
     const EXPECTED: &str = "given as name:value";
     const PLACEHOLDER: Option<&str> = Some("NAME:VALUE");
 
     fn set(&mut self, value: &[&str]) -> Option<()> {
-        let (name, operator, value) = match *value {
-            [name, value] => (name, "", value),
-            [name, operator, value] => (name, operator, value),
-            _ => return None,
-        };
-        match self.iter_mut().find(|filter| filter.name == name && filter.operator == operator) {
-            Some(filter) => filter.values.push(value.into()),
-            None => self.push(Filter { name: name.into(), operator: operator.into(), values: vec![value.into()] }),
-        }
-        Some(())
+        (2..=MAX_FILTER_DEPTH).contains(&value.len()).then(|| self.push(value.iter().map(|&key| key.into()).collect()))
     }
 
     fn split(text: &str) -> Vec<&str> {
         let (name, rest) = text.split_at(text.find([':', '=', '<', '>']).unwrap_or(0));
+        if let Some((name, operator)) = name.strip_suffix(']').and_then(|name| name.rsplit_once('['))
+            && [ALL, ANY, NONE, NOT].contains(&operator)
+        {
+            return vec![name, operator, &rest[1..]];
+        }
         let bound = |(sign, operator)| Some(vec![name, operator, rest.strip_prefix(sign)?]);
         let bound = [(">=", "gte"), (">", "gt"), ("<=", "lte"), ("<", "lt")].into_iter().find_map(bound);
         // `age>18:yes` has a value, so the sign is a part of its name.

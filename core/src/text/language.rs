@@ -49,6 +49,18 @@ pub fn primary_subtag(tag: &str) -> &str {
     tag.split(['-', '_']).next().unwrap_or(tag)
 }
 
+pub const SIMPLIFIED_CHINESE: &str = "zh-CN";
+const TRADITIONAL_CHINESE: &str = "zh-TW";
+
+/// Which of the two ways to write Chinese a tag in small letters names, by its script or else by its region.
+pub fn chinese_variant(tag: &str) -> Option<&'static str> {
+    match tag.as_bytes().strip_prefix(b"zh")?.split(|byte| matches!(byte, b'-' | b'_')).nth(1)? {
+        b"hans" | b"cn" | b"sg" | b"my" => Some(SIMPLIFIED_CHINESE),
+        b"hant" | b"tw" | b"hk" | b"mo" => Some(TRADITIONAL_CHINESE),
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Script {
     Latin,

@@ -15,7 +15,7 @@ pub mod variants;
 
 pub use chars::{Class, class, is_han};
 pub use fold::{Analyzer, spelling, without_accents};
-pub use language::{Language, primary_subtag, stem};
+pub use language::{Language, SIMPLIFIED_CHINESE, chinese_variant, primary_subtag, stem};
 pub use stop_words::is_stop_word;
 pub use symbols::for_each_symbol;
 pub use tokens::{Kind, Token, tokenize};

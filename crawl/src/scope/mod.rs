@@ -4,9 +4,9 @@ pub mod seed;
 pub mod seed_file;
 
 use crate::options::CrawlSettings;
-use crate::urls::{is_url, origin, path_and_query};
+use crate::urls::origin;
 use findling_document::Format;
-use findling_document::web::robots::Pattern;
+use findling_document::web::UrlPattern;
 use foldhash::HashMap;
 use seed::Seed;
 use url::Url;
@@ -26,39 +26,18 @@ pub struct Scope {
     follow: Vec<UrlPattern>,
 }
 
-/// A pattern of the user's, which is for the whole URL, for the path or for any part of the path.
-struct UrlPattern {
-    text: String,
-    pattern: Pattern,
-    is_for_whole_url: bool,
-}
-
-impl UrlPattern {
-    fn all(texts: Vec<String>) -> Vec<Self> {
-        let filter = |text: String| {
-            let start = if is_url(&text) || text.starts_with('/') { "" } else { "*" };
-            let is_for_whole_url = !text.starts_with('/') && text.contains('/');
-            Self { pattern: Pattern::new(&format!("{start}{text}")), is_for_whole_url, text }
-        };
-        texts.into_iter().filter(|text| !text.is_empty()).map(filter).collect()
-    }
-
-    fn matches(&self, url: &Url) -> bool {
-        self.pattern.matches(if self.is_for_whole_url { url.as_str() } else { path_and_query(url) })
-    }
-}
-
 impl Scope {
     pub fn new(all_seeds: Vec<Seed>, settings: CrawlSettings) -> Self {
         let mut seeds: HashMap<String, Vec<Seed>> = HashMap::default();
         all_seeds.into_iter().for_each(|seed| seeds.entry(seed.origin().into()).or_default().push(seed));
-        let [include, exclude, follow] = [settings.include, settings.exclude, settings.follow].map(UrlPattern::all);
+        let [include, exclude, follow] =
+            [settings.include, settings.exclude, settings.follow].map(|texts| UrlPattern::all(&texts));
         Self { seeds, include, exclude, follow }
     }
 
     /// Whether the owner says that a URL is no trap.
     pub fn is_followed(&self, url: &Url) -> bool {
-        self.follow.iter().any(|filter| filter.matches(url))
+        self.follow.iter().any(|filter| filter.matches(url.as_str()))
     }
 
     pub fn seeds_at(&self, origin: &str) -> &[Seed] {
@@ -86,7 +65,7 @@ impl Scope {
             None => Some("outside the folders of the seeds".into()),
             Some(seed) if seed.given == *url => None,
             Some(seed) if seed.url == *url => self.exclusion(url),
-            _ if !self.include.is_empty() && !self.include.iter().any(|filter| filter.matches(url)) => {
+            _ if !self.include.is_empty() && !self.include.iter().any(|filter| filter.matches(url.as_str())) => {
                 Some("matches no --include pattern".into())
             }
             _ if NOT_PAGES.split(' ').any(|other| ending.eq_ignore_ascii_case(other))
@@ -102,7 +81,7 @@ impl Scope {
     pub fn exclusion(&self, url: &Url) -> Option<String> {
         self.exclude
             .iter()
-            .find(|filter| filter.matches(url))
+            .find(|filter| filter.matches(url.as_str()))
             .map(|filter| format!("matches --exclude {}", filter.text))
     }
 }

@@ -4,8 +4,10 @@ mod directives;
 pub mod encoding;
 pub mod links;
 pub mod robots;
+mod url_pattern;
 
 pub use directives::{PageDirectives, Refresh};
+pub use url_pattern::UrlPattern;
 
 /// Whether a list such as the value of `rel` holds `word`, in any letter case. Commas, semicolons or spaces part its
 /// items.

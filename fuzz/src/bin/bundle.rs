@@ -4,7 +4,7 @@
 
 use findling::Bundle;
 use findling_core::Request;
-use findling_core::search::{Filter, Sort};
+use findling_core::search::Sort;
 use findling_fuzz::{check_excerpts, example_bundle};
 use std::fs;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(init: LazyLock::force(&SOUND), |input: (u8, Vec<(u32
     let request = match QUERIES.get(usize::from(choice) % (QUERIES.len() + 2)) {
         Some(query) => Request { sections: 2, explain: true, ..Request::new(query) },
         None if choice % 2 == 0 => Request {
-            filters: vec![Filter { name: "kind".into(), operator: String::new(), values: vec!["cup".into()] }],
+            filters: vec![vec!["kind".into(), "cup".into()]],
             sort: Some(Sort { field: "price".into(), descending: true }),
             ..Request::new("")
         },

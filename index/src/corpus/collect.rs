@@ -1,15 +1,18 @@
 //! Takes raw pages from many threads, and extracts those that the cache does not know.
 
+use super::language_detection::{self, Evidence};
 use super::languages::{self, InnerLanguage};
 use super::page::{OptionalParts, Page};
+use super::steering::{Steering, Verdict};
 use crate::report::Warning;
 use crate::storage::cache::BuildCache;
 use crate::storage::spool::Spool;
 use anyhow::Result;
-use findling_document::{ExtractedPage, Fields, RawPage, Role, Rules, Skip, Skipped};
+use findling_document::{ExtractedPage, Fields, GUESS_MARK, RawPage, Role, Rules, Skip, Skipped};
 use serde::{Deserialize, Serialize};
 use std::hash::Hash;
 use std::sync::Mutex;
+use url::Url;
 use xxhash_rust::xxh3::Xxh3Default;
 
 /// What reading has given.
@@ -34,10 +37,9 @@ impl Collected {
     }
 }
 
-pub struct Collector<'a> {
-    rules: &'a Rules,
-    /// The rules in a form that can be hashed, which selectors cannot.
-    rules_as_text: String,
+pub struct Collector<'a, 'rules> {
+    pub steering: &'a Steering<'rules>,
+    base_url: Option<Url>,
     spool: &'a Spool,
     cache: &'a BuildCache,
     collected: Mutex<Collected>,
@@ -49,6 +51,9 @@ struct Extracted<'a> {
     title: &'a str,
     first_heading: &'a str,
     lang: &'a str,
+    lang_evidence: Evidence,
+    link: Option<String>,
+    used_selectors: Vec<String>,
     inner_languages: Vec<InnerLanguage>,
     canonical: Option<&'a str>,
     has_marked_body: bool,
@@ -68,12 +73,16 @@ fn extract(raw: &RawPage, rules: &Rules) -> Result<Vec<u8>> {
         Ok(page) => page,
         Err(skipped) => return Ok(postcard::to_allocvec(&Err::<Extracted, _>(skipped))?),
     };
+    let (lang, lang_evidence) = language_detection::of_page(&page, raw.format);
     Ok(postcard::to_allocvec(&Ok::<_, Skipped>(Extracted {
         title: &page.title,
         text_hash: text_hash(&page),
         first_heading: &page.first_heading,
-        lang: &page.lang,
-        inner_languages: languages::count(&page.content, &page.lang),
+        lang: &lang,
+        lang_evidence,
+        link: page.link,
+        used_selectors: page.used_selectors,
+        inner_languages: languages::count(&page.content, &lang),
         canonical: page.canonical.as_ref().map(|url| url.as_str()),
         has_marked_body: page.has_marked_body,
         fields: page.fields,
@@ -87,7 +96,10 @@ fn extract(raw: &RawPage, rules: &Rules) -> Result<Vec<u8>> {
 /// Menus are left out: a product that is listed in two categories has two breadcrumb trails.
 fn text_hash(page: &ExtractedPage) -> u64 {
     let (mut hasher, content) = (Xxh3Default::new(), &page.content);
-    (&page.title, &page.fields, &content.meta).hash(&mut hasher);
+    // A picture that was taken from the content has another relative address in each copy.
+    let has_guess = content.meta.iter().any(|(name, _)| name == GUESS_MARK);
+    (&page.title, &page.fields).hash(&mut hasher);
+    content.meta.iter().filter(|(name, _)| !has_guess || name != "image").for_each(|field| field.hash(&mut hasher));
     for paragraph in content.paragraphs.iter().filter(|paragraph| !paragraph.is_minor || paragraph.role != Role::Links)
     {
         content.text_of(paragraph).hash(&mut hasher);
@@ -95,19 +107,34 @@ fn text_hash(page: &ExtractedPage) -> u64 {
     hasher.digest()
 }
 
-impl<'a> Collector<'a> {
-    pub fn new(rules: &'a Rules, spool: &'a Spool, cache: &'a BuildCache) -> Self {
-        Self { rules, rules_as_text: format!("{rules:?}"), spool, cache, collected: Mutex::default() }
+impl<'a, 'rules> Collector<'a, 'rules> {
+    pub fn new(
+        steering: &'a Steering<'rules>,
+        base_url: Option<&str>,
+        spool: &'a Spool,
+        cache: &'a BuildCache,
+    ) -> Self {
+        let base_url = base_url.and_then(|base| base.parse().ok());
+        Self { steering, base_url, spool, cache, collected: Mutex::default() }
+    }
+
+    /// The page as HTML, and what the rules say of it. A document that they leave out is not converted.
+    fn admit(&self, raw: RawPage) -> Result<Result<(RawPage, Verdict<'rules>), Skip>> {
+        let mut verdict = self.steering.judge(raw.url.as_str());
+        match verdict.reason_to_skip.take() {
+            Some(reason) => Ok(Err(reason)),
+            None => Ok(self.as_html(raw, &verdict.extraction)?.map(|raw| (raw, verdict))),
+        }
     }
 
     /// A failure is not cached, as it may be the machine's fault.
-    fn as_html(&self, raw: RawPage) -> Result<Result<RawPage, Skip>> {
+    fn as_html(&self, raw: RawPage, rules: &Rules) -> Result<Result<RawPage, Skip>> {
         if !raw.format.is_document() {
             return Ok(Ok(raw));
         }
         let read = || Ok(postcard::to_allocvec(&raw.read_document()?)?);
         match self.cache.remember("document", (raw.format, &raw.bytes, &raw.charset), read) {
-            Ok(encoded) => Ok(Ok(raw.with_document(&postcard::from_bytes(&encoded)?, self.rules))),
+            Ok(encoded) => Ok(Ok(raw.with_document(&postcard::from_bytes(&encoded)?, rules))),
             Err(error) => error.downcast().map(Err),
         }
     }
@@ -115,14 +142,16 @@ impl<'a> Collector<'a> {
     /// `source` is the place of the page's source among those of the build.
     pub fn add(&self, source: u32, name: String, raw: Result<RawPage, Skip>) -> Result<()> {
         let lock = || self.collected.lock().expect("no reader panicked");
-        let raw = match raw.map_or_else(|reason| Ok(Err(reason)), |raw| self.as_html(raw))? {
-            Ok(raw) => raw,
+        let judged = raw.map_or_else(|reason| Ok(Err(reason)), |raw| self.admit(raw))?;
+        let (raw, verdict) = match judged {
+            Ok(judged) => judged,
             Err(reason) => {
                 lock().skipped.push((name, reason));
                 return Ok(());
             }
         };
-        let encoded = self.cache.remember("page", (&raw, &self.rules_as_text), || extract(&raw, self.rules))?;
+        let rules = &*verdict.extraction;
+        let encoded = self.cache.remember("page", (&raw, rules), || extract(&raw, rules))?;
         let page = match postcard::from_bytes::<Result<Extracted, Skipped>>(&encoded)? {
             Ok(page) => page,
             Err(Skipped { reason, redirect: target }) => {
@@ -133,10 +162,15 @@ impl<'a> Collector<'a> {
             }
         };
 
+        self.steering.note_indexed(&verdict, page.used_selectors);
         let stored = self.spool.put_all(&[page.content, page.links])?;
         let is_title_first_heading = page.first_heading == page.title;
+        // The host of the bundle may not be that of the pages.
+        let on_host = |link: &str| Some(self.base_url.as_ref()?.join(link).ok()?.into());
         let optional = OptionalParts {
-            category: raw.category.map(String::into_boxed_str),
+            category: verdict.category.map(Box::from).or(raw.category.map(Box::from)),
+            boost: verdict.boost,
+            link: page.link.map(|link| on_host(&link).unwrap_or(link).into()),
             fields: page.fields,
             first_heading: if is_title_first_heading { "" } else { page.first_heading }.into(),
             canonical: page.canonical.map(Box::from),
@@ -148,6 +182,8 @@ impl<'a> Collector<'a> {
             title: page.title.into(),
             without_site_name: 0..0,
             lang: page.lang.into(),
+            lang_evidence: page.lang_evidence,
+            is_let_in: rules.is_let_in,
             optional: (optional != OptionalParts::default()).then(|| Box::new(optional)),
             format: raw.format,
             has_marked_body: page.has_marked_body,

@@ -12,11 +12,6 @@ use findling_document::{Format, Skip, is_page_source, unread};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-/// Whether a folder's document is published though no page links to it.
-fn is_published_unlinked(file: &UnreadDocument) -> bool {
-    file.is_in_collection
-}
-
 /// Adds the folders' documents that are to be published, and leaves out the sources of pages.
 /// `documents` has a list for each source.
 pub fn settle(
@@ -37,18 +32,27 @@ pub fn settle(
     if formats.chain(collected.pages.iter().map(|page| page.format)).any(|it| it.is_document() && !it.is_binary()) {
         site.add_pages(collected);
     }
-    let crawled = collected.pages.extract_if(.., |page| site.has_as_source(&page.url, page.format));
+    // A source may be that of a private page, so a rule for a whole folder does not let it in.
+    let steering = collector.steering;
+    let is_source = |url: &str, format| site.has_as_source(url, format) && !steering.judge(url).lets_in_by_ending(url);
+    let crawled = collected.pages.extract_if(.., |page| is_source(&page.url, page.format));
     collected.skipped.extend(crawled.map(|page| (page.name(), Skip::PageSource)));
     // A crawl also follows the links of pages that are not published, and many a page links to its own Markdown.
     let is_stray = |page: &mut Page| {
-        page.format == Format::Markdown && site.origins.contains(page.origin()) && !site.links_to(&page.url)
+        page.format == Format::Markdown
+            && !page.is_let_in
+            && site.origins.contains(page.origin())
+            && !site.links_to(&page.url)
     };
     collected.skipped.extend(collected.pages.extract_if(.., is_stray).map(|page| (page.name(), Skip::NotLinked)));
 
     files.par_iter().try_for_each(|&(source, file)| {
-        let page = if Format::of_name(&file.url).is_some_and(|format| site.has_as_source(&file.url, format)) {
+        let verdict = steering.judge(&file.url);
+        let page = if let Some(reason) = verdict.reason_to_skip {
+            Err(reason)
+        } else if Format::of_name(&file.url).is_some_and(|format| is_source(&file.url, format)) {
             Err(Skip::PageSource)
-        } else if site.links_to(&file.url) || is_published_unlinked(file) {
+        } else if site.links_to(&file.url) || file.is_in_collection || verdict.extraction.is_let_in {
             (file.read)()
         } else {
             Err(Skip::NotLinked)

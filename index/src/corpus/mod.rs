@@ -7,13 +7,16 @@ mod documents;
 mod error_pages;
 mod frame;
 mod graph;
+mod language_detection;
 mod languages;
 mod locator;
 mod page;
 mod pagerank;
+mod pins;
 mod repetition;
 mod selection;
 mod source;
+mod steering;
 mod teasers;
 mod titles;
 mod versions;
@@ -30,6 +33,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use locator::Locator;
 use repetition::Repetition;
+use steering::Steering;
 use teasers::Titles;
 use versions::Versions;
 
@@ -38,7 +42,9 @@ pub use graph::AnchorText;
 
 pub use page::Page;
 pub(crate) use page::sample;
+pub use pins::Pin;
 pub use source::{PageSource, SourceNotes, UnreadDocument};
+pub use steering::{PageChoice, PageRule, advice_for_path};
 
 /// How pages are read and related to one another.
 #[derive(Clone, Default)]
@@ -47,6 +53,10 @@ pub struct CorpusOptions {
     pub base_url: Option<String>,
     pub rules: Rules,
     pub records: Vec<RecordSettings>,
+    /// Later ones overrule earlier ones.
+    pub page_rules: Vec<PageRule>,
+    pub choice: PageChoice,
+    pub pins: Vec<Pin>,
     /// For each manual, the folders of its versions, the newest first. Without it, they are recognised.
     pub versions: Option<Vec<Vec<String>>>,
 }
@@ -70,6 +80,8 @@ pub struct Corpus {
     pub groups: Vec<Member>,
     pub has_versions: bool,
     pub pageranks: Vec<f64>,
+    /// Each pinned query, with the number of its page.
+    pub pins: Vec<(String, u32)>,
     anchor_texts: Vec<AnchorText>,
     repetition: Repetition,
     titles: Titles,
@@ -92,19 +104,25 @@ impl Corpus {
         number_sites(&mut pages, sources);
         titles::settle(&mut pages, &spool)?;
 
+        language_detection::settle(&mut pages, &spool)?;
+
         let mut copies = copies::take(&mut pages, &mounts);
         aliases.append(&mut copies.aliases);
         report.warnings.extend(copies::clashes(&pages, sources));
         (report.pages, report.merged, report.versions) = (pages.len(), copies.names, versions.names());
 
         let repetition = Repetition::find(&pages, &spool)?;
-        let graph = graph::Graph::read(&pages, &Locator::new(&pages, &aliases, &mounts), &repetition, &spool)?;
+        let locator = Locator::new(&pages, &aliases, &mounts);
+        let graph = graph::Graph::read(&pages, &locator, &repetition, &spool)?;
+        let pins = pins::resolve(&options.pins, &locator, &mut report.warnings);
+        drop(locator);
         let mut corpus = Self {
             base_url: options.base_url.clone(),
             copies: copies.kept.len(),
             groups: Vec::new(),
             has_versions: !versions.is_empty(),
             pageranks: pagerank::pagerank(&graph.targets),
+            pins,
             anchor_texts: graph.anchor_texts,
             titles: Titles::of(&pages),
             pages,
@@ -164,7 +182,8 @@ fn gather(
     spool: &Spool,
     report: &mut Report,
 ) -> Result<(Vec<Page>, Aliases, Vec<String>)> {
-    let mut collector = Collector::new(&options.rules, spool, cache);
+    let steering = Steering::new(options);
+    let mut collector = Collector::new(&steering, options.base_url.as_deref(), spool, cache);
     let (mut documents, mut excluded) = (Vec::new(), Vec::new());
     for (number, source) in (0..).zip(sources) {
         let notes = source.read(&|name, raw| collector.add(number, name, raw))?;
@@ -173,7 +192,7 @@ fn gather(
         report.fields.extend(notes.fields);
         excluded.extend(notes.excluded_fields);
     }
-    for rule in options.rules.fields.iter().filter(|rule| rule.selector.is_none()) {
+    for rule in options.rules.fields.iter().filter(|rule| !rule.has_source()) {
         let is_declared = findling_document::DECLARED_FIELDS.iter().any(|field| rule.covers(field));
         if !is_declared && !report.fields.iter().chain(&excluded).any(|field| rule.covers(field)) {
             let fault = format!("\"{}\" has no selector, and no record has a field of that name", rule.name);
@@ -192,6 +211,7 @@ fn gather(
     hidden_texts.sort_unstable();
     hidden_texts.retain(|(name, _)| skipped.binary_search_by(|(other, _)| other.cmp(name)).is_err());
     report.warnings.append(&mut warnings);
+    report.warnings.extend(steering.warnings(&report.fields));
     (report.skipped, report.hidden_texts) = (skipped, hidden_texts);
     if pages.is_empty() { Err(nothing_to_index(sources, &report.skipped).into()) } else { Ok((pages, aliases, mounts)) }
 }
@@ -209,8 +229,12 @@ fn nothing_to_index(sources: &[impl PageSource], skipped: &[(String, Skip)]) -> 
 }
 
 fn find_versions(pages: &[Page], options: &CorpusOptions, spool: &Spool, report: &mut Report) -> Result<Versions> {
-    let Some(lists) = &options.versions else { return Versions::detect(pages, spool) };
-    let (versions, empty) = Versions::named(lists, pages);
+    let lists: Vec<_> =
+        options.versions.iter().flatten().cloned().chain(versions::of_rules(&options.page_rules)).collect();
+    if lists.is_empty() && options.versions.is_none() {
+        return Versions::detect(pages, spool);
+    }
+    let (versions, empty) = Versions::named(&lists, pages);
     report
         .warnings
         .extend(empty.into_iter().map(|name| Warning::new("versions", format!("no page lies under \"{name}\""))));

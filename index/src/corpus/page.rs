@@ -1,5 +1,6 @@
 //! What stays in memory of a page. A site may have a million, so each byte here is a megabyte.
 
+use super::language_detection::Evidence;
 use super::languages::InnerLanguage;
 use super::titles;
 use crate::storage::spool::Stored;
@@ -16,6 +17,9 @@ pub struct Page {
     pub title: Box<str>,
     pub(super) without_site_name: Range<u32>,
     pub lang: Box<str>,
+    pub(super) lang_evidence: Evidence,
+    /// Whether a rule wants it in, so that no guess may leave it out.
+    pub(super) is_let_in: bool,
     pub(super) optional: Option<Box<OptionalParts>>,
     pub(super) format: Format,
     pub(super) has_marked_body: bool,
@@ -38,6 +42,9 @@ pub struct Page {
 #[derive(Default, PartialEq)]
 pub struct OptionalParts {
     pub category: Option<Box<str>>,
+    pub boost: Option<f32>,
+    /// See [`ExtractedPage::link`](findling_document::ExtractedPage::link).
+    pub link: Option<Box<str>>,
     pub fields: Fields,
     /// Empty if it is the title.
     pub first_heading: Box<str>,
@@ -58,6 +65,9 @@ impl Page {
 
     /// As the bundle stores it for a hit. See [`FILE_ONLY`].
     pub fn stored_url(&self) -> String {
+        if let Some(link) = self.optional.as_ref().and_then(|optional| optional.link.as_deref()) {
+            return link.into();
+        }
         match self.url().split_at(self.web_url().len()) {
             (url, "") => url.into(),
             (url, file_only) => format!("{url}{FILE_ONLY}{file_only}"),
@@ -123,6 +133,16 @@ impl Page {
 
     pub fn category(&self) -> Option<&str> {
         self.optional.as_ref()?.category.as_deref()
+    }
+
+    /// What the owner multiplies its score by.
+    pub fn boost(&self) -> Option<f32> {
+        self.optional.as_ref()?.boost
+    }
+
+    /// Its language, unless that is a guess.
+    pub fn declared_lang(&self) -> &str {
+        if self.lang_evidence == Evidence::Declared { &self.lang } else { "" }
     }
 
     pub fn fields(&self) -> &Fields {

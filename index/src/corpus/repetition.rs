@@ -72,7 +72,7 @@ impl Repetition {
 
 /// A page that names no language is stemmed as English, and mostly is.
 fn language(page: &Page) -> &str {
-    Some(primary_subtag(&page.lang)).filter(|code| !code.is_empty()).unwrap_or("en")
+    Some(primary_subtag(page.declared_lang())).filter(|code| !code.is_empty()).unwrap_or("en")
 }
 
 /// What the author put in the main content is content, unless it is only links.

@@ -22,7 +22,8 @@ pub fn settle(pages: &mut [Page], spool: &Spool) -> Result<()> {
         replace_shared_titles(&mut site, spool)?;
         // Each language of a site may have its own name for it.
         let mut languages: HashMap<String, Vec<&mut Page>> = HashMap::default();
-        site.into_iter().for_each(|page| languages.entry(primary_subtag(&page.lang).into()).or_default().push(page));
+        site.into_iter()
+            .for_each(|page| languages.entry(primary_subtag(page.declared_lang()).into()).or_default().push(page));
         for pages in languages.into_values() {
             let own = own_parts(&pages);
             pages.into_iter().zip(own).for_each(|(page, own)| page.without_site_name = own);

@@ -51,11 +51,6 @@ pub fn readings(c: char) -> Vec<String> {
     all.filter(|reading| reading.is_ascii()).unique().take(3).collect()
 }
 
-/// Whether it is among the 6,763 characters of GB 2312, whose two bytes are both above 0xA0.
-pub fn is_in_common_use(c: char) -> bool {
-    matches!(*encoding_rs::GBK.encode(c.encode_utf8(&mut [0; 4])).0, [0xB0..=0xF7, 0xA1..=0xFE])
-}
-
 /// Traditional characters in order, each with its Simplified one.
 pub fn simplified_pairs() -> Vec<(char, char)> {
     let first = |text: &str| text.chars().next();

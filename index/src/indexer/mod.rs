@@ -33,7 +33,7 @@ use findling_core::bundle::{Block, PerSection, Section, groups};
 use findling_core::text::variants::REVERSED_MARK;
 use findling_core::text::{Analyzer, Language, is_han};
 use pages::{Analysed, analyse_all};
-use rows::{appendix, categories, filters, glossary, languages, pinyin, sorting, vocabulary};
+use rows::{appendix, categories, filters, glossary, languages, pins, pinyin, sorting, vocabulary};
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::mem::take;
@@ -106,6 +106,7 @@ pub fn build(
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
     let filters::FilterRows { facets: mut special, uncounted } = filters::rows(corpus);
+    let languages = languages::of(corpus);
     let mut site = Site {
         pages: corpus.pages.len().try_into()?,
         base_url: corpus.base_url.clone(),
@@ -116,15 +117,16 @@ pub fn build(
         has_versions: corpus.has_versions,
         copies: corpus.copies.try_into()?,
         has_glossary: !options.glossary.is_empty(),
+        has_pins: !corpus.pins.is_empty(),
         has_cyrillic: false,
         has_chinese: false,
         has_compounds: false,
         stemmers: analyzer.languages.clone(),
-        languages: names(corpus.pages.iter().filter_map(appendix::language_of)),
+        languages: languages.names,
     };
-    let main_language = languages::main_language(corpus);
     special.extend(glossary::rows(&options.glossary, &analyzer));
     special.extend((!corpus.groups.is_empty()).then(|| groups::write(&corpus.groups)));
+    special.extend(pins::rows(&corpus.pins, &analyzer, warnings));
     drop((held, sizes));
 
     let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
@@ -144,7 +146,7 @@ pub fn build(
             word_lists::real_word_rows(site.has_cyrillic),
         ];
         let mut rows: Vec<_> =
-            page_rows.into_iter().chain([sorts.rows, uncounted]).chain(word_rows).flatten().collect();
+            page_rows.into_iter().chain([sorts.rows, uncounted, languages.rows]).chain(word_rows).flatten().collect();
         rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
         tables::seal(&rows, spool)
     };
@@ -165,7 +167,7 @@ pub fn build(
     })?;
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
-    Ok(EncodedIndex { site, sort_names: sorts.names, main_language, simplified, blocks })
+    Ok(EncodedIndex { site, sort_names: sorts.names, main_language: languages.main, simplified, blocks })
 }
 
 fn late_modules(spool: &Spool) -> Result<Blocks> {
@@ -175,9 +177,4 @@ fn late_modules(spool: &Spool) -> Result<Blocks> {
 
 fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     items.collect::<BTreeSet<_>>().into_iter().collect()
-}
-
-/// Names for the head, which must stay small whatever the pages say.
-fn names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    distinct(names).into_iter().take(100).map(String::from).collect()
 }

@@ -3,7 +3,7 @@
 use super::IndexOptions;
 use super::invert::{FieldSizes, PerField, RawPosting, Run, TextField, damped};
 use super::merge::{self, MergedPosting};
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Page};
 use crate::storage::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::ranking::{Ranking, power};
@@ -55,8 +55,9 @@ impl Weigher {
     ) -> Result<Self> {
         let (ranking, weights, count) = (options.ranking, &options.weights, sizes.len() as u32);
         let field_weights = [1.0, weights.emphasis, weights.heading, weights.title, weights.anchor_text];
+        let boost = |page: &Page| page.boost().unwrap_or(1.0);
         let priors = corpus.pageranks.iter().zip(&corpus.pages).map(|(&pagerank, page)| {
-            weights.prior(pagerank as f32, count) * if page.is_superseded { SUPERSEDED } else { 1.0 }
+            weights.prior(pagerank as f32, count) * boost(page) * if page.is_superseded { SUPERSEDED } else { 1.0 }
         });
         // Pivoted normalisation: dividing by the whole norm would favour short pages too much.
         let pivoted = |size: fn(&FieldSizes) -> PerField<f32>, slopes: PerField<f32>, field_weights: PerField<f32>| {
@@ -79,7 +80,8 @@ impl Weigher {
                 (pivoted(|sizes| sizes.lengths, [BM25_B; 5], scaled).0, 1.0)
             }
             Ranking::Classic => {
-                (tf_idf_norms(runs, count, spool)?.into_iter().map(|norm| ([1.0 / norm; 5], 1.0)).collect(), 1.0)
+                let factors = tf_idf_norms(runs, count, spool)?.into_iter().map(|norm| [1.0 / norm; 5]);
+                (factors.zip(corpus.pages.iter().map(boost)).collect(), 1.0)
             }
         };
         Ok(Self { ranking, pages, scale })

@@ -130,9 +130,9 @@ impl OutputFolder {
             self.write(name, entry::marked(name, text).as_bytes())?;
         }
         let page = findling_dist::SEARCH_PAGE.replacen("lang=\"en\"", &format!("lang=\"{language}\""), 1);
-        self.write(self.page_name, page.as_bytes())?;
         self.write(SCRIPT_NAME, script.as_bytes())?;
         self.added.clear();
+        self.write(self.page_name, page.as_bytes())?;
         self.remove_old_files().with_context(|| format!("cannot clear the old bundle from {}", self.path.display()))?;
         (report.bytes, report.files) = (self.bytes, self.written.len() + super::ENTRY_FILES);
         report.new_bytes = self.new_bytes;

@@ -4,7 +4,9 @@ import { type Child, h, safeUrl } from "./dom.js";
 import type { Translate } from "./labels.js";
 import { locale } from "./language.js";
 
-export const DEFAULT_FIELDS = ["image", "date", "author", "price"];
+/** Like `image`, but not one that was only taken from the content. That may be large, and costly on a slow link. */
+const DECLARED_IMAGE = "declared image";
+export const DEFAULT_FIELDS = [DECLARED_IMAGE, "date", "author", "price"];
 
 /** A field's value. A name such as `constructor` must not find what every object has. */
 export function fieldOf({ meta = {} }: Hit, name: string): string {
@@ -62,8 +64,9 @@ export function imageUrl(hit: Hit, name: string): string | undefined {
   return (isOwn || `www.${image.host}` === page.host) && isSafe ? image.href : undefined;
 }
 
-export function showThumbnail(hit: Hit): Child {
-  const src = imageUrl(hit, "image");
+export function showThumbnail(hit: Hit, names: string[]): Child {
+  const isWanted = names.includes("image") || (names.includes(DECLARED_IMAGE) && !fieldOf(hit, "image_from"));
+  const src = isWanted && imageUrl(hit, "image");
   const error = ({ target }: Event) => (target as Element).remove();
   return src && h("img", { class: "thumbnail", loading: "lazy", alt: "", src, error });
 }

@@ -113,7 +113,7 @@ export function showHit(
 
   const pageRow = row(
     hrefOf(hit),
-    (looks.fields.includes("image") && showThumbnail(hit)) || icon("page"),
+    showThumbnail(hit, looks.fields) || icon("page"),
     h("span", { class: "top" }, line("title", ...title()), " ", line("path", pathOf(hit.url))),
     optionalLine("section", sectionOf(hit)),
     optionalLine("excerpt", excerpt()),

@@ -9,10 +9,13 @@ export function locale(lang: string): Intl.Locale {
   }
 }
 
-/** The lookup of RFC 4647, as the engine does it: the longest of `languages` that `tag` starts with. */
+/** The lookup of RFC 4647, as the engine does it: the longest of `languages` that `tag` starts with. Chinese goes by its script. */
 export function lookUp(tag: string, languages: string[]): string | undefined {
   const wanted = `${tag.toLowerCase().replaceAll("_", "-")}-`;
-  return languages.findLast((language) => wanted.startsWith(`${language}-`));
+  const script = (tag: string) => /^zh[-_]./i.test(tag) && locale(tag).maximize().script;
+  return languages.findLast(
+    (known) => wanted.startsWith(`${known}-`) || (script(known) && script(known) === script(tag)),
+  );
 }
 
 const SAMPLE_LENGTH = 2000;

@@ -5,6 +5,8 @@ import type { Marked, Span } from "./excerpt.js";
 
 /** A longer value is prose, such as a description, and makes a good excerpt. */
 const MAX_VALUE_LENGTH = 60;
+/** A page has these by itself, and their text is its own. */
+const AUTOMATIC_FIELDS = ["title", "image_alt", "image_from"];
 /** The engine puts " · " between two blocks, unless the first ends a sentence. */
 const BLOCK_START = "(?<=^|[.!?。！？·] )";
 const BLOCK_END = "(?: · |(?<=[.!?。！？]) |$)";
@@ -13,6 +15,7 @@ const BLOCK_END = "(?: · |(?<=[.!?。！？]) |$)";
 export function withoutValues(excerpt: Marked, { meta = {} }: Hit): { rest: Marked; matched: string[] } {
   const names = new Map<string, string>();
   for (const [name, list] of Object.entries(meta)) {
+    if (AUTOMATIC_FIELDS.includes(name)) continue;
     // A list is joined by commas, and so may be the parts of a sentence.
     const items = /[.!?。]$/.test(list) ? [] : list.split(", ");
     for (const value of [list, ...items]) if (value && value.length <= MAX_VALUE_LENGTH) names.set(value, name);

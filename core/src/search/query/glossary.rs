@@ -3,15 +3,10 @@
 use super::lookup::Lookup;
 use super::phrase::Phrase;
 use super::plan::Clause;
+use super::stem_keys::{self, is_glossary_unit};
 use super::syntax::{Item, Query};
 use crate::bundle::head::Head;
 use crate::bundle::{BlockCache, keys};
-use crate::text::Kind;
-
-/// The tokens by whose stems a glossary term is filed.
-pub fn is_glossary_unit(kind: Kind) -> bool {
-    matches!(kind, Kind::Word | Kind::Identifier | Kind::Char)
-}
 
 /// A clause for each run of the query's words that is a term of the glossary.
 pub(super) fn clauses(head: &Head, cache: &mut BlockCache, clauses: &[Clause]) -> Vec<Clause> {
@@ -38,20 +33,11 @@ pub(super) fn equivalents_of(head: &Head, cache: &mut BlockCache, query: &Query,
 
 /// The terms that `units` start with, each as the count of its units and its equivalents.
 fn terms_at_start(head: &Head, cache: &mut BlockCache, units: &[&Lookup]) -> Vec<(usize, Vec<Phrase>)> {
-    let mut found: Vec<(usize, Vec<Phrase>)> = Vec::new();
-    for stem in units.iter().take(1).flat_map(|first| &first.stems) {
-        // A term's stems have spaces between them, and `!` sorts just after a space.
-        let key = keys::key(keys::GLOSSARY, stem.as_bytes());
-        for entry in head.lexicon().table().between(cache, &key, &[&key[..], b"!"].concat()) {
-            let stems: Vec<&[u8]> = entry.key()[1..].split(|&byte| byte == b' ').collect();
-            let is_term = stems.len() <= units.len()
-                && units.iter().zip(&stems).all(|(unit, stem)| unit.stems.iter().any(|own| own.as_bytes() == *stem));
-            if is_term && found.iter().all(|(length, _)| *length != stems.len()) {
-                let lines = entry.plain().split(|&byte| byte == b'\n').filter_map(|line| str::from_utf8(line).ok());
-                let phrases = lines.filter_map(|text| Phrase::look_up(head, cache, text, 0..text.len(), false, false));
-                found.push((stems.len(), phrases.collect()));
-            }
-        }
+    let mut found = Vec::new();
+    for (length, entry) in stem_keys::at_start(head, cache, keys::GLOSSARY, units) {
+        let lines = entry.plain().split(|&byte| byte == b'\n').filter_map(|line| str::from_utf8(line).ok());
+        let phrases = lines.filter_map(|text| Phrase::look_up(head, cache, text, 0..text.len(), false, false));
+        found.push((length, phrases.collect()));
     }
     found
 }

@@ -14,13 +14,14 @@ mod phrase;
 mod plan;
 mod repair;
 mod restrictions;
+mod stem_keys;
 mod syntax;
 
 pub(super) use decoder::Decoder;
-pub use glossary::is_glossary_unit;
 pub(super) use lookup::Lookup;
 pub(super) use matches::Matches;
 pub(super) use plan::{Clause, Plan};
 pub(super) use repair::{Repairs, repair};
 pub(super) use restrictions::{Restrictions, Verdict};
+pub use stem_keys::is_glossary_unit;
 pub(super) use syntax::Query;

@@ -11,6 +11,7 @@ use super::matches::Matches;
 use super::other_scripts;
 use super::phrase::Phrase;
 use super::restrictions::Restrictions;
+use super::stem_keys;
 use super::syntax::{Item, Query};
 use crate::bundle::BlockCache;
 use crate::bundle::head::Head;
@@ -32,6 +33,8 @@ pub struct Plan<'a> {
     pub head: &'a Head,
     pub clauses: Vec<Clause>,
     pub slots: usize,
+    /// The pages that the owner wants first for this query, in their order.
+    pub pinned: Vec<u32>,
     /// A result contains a phrase of each of these lists, and none of `excluded`.
     required: Vec<Vec<Phrase>>,
     excluded: Vec<Phrase>,
@@ -106,7 +109,14 @@ impl<'a> Plan<'a> {
     }
 
     fn look_up(head: &'a Head, cache: &mut BlockCache, query: &Query) -> Self {
-        let mut plan = Self { head, clauses: Vec::new(), slots: 0, required: Vec::new(), excluded: Vec::new() };
+        let mut plan = Self {
+            head,
+            clauses: Vec::new(),
+            slots: 0,
+            pinned: Vec::new(),
+            required: Vec::new(),
+            excluded: Vec::new(),
+        };
         let mut position = 0;
         for (at, group) in query.groups.iter().enumerate() {
             if group.len() > 1 || group[0].is_strict() {
@@ -119,6 +129,9 @@ impl<'a> Plan<'a> {
         }
         if head.site.has_glossary {
             Advanced::with(cache, |cache| plan.clauses.extend(glossary::clauses(head, cache, &plan.clauses)));
+        }
+        if head.site.has_pins {
+            Advanced::with(cache, |cache| plan.pinned = stem_keys::pinned_pages(head, cache, query));
         }
         plan.add_joined(query);
         plan.settle_stop_words();

@@ -18,7 +18,8 @@ pub struct Repairs {
 
 /// Replaces the plan if the query is corrected, and adds clauses to it for the words that can be parted.
 pub async fn repair<'a>(index: &'a Index, query: &Query, plan: &mut Plan<'a>) -> Result<Repairs, Error> {
-    if !has_suspect(query, plan) {
+    // A pinned query is spelled as the owner expects, whether or not a page has its words.
+    if !plan.pinned.is_empty() || !has_suspect(query, plan) {
         return Ok(Repairs::default());
     }
     let head = &index.head;

@@ -6,6 +6,7 @@
 
 mod facets;
 mod grouping;
+mod pins;
 mod preference;
 mod sorting;
 
@@ -57,7 +58,11 @@ impl<'a> Reranker<'a> {
         filters: Filters<'a>,
     ) -> Self {
         let prefer = request.prefer.as_ref().filter(|_| head.site.languages.len() > 1);
-        let is_advanced = filters.has_groups || request.sort.is_some() || prefer.is_some() || head.site.has_filters;
+        let is_advanced = filters.has_groups
+            || request.sort.is_some()
+            || prefer.is_some()
+            || head.site.has_filters
+            || head.site.has_pins;
         let advanced = is_advanced.then(|| Advanced::load(cache)).flatten();
         let groups = filters.has_groups.then(|| head.lexicon().table().get(cache, groups::KEY)).flatten();
         let groups =
@@ -89,8 +94,10 @@ impl<'a> Reranker<'a> {
         }
     }
 
-    pub fn rerank(&self, scorer: &Scorer, candidates: &Candidates) -> Ranked {
+    pub fn rerank(&self, scorer: &Scorer, candidates: &mut Candidates, pinned: &[u32]) -> Ranked {
         let (threshold, mut results) = self.results(scorer, &candidates.scored);
+        let take_pinned = |advanced: Advanced| advanced.run(|| self.take_pinned(pinned, &mut results, candidates));
+        let pinned = self.advanced.map(take_pinned).unwrap_or_default();
 
         // Results that were not looked for are taken to be like those that were.
         let found = results.len() + candidates.counted.len();
@@ -105,20 +112,25 @@ impl<'a> Reranker<'a> {
         if !self.has_words && !self.is_listing() {
             (results, total) = (Vec::new(), 0);
         }
-        let mut pages = self.first_pages(&results);
+        let mut pages = self.first_pages(pinned, &results);
         let pages = pages.split_off(self.request.offset.min(pages.len()));
         let is_estimate = candidates.estimated_more.is_some();
         Ranked { pages, total, facets: Map(facets.unwrap_or_default()), is_estimate, threshold }
     }
 
     /// The results in their final order, up to the last hit.
-    fn first_pages(&self, results: &[Rank]) -> Vec<u32> {
-        let reordered = || match &self.sort_order {
-            Some(order) => Some(order.first(results, self.depth())),
-            None => Some(preference::first(self.preferred.as_ref()?, results, self.depth())),
-        };
+    fn first_pages(&self, mut pinned: Vec<u32>, results: &[Rank]) -> Vec<u32> {
         let by_score = || smallest(results, self.depth()).iter().map(|rank| rank.page()).collect();
-        self.advanced.and_then(|advanced| advanced.run(reordered)).unwrap_or_else(by_score)
+        let Some(advanced) = self.advanced else { return by_score() };
+        advanced.run(move || {
+            pinned.append(&mut match (&self.sort_order, &self.preferred) {
+                (Some(order), _) => order.first(results, self.depth()),
+                (None, Some(preferred)) => preference::first(preferred, results, self.depth()),
+                (None, None) => by_score(),
+            });
+            pinned.truncate(self.depth());
+            pinned
+        })
     }
 
     /// Whether a search without words has something to list.

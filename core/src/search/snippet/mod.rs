@@ -2,6 +2,7 @@
 //! `excerpt.rs` cuts the text that is shown.
 
 mod excerpt;
+mod explain;
 mod highlight;
 mod passages;
 
@@ -13,12 +14,13 @@ use crate::bundle::BlockCache;
 use crate::bundle::head::Head;
 use crate::bundle::passages::{PageSection, SharedPassage, split_url};
 use excerpt::Excerpts;
+pub(super) use explain::Explainer;
 
 /// A further section is shown only if its excerpt has this much of the first one's value.
 const MIN_SHARE_OF_BEST: f32 = 0.6;
 
 pub(super) fn page_url(head: &Head, root_url: &str, stored: &str) -> String {
-    let is_absolute = stored.starts_with("http://") || stored.starts_with("https://");
+    let is_absolute = stored.starts_with("/") || stored.starts_with("http://") || stored.starts_with("https://");
     let root = if is_absolute { "" } else { head.site.base_url.as_deref().unwrap_or(root_url) };
     let (url, file_only) = split_url(stored);
     [root, url, if root.starts_with("file:") { file_only } else { "" }].concat()
@@ -67,7 +69,11 @@ impl PendingHit {
                 best_value.get_or_insert(excerpt.value);
                 let PageSection { heading, anchor, .. } = &excerpt.section;
                 sections.push(SectionHit {
-                    url: if anchor.is_empty() { url.clone() } else { [&url, "#", anchor].concat() },
+                    url: if anchor.is_empty() || url.as_bytes().contains(&b'#') {
+                        url.clone()
+                    } else {
+                        [&url, "#", anchor].concat()
+                    },
                     excerpt: excerpt.html,
                     section: Some(heading.clone()).filter(|heading| !heading.is_empty()),
                 });
@@ -82,18 +88,17 @@ impl PendingHit {
         if factors.pattern.title_coverage > 0.99 {
             (best.url, best.section) = (url, None);
         }
-        let explain = || {
-            Map(scorer.explain(factors, partial).iter().map(|&(name, value)| (name.into(), rounded(value))).collect())
-        };
+        let mut meta = first.meta.clone();
+        meta.push(("title".into(), first.title.clone()));
         Some(Hit {
             url: best.url,
             title: first.title.clone(),
             excerpt: best.excerpt,
             section: best.section,
             score: rounded(scorer.score_factors(self.page, factors).score * partial),
-            meta: Map(first.meta.clone()),
+            meta: Map(meta),
             more: (request.sections > 0).then_some(sections),
-            explain: request.explain.then(explain),
+            explain: None,
         })
     }
 }

@@ -31,6 +31,8 @@ pub struct Attributes<'a> {
     pub is_nofollow: bool,
     pub weight: Option<f32>,
     pub is_ignored: bool,
+    /// The list in `data-findling-index-attrs`.
+    pub indexed: &'a str,
     pub role: &'a str,
     /// `None` if only a class can tell.
     pub is_hidden: Option<bool>,
@@ -64,6 +66,7 @@ impl<'a> Attributes<'a> {
                 ref other if &**other == "popover" => is_closed = true,
                 ref other => match owner_attribute(other) {
                     Some("ignore") => found.is_ignored = true,
+                    Some("index-attrs") => found.indexed = value,
                     Some("weight") => {
                         found.weight = value.trim().parse().ok().filter(|weight| (0.0..=100.0).contains(weight))
                     }
@@ -206,6 +209,13 @@ pub fn image_text<'a>(element: &Element, attributes: &Attributes<'a>) -> Option<
         ["/", "~/", "\\\\", "file:"].iter().any(|start| alt.starts_with(start)) || alt.get(1..3) == Some(":\\");
     let is_pixel = matches!(attribute(element, "width"), Some("0" | "1"));
     (!is_file && !is_path && !is_pixel).then_some(alt)
+}
+
+/// The values of the attributes that the owner wants searched, but for an `alt` that is searched anyway.
+pub fn indexed_values<'a>(element: &'a Element, attributes: &Attributes<'a>) -> impl Iterator<Item = &'a str> {
+    let is_listed = |name: &str| has_token(attributes.indexed, name);
+    let is_taken = |name: &str| name == "alt" && image_text(element, attributes).is_some();
+    element.attrs().filter(move |(name, _)| is_listed(name) && !is_taken(name)).map(|(_, value)| value)
 }
 
 pub fn is_list(element: &Element) -> bool {

@@ -1,12 +1,14 @@
 //! The named values that owners attach to a page: `meta` to show, `filter` and `sort`.
 
 use super::elements::{attribute, owner_attribute};
+use super::metadata::Metadata;
 use super::technical::{is_technical, suits_a_sort_menu};
 use super::visibility::Visibility;
-use super::{structured, text};
+use super::{picture, structured, text};
 use crate::page::{Field, Fields, Filter};
 use crate::rules::FieldRule;
 use crate::web::has_token;
+use crate::web::links::{self, FOLDER_ROOT};
 use scraper::ElementRef;
 use std::cell::LazyCell;
 
@@ -21,6 +23,8 @@ pub struct ExtractedFields {
     pub fields: Fields,
     /// A field of this name sets the page's title.
     pub title: Option<String>,
+    /// See [`ExtractedPage::link`](crate::ExtractedPage::link).
+    pub link: Option<String>,
     pub warning: Option<&'static str>,
 }
 
@@ -33,15 +37,10 @@ fn select(visibility: &Visibility, rule: &FieldRule) -> Option<Field> {
             .find_map(|name| attribute(element.value(), name))
             .map_or_else(|| visibility.text(element), String::from),
     };
-    Some(Field {
+    let selected = rule.selector.iter().flat_map(|selector| selector.select(visibility.html));
+    rule.has_source().then(|| Field {
         name: rule.name.clone(),
-        values: rule
-            .selector
-            .as_ref()?
-            .select(visibility.html)
-            .filter(|&element| !is_hidden(element))
-            .map(value)
-            .collect(),
+        values: selected.filter(|&element| !is_hidden(element)).map(value).chain(rule.values.clone()).collect(),
         filter: if rule.is_filter == Some(true) { Filter::Facet } else { Filter::No },
         is_sort: rule.is_sort == Some(true),
         is_number: false,
@@ -57,7 +56,7 @@ fn declared(visibility: &Visibility, rules: &[FieldRule], is_set: impl Fn(&str) 
     let as_ruled = |field: Field| match rule_for(&field.name, rules) {
         _ if is_set(&field.name) || (field.name == "currency" && is_set("price")) => None,
         None => Some(field),
-        Some(rule) => (rule.is_published && rule.selector.is_none()).then(|| Field {
+        Some(rule) => (rule.is_published && !rule.has_source()).then(|| Field {
             filter: if rule.is_filter == Some(true) { Filter::Facet } else { Filter::No },
             is_sort: rule.is_sort.unwrap_or(field.is_sort),
             ..field
@@ -73,12 +72,14 @@ pub fn read(visibility: &Visibility, rules: &[FieldRule], given: &[Field]) -> Ex
     let elements = metadata.field_elements.iter().filter_map(|&id| ElementRef::wrap(html.tree.get(id)?));
     let mut captured = elements.filter(|&element| !is_hidden(element)).flat_map(|element| {
         let lists = element.value().attrs().filter_map(|(name, list)| Some((owner_attribute(name)?, list)));
-        let lists = lists.filter(|(kind, _)| matches!(*kind, "meta" | "filter" | "sort"));
+        let lists = lists.filter(|(kind, _)| matches!(*kind, "meta" | "default-meta" | "filter" | "sort"));
         lists.flat_map(move |(kind, list)| captures(element, visibility, list).map(move |pair| (kind, pair)))
     });
+    let mut defaults = Vec::new();
     for (kind, (name, value)) in captured.by_ref().take(MAX_VALUES) {
         let values = match kind {
             "meta" => &mut meta,
+            "default-meta" => &mut defaults,
             "filter" => &mut fields.facets,
             _ => &mut fields.sorts,
         };
@@ -86,6 +87,18 @@ pub fn read(visibility: &Visibility, rules: &[FieldRule], given: &[Field]) -> Ex
     }
     if captured.next().is_some() {
         warning = Some("it has more fields than the limit of 10,000, and the rest do not count");
+    }
+    // As in Pagefind, the last attribute for a name counts. From here on it is the first value that does.
+    [&mut meta, &mut defaults, &mut fields.sorts].into_iter().for_each(|values| values.reverse());
+    let mut link = None;
+    if let Some((_, href)) = meta.iter_mut().chain(&mut defaults).find(|(name, _)| name == "url") {
+        link = link_to(metadata, href);
+        match &link {
+            // Without any password that it had.
+            Some(link) if link.contains("://") => href.clone_from(link),
+            Some(_) => {}
+            None => warning = Some("its field url is no web address, so its hit leads to the page itself"),
+        }
     }
     // A hit shows what it was sorted by.
     let is_shown = |name: &str| name != "title" && rule_for(name, rules).is_none_or(|rule| rule.is_published);
@@ -114,7 +127,11 @@ pub fn read(visibility: &Visibility, rules: &[FieldRule], given: &[Field]) -> Ex
         filters.extend(values.into_iter().map(|value| (name.clone(), value)));
     }
     meta.extend(shown_sorts);
-    // The first value of a name stands.
+    if rule_for("image", rules).is_none_or(|rule| rule.is_published) && !meta.iter().any(|(name, _)| name == "image") {
+        meta.extend(picture::fields(visibility));
+    }
+    let has_title = !metadata.title.is_empty() || !metadata.top_headings.is_empty();
+    meta.extend(defaults.into_iter().filter(|(name, _)| name != "title" || !has_title));
     meta.sort_by(|a, b| a.0.cmp(&b.0));
     meta.dedup_by(|a, b| a.0 == b.0);
     let title = meta.iter().position(|(name, _)| name == "title").map(|at| meta.remove(at).1);
@@ -126,7 +143,14 @@ pub fn read(visibility: &Visibility, rules: &[FieldRule], given: &[Field]) -> Ex
     if bytes > MAX_META_BYTES {
         warning = Some("its meta fields are larger than the limit of 50 kB, and the rest are not shown");
     }
-    ExtractedFields { meta, fields, title, warning }
+    ExtractedFields { meta, fields, title, link, warning }
+}
+
+fn link_to(metadata: &Metadata, href: &str) -> Option<String> {
+    let mut url = links::resolve(&metadata.base, href)?;
+    url.set_fragment(href.split_once('#').map(|(_, fragment)| fragment));
+    let in_folder = url.as_str().strip_prefix(FOLDER_ROOT).map(|path| path.trim_start_matches('/'));
+    Some(in_folder.map_or(url.to_string(), |path| [if href.starts_with('/') { "/" } else { "" }, path].concat()))
 }
 
 /// Writes a JSON number so that sorting reads it alike in every language: on a German page `1.234` is over a thousand,

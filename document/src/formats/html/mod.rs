@@ -7,6 +7,8 @@ mod conventions;
 mod css;
 mod elements;
 mod fields;
+mod generator_marks;
+mod hreflang;
 mod layout;
 mod limits;
 mod metadata;
@@ -15,6 +17,7 @@ mod openers;
 mod outline;
 mod outlinks;
 mod parse;
+mod picture;
 mod redirect;
 mod seams;
 mod structured;
@@ -27,6 +30,7 @@ mod walk;
 pub use conventions::has_word;
 pub use metadata::GENERATOR;
 pub use parse::parse;
+pub use picture::GUESS_MARK;
 pub use structured::DECLARED_FIELDS;
 
 use super::RawPage;
@@ -45,7 +49,9 @@ pub fn extract(raw: &RawPage, rules: &Rules) -> Result<ExtractedPage, Skipped> {
         return Err(skipped);
     }
     let mut walked = walk::walk(&html, &metadata);
-    if let Some(skipped) = redirect::by_script(&html, &metadata, &walked.content, &walked.links) {
+    if let Some(skipped) = redirect::by_script(&html, &metadata, &walked.content, &walked.links)
+        && !rules.is_let_in
+    {
         return Err(skipped);
     }
     let visibility = Visibility { html: &html, metadata: &metadata, placements: walked.placements };
@@ -53,13 +59,17 @@ pub fn extract(raw: &RawPage, rules: &Rules) -> Result<ExtractedPage, Skipped> {
     walked.content.meta = found.meta;
     let warnings: Vec<&str> = [warning.as_deref(), walked.warning, found.warning].into_iter().flatten().collect();
     let title = found.title.unwrap_or(metadata.title);
+    let used = rules.selectors().map(|(_, selector)| selector).filter(|it| it.select(&html).next().is_some());
     if title.is_empty() && walked.content.text.is_empty() {
         return Err(Skip::Empty.into());
     }
     Ok(ExtractedPage {
         title,
         first_heading: walked.first_heading,
-        lang: metadata.lang,
+        lang: rules.language.clone().unwrap_or(metadata.lang),
+        hreflang: metadata.hreflang.filter(|_| rules.language.is_none()),
+        link: found.link,
+        used_selectors: used.map(|selector| selector.text.clone()).collect(),
         canonical: metadata.canonical,
         has_marked_body: metadata.has_marked_body,
         content: walked.content,

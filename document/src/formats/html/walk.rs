@@ -160,7 +160,7 @@ impl<'a> Walker<'a> {
     /// Returns whether the node is an element whose children are to be walked.
     fn enter(&mut self, node: NodeRef<'a, Node>) -> bool {
         match node.value() {
-            Node::Text(text) => self.add_text(text),
+            Node::Text(text) if !self.metadata.excluded.contains(&node.id()) => self.add_text(text),
             // The content of a template that is a shadow root.
             Node::Fragment => return true,
             _ => {}
@@ -310,6 +310,9 @@ impl<'a> Walker<'a> {
             Some(alt) if inner.appearance == Appearance::Formula => self.annotations.push_words(tex::words(alt, false)),
             Some(alt) => self.annotations.push_words([alt]),
             None => {}
+        }
+        if inner.placement.region(inner.role).is_some() && !attributes.indexed.is_empty() {
+            self.annotations.push_words(elements::indexed_values(element, &attributes));
         }
         // The cell beside a gutter holds code, and is not the label of its row.
         self.starts_row &= !(inner.appearance == Appearance::NoText && ends_paragraph);

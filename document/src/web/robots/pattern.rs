@@ -3,6 +3,7 @@
 use crate::web::links::normalise_escapes;
 
 /// Matches from the start. `*` is any text, and a last `$` is the end.
+#[derive(Clone)]
 pub struct Pattern(String);
 
 impl Pattern {

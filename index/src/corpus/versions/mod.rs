@@ -3,7 +3,7 @@
 mod likeness;
 mod name;
 
-use super::Page;
+use super::{Page, PageRule};
 use crate::storage::spool::Spool;
 use anyhow::Result;
 use findling_document::web::links::{FOLDER_ROOT, decoded};
@@ -125,6 +125,15 @@ impl Versions {
         };
         self.manuals.iter().map(|urls| urls.iter().map(name).collect()).collect()
     }
+}
+
+/// The folders that rules give a version, the newest first, if there are several. Names that are no versions keep the
+/// order of their rules, after the others.
+pub fn of_rules(rules: &[PageRule]) -> Option<Vec<String>> {
+    let named = |rule: &PageRule| Some((name::parse(rule.version.as_ref()?), rule.patterns.first()?.text.clone()));
+    let mut folders: Vec<_> = rules.iter().filter_map(named).collect();
+    folders.sort_by_key(|(version, _)| (version.is_none(), version.clone()));
+    (folders.len() > 1).then(|| folders.into_iter().map(|(_, folder)| folder).collect())
 }
 
 /// By the URL of their parent, the folders whose names may be versions.

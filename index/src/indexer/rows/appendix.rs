@@ -1,10 +1,9 @@
-//! The rows of the appendix that follow from the pages alone: what `site:` can name, the languages, and PageRank.
+//! The rows of the appendix that follow from the pages alone: what `site:` can name, PageRank and boosts.
 
 use crate::corpus::{Corpus, Page};
 use findling_core::bundle::table::Row;
 use findling_core::bundle::{keys, postings};
 use findling_core::search::site_name;
-use findling_core::text::primary_subtag;
 use findling_document::web::links::decoded;
 use std::collections::BTreeMap;
 
@@ -31,23 +30,11 @@ impl PageSets {
 pub fn rows(corpus: &Corpus, base_url: Option<&str>) -> Vec<Row> {
     let pageranks = keys::write_column(corpus.pageranks.iter().map(|&pagerank| (pagerank as f32).to_bits()));
     let mut rows = sites(corpus, base_url);
-    rows.extend(languages(corpus));
+    let boosts = (0..).zip(&corpus.pages).filter_map(|(number, page)| Some((number, page.boost()?.to_bits())));
+    let bits = keys::write_sparse_column(&Vec::from_iter(boosts), corpus.pages.len());
+    rows.extend((!bits.is_empty()).then(|| Row { key: vec![keys::BOOST], bits, ..Row::default() }));
     rows.push(Row { key: vec![keys::PAGERANK], bits: pageranks, ..Row::default() });
     rows
-}
-
-/// The language that a page names, without its region, if it is a language's code at all.
-pub fn language_of(page: &Page) -> Option<&str> {
-    Some(primary_subtag(&page.lang))
-        .filter(|code| matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase()))
-}
-
-fn languages(corpus: &Corpus) -> Vec<Row> {
-    let mut sets = PageSets::default();
-    for (number, page) in corpus.pages.iter().enumerate() {
-        language_of(page).into_iter().for_each(|code| sets.add(keys::key(keys::LANGUAGE, code.as_bytes()), "", number));
-    }
-    sets.rows()
 }
 
 /// What `site:` can name: each folder of a page's URL, its host, and the domains above that host.

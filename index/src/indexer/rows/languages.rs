@@ -1,31 +1,45 @@
-//! The language that most of a site is in, for the labels of its search page.
+//! The languages that a search can keep to.
 
-use super::appendix::language_of;
+use super::appendix::PageSets;
 use crate::corpus::{Corpus, Page};
-use findling_core::text::is_han;
+use findling_core::bundle::keys;
+use findling_core::bundle::table::Row;
+use findling_core::text::{SIMPLIFIED_CHINESE, chinese_variant, primary_subtag};
 use std::collections::BTreeMap;
 
-/// A page that names no language counts by its title's script.
-pub fn main_language(corpus: &Corpus) -> String {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for page in &corpus.pages {
-        *counts.entry(language_of(page).unwrap_or_else(|| by_script(page))).or_default() += 1;
-    }
-    counts.into_iter().max_by_key(|&(_, count)| count).map_or("en", |(language, _)| language).into()
+/// The head must stay small whatever the pages say.
+const MAX_NAMED: usize = 100;
+
+pub struct Languages {
+    /// The pages of each.
+    pub rows: Vec<Row>,
+    /// Those that are offered to readers, in order.
+    pub names: Vec<String>,
+    /// The one that most of the site is in, for the labels of its search page.
+    pub main: String,
 }
 
-/// It tells apart only the languages that there are labels in.
-fn by_script(page: &Page) -> &'static str {
-    let has = |is_wanted: fn(char) -> bool| page.title.chars().any(is_wanted);
-    let is_russian = |c: char| matches!(c, 'А'..='я' | 'ё' | 'Ё');
-    // Cyrillic letters that Russian lacks, and Japanese kana.
-    if has(|c| matches!(c, '\u{402}'..='\u{40F}' | '\u{452}'..='\u{4FF}' | '\u{3040}'..='\u{30FF}')) {
-        "en"
-    } else if has(is_russian) {
-        "ru"
-    } else if has(is_han) {
-        "zh"
-    } else {
-        "en"
+/// A page's language without its region, if it is a language's code at all.
+fn language_of(page: &Page) -> Option<&str> {
+    Some(primary_subtag(&page.lang))
+        .filter(|code| matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase()))
+}
+
+/// Regions do not count, except that a site with both Simplified and Traditional Chinese offers each. `zh` then finds both.
+pub fn of(corpus: &Corpus) -> Languages {
+    let variant = |page: &Page| chinese_variant(&page.lang).unwrap_or(SIMPLIFIED_CHINESE);
+    let mut variants = corpus.pages.iter().filter(|page| language_of(page) == Some("zh")).map(variant);
+    let has_both = variants.next().is_some_and(|first| variants.any(|other| other != first));
+    let (mut sets, mut counts) = (PageSets::default(), BTreeMap::<&str, usize>::new());
+    for (number, page) in corpus.pages.iter().enumerate() {
+        let Some(code) = language_of(page) else { continue };
+        let name = if has_both && code == "zh" { variant(page) } else { code };
+        [code, name].iter().for_each(|tag| sets.add(keys::key(keys::LANGUAGE, tag.as_bytes()), "", number));
+        *counts.entry(name).or_default() += 1;
+    }
+    Languages {
+        rows: sets.rows(),
+        names: counts.keys().take(MAX_NAMED).map(|&name| name.into()).collect(),
+        main: counts.into_iter().max_by_key(|&(_, count)| count).map_or("en", |(name, _)| name).into(),
     }
 }

@@ -6,6 +6,8 @@ mod collation;
 pub mod filters;
 pub mod glossary;
 pub mod languages;
+pub mod pins;
 pub mod pinyin;
 pub mod sorting;
+mod stem_keys;
 pub mod vocabulary;

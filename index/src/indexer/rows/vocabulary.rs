@@ -51,7 +51,7 @@ pub fn homophones(terms: &[Term], segmenter: &chinese::Words) -> Vec<Row> {
         return Vec::new();
     }
     let mut homophones: BTreeMap<&str, Vec<char>> = BTreeMap::new();
-    HAN.filter(|&c| chinese::is_in_common_use(c))
+    HAN.filter(|&c| findling_common::is_common_hanzi(c))
         .for_each(|c| chinese::syllable(c).into_iter().for_each(|sound| homophones.entry(sound).or_default().push(c)));
     let syllables: HashMap<char, (u32, &[char])> = (1..)
         .zip(homophones.values())

@@ -78,7 +78,7 @@ pub fn read(visibility: &Visibility) -> Vec<Field> {
 }
 
 /// An image's address as a hit gives it: whole, or relative to the hit's own.
-fn thumbnail(href: &str, metadata: &Metadata, own_address: Option<&Url>) -> Option<String> {
+pub fn thumbnail(href: &str, metadata: &Metadata, own_address: Option<&Url>) -> Option<String> {
     let url = links::resolve(&metadata.base, href)?;
     // Themes fall back on the site's logo, which tells nothing about a page.
     if has_word(url.path_segments()?.next_back()?, &["avatar", "default", "favicon", "icon", "logo"]) {

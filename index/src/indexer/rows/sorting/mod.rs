@@ -107,7 +107,7 @@ pub fn sort(corpus: &Corpus, notation: Notation) -> Result<Sorts> {
 /// Each value's rank from 1, or 0 for one that comes last in either direction.
 fn rank(values: &[Value], notation: Notation, warnings: &mut Vec<Warning>) -> Result<(Vec<u32>, Option<Quantities>)> {
     let plain: Vec<String> = values.iter().map(|value| plain(value.text)).collect();
-    let in_language = || plain.iter().zip(values).map(|(text, value)| (text.as_str(), &*value.page.lang));
+    let in_language = || plain.iter().zip(values).map(|(text, value)| (text.as_str(), value.page.declared_lang()));
     let dates: Vec<_> = in_language().map(|(text, lang)| dates::read(text, lang)).collect();
     let numbers: Vec<_> = plain.iter().map(|text| numbers::read(text)).collect();
 
@@ -126,8 +126,9 @@ fn rank(values: &[Value], notation: Notation, warnings: &mut Vec<Warning>) -> Re
         (times(values, &Vec::from_iter(dates), notation.date_order, warnings)?, Kind::Date)
     } else {
         let shown = notation.decimal_mark.or_else(|| numbers::shown_mark(numbers.iter().flatten()));
-        let size =
-            |(number, value): (&Option<numbers::Number>, &Value)| Some(number.as_ref()?.size(shown, &value.page.lang));
+        let size = |(number, value): (&Option<numbers::Number>, &Value)| {
+            Some(number.as_ref()?.size(shown, value.page.declared_lang()))
+        };
         (numbers.iter().zip(values).map(size).collect(), Kind::Number)
     };
     let mut others = values.iter().zip(&keys).filter(|(_, key)| key.is_none());
@@ -172,7 +173,7 @@ fn times(
     }
     let advice = "set date_order = \"day-first\" or \"month-first\" in findling.toml";
     let mut open = read().filter(|(_, date)| date.is_ambiguous()).map(|(value, _)| value);
-    if let Some(value) = open.clone().find(|value| DateOrder::of_language(&value.page.lang).is_none()) {
+    if let Some(value) = open.clone().find(|value| DateOrder::of_language(value.page.declared_lang()).is_none()) {
         let warning = value.warning(&format!("which may have the day or the month first: {advice}"));
         // `10-11-12` may as well be an article's number, which nobody sorts by.
         ensure!(
@@ -184,10 +185,10 @@ fn times(
         warnings.push(warning);
     }
     // Many British sites say no more than `en`.
-    let guessed = open.find(|value| &*value.page.lang == "en");
+    let guessed = open.find(|value| value.page.declared_lang() == "en");
     warnings.extend(guessed.map(|value| value.warning(&format!("which is read with the month first: {advice}"))));
     let time = |(value, date): (&Value, &Option<dates::Date>)| {
-        date.map(|date| date.time(DateOrder::of_language(&value.page.lang).unwrap_or(DateOrder::DayFirst)))
+        date.map(|date| date.time(DateOrder::of_language(value.page.declared_lang()).unwrap_or(DateOrder::DayFirst)))
     };
     Ok(values.iter().zip(dates).map(time).collect())
 }
