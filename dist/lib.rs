@@ -20,6 +20,8 @@ pub const SCRIPTS: [(&str, &str); 7] = [
 pub const SEARCH_PAGE: &str = include_str!("runtime/index.html");
 /// The search page and the API as one classic script.
 pub const STANDALONE: &str = include_str!("runtime/standalone.js");
+/// The script of the owner's page, which only `serve --inspect` gives out.
+pub const INSPECTOR: &str = include_str!("runtime/inspector.js");
 
 /// The licences of what a bundle carries to readers, as `scripts/build-notices` wrote them.
 pub const RUNTIME_NOTICES: &str = include_str!("notices/runtime.txt");

@@ -48,7 +48,8 @@ const cssAsText = {
       return { contents: outputFiles[0].text, loader: "text" };
     }),
 };
-await build({ ...options, entryPoints: ["src/findling-ui.ts", "src/findling-page.ts"], plugins: [cssAsText] });
+const styled = ["src/findling-ui.ts", "src/findling-page.ts", "src/inspector.ts"];
+await build({ ...options, entryPoints: styled, plugins: [cssAsText] });
 // A module cannot be loaded from a file:// page. wasm-bindgen's glue names import.meta only for a default that is not used.
 const classic = { format: "iife", define: { "import.meta.url": "location.href" } };
 await build({ ...options, ...classic, entryPoints: ["src/standalone.ts"], plugins: [cssAsText] });

@@ -1,6 +1,8 @@
 //! What a build has to tell.
 
 use findling_document::Skip;
+use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +26,28 @@ pub struct Report {
     pub search_page: PathBuf,
 }
 
+impl Report {
+    /// The names of the skipped pages. Those that could not be read are one group, whatever the cause.
+    pub fn skipped_by_reason(&self, is_wanted: impl Fn(&Skip) -> bool) -> BTreeMap<String, Vec<&str>> {
+        let mut by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for (name, reason) in self.skipped.iter().filter(|(_, reason)| is_wanted(reason)) {
+            let reason =
+                if matches!(reason, Skip::Unreadable(_)) { "could not be read".into() } else { reason.to_string() };
+            by_reason.entry(reason).or_default().push(name);
+        }
+        by_reason
+    }
+
+    /// The pages that were merged, and those that lost text: what was done, why, and their names.
+    pub fn partly_left_out(&self) -> [(&'static str, &'static str, Vec<&str>); 2] {
+        [
+            ("Merged", "same text and fields as another page", &self.merged),
+            ("Left out text of", "hidden, and nothing on the page opens it", &self.hidden_texts),
+        ]
+        .map(|(verb, reason, pages)| (verb, reason, pages.iter().map(|(name, _)| name.as_str()).collect()))
+    }
+}
+
 /// Something that may surprise the owner.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Warning {
@@ -35,5 +59,11 @@ pub struct Warning {
 impl Warning {
     pub fn new(subject: impl Into<String>, message: impl Into<String>) -> Self {
         Self { subject: subject.into(), message: message.into() }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.subject, self.message)
     }
 }

@@ -10,6 +10,7 @@ use findling_crawl::PublishedPage;
 use findling_index::corpus::{Corpus, CorpusOptions};
 use findling_index::{BuildCache, IndexOptions, OutputFolder, Report, Warning, write_bundle};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub struct BuildOptions {
@@ -30,18 +31,38 @@ impl BuildOptions {
 
 /// Indexes `sources` and writes the bundle to the folder `out`.
 pub fn build(sources: &[Source], out: &Path, options: &BuildOptions) -> Result<Report> {
+    Ok(build_keeping(sources, out, options, false)?.0)
+}
+
+/// The same for a caller that has questions about the pages afterwards. It takes more memory.
+pub(crate) fn build_and_keep_corpus(
+    sources: &[Source],
+    out: &Path,
+    options: &BuildOptions,
+) -> Result<(Report, Corpus)> {
+    let (report, corpus) = build_keeping(sources, out, options, true)?;
+    Ok((report, corpus.and_then(Arc::into_inner).expect("only this function still holds the corpus")))
+}
+
+fn build_keeping(
+    sources: &[Source],
+    out: &Path,
+    options: &BuildOptions,
+    keeps_corpus: bool,
+) -> Result<(Report, Option<Arc<Corpus>>)> {
     let folder = OutputFolder::open(out)?;
     let cache = options.cache.as_deref().map(|cache| BuildCache::open(cache, out)).transpose()?.unwrap_or_default();
     let is_live = sources.iter().any(|source| matches!(source, Source::Sites { .. }));
     let published = if is_live { published_pages(out) } else { Vec::new() };
     let mut report = Report::default();
-    let corpus = read_corpus(sources, options, &published, &cache, &mut report)?;
+    let corpus = Arc::new(read_corpus(sources, options, &published, &cache, &mut report)?);
+    let kept = keeps_corpus.then(|| corpus.clone());
     write_bundle(corpus, folder, &options.index, &cache, options.progress(), &mut report)?;
     // The bundle is sound whatever has become of the cache.
     if let Some((folder, fault)) = options.cache.as_ref().zip(cache.commit().err()) {
         report.warnings.push(Warning::new(folder.display().to_string(), format!("{fault:#}")));
     }
-    Ok(report)
+    Ok((report, kept))
 }
 
 /// The pages of the bundle at `out`, against which a crawl checks whether a site has an outage. A bundle that cannot be

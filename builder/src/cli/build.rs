@@ -76,7 +76,9 @@ impl Arguments {
                 ..settings.index
             },
         };
-        let report = build_and_report(&sources, &out, &options)?;
+        let start = Instant::now();
+        let report = crate::build(&sources, &out, &options)?;
+        summary::tell(&report, start, !self.quiet)?;
         if let Some(file) = &self.standalone {
             let bytes = standalone::write(&out, &Bundle::open(&out)?.data_files()?, file, site_folder)?;
             if !self.quiet {
@@ -101,15 +103,4 @@ fn print_bundle_summary(report: &Report, out: &Path, snippet: &Snippet) -> io::R
     writeln!(stdout, "Wrote {size} in {files} files to {}{new}", out.display())?;
     writeln!(stdout, "Search page: {}", report.search_page.display())?;
     write!(stdout, "\n{snippet}")
-}
-
-/// Builds, and prints what was indexed and what was not. Faults are named even when all else is quiet.
-pub fn build_and_report(sources: &[Source], out: &Path, options: &BuildOptions) -> Result<Report> {
-    let start = Instant::now();
-    let report = crate::build(sources, out, options)?;
-    summary::warn(&report);
-    if options.show_progress {
-        summary::print(&report, start.elapsed())?;
-    }
-    Ok(report)
 }

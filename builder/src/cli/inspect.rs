@@ -2,7 +2,8 @@
 
 use super::printable;
 use crate::inspect::bundle::{self, Overview};
-use crate::inspect::explain::{Finding, Indexed, explain};
+use crate::inspect::explain::Inspection;
+use crate::inspect::parts::{MINOR_HEADING, Part, header, place};
 use crate::search::Bundle;
 use crate::source::Source;
 use anyhow::{Result, bail};
@@ -11,8 +12,6 @@ use indicatif::{DecimalBytes, HumanCount};
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
-
-const MINOR_HEADING: &str = "counts for less";
 
 /// Show what a bundle holds, or what a build makes of one page or file and why
 #[derive(clap::Args)]
@@ -53,53 +52,17 @@ impl Arguments {
         let (sources, choice) = self.source_options.parse(&sources)?;
         let mut options = self.settings.load(sources.iter().filter_map(Source::folder))?;
         options.corpus.choice = choice;
-        for (number, finding) in explain(&sources, &options, &page)?.iter().enumerate() {
-            let lines = match finding {
-                Finding::LeftOut(name, reason) => vec![format!("{name} is left out: {reason}")],
-                Finding::Merged(name, original) => vec![format!(
-                    "{name} is merged with {original}, which has the same text and fields. A search in its own category finds it"
-                )],
-                Finding::Indexed(page) => describe(page),
-            };
+        for (number, finding) in Inspection::read(sources, options)?.explain(&page)?.iter().enumerate() {
             write!(out, "{}", if number > 0 { "\n" } else { "" })?;
-            lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+            for Part { heading, lines } in finding.parts() {
+                if !heading.is_empty() {
+                    writeln!(out, "\n[{}]", printable(&heading))?;
+                }
+                lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+            }
         }
         Ok(())
     }
-}
-
-fn describe(page: &Indexed) -> Vec<String> {
-    let mut lines = header(&page.url, &page.title, &page.meta);
-    if let Some(newest) = &page.newest_version {
-        lines.push(format!("Note:  an older version. It is merged with {newest}, unless only it matches"));
-    } else if page.is_superseded {
-        lines.push("Note:  ranks lower, as it is from an older version or names another page as canonical".into());
-    }
-    let mut part = |heading: String, texts: Vec<&String>| {
-        if !texts.is_empty() {
-            lines.extend([String::new(), format!("[{heading}]")].into_iter().chain(texts.into_iter().cloned()));
-        }
-    };
-    for section in page.content.chunk_by(|a, b| a.0 == b.0) {
-        part(place(&section[0].0), section.iter().map(|(_, text)| text).collect());
-    }
-    part(MINOR_HEADING.into(), page.minor.iter().collect());
-    let frame: Vec<String> = page.frame.iter().map(|(text, owner)| format!("{text} → {owner}")).collect();
-    part("frames the site, and finds one page".into(), frame.iter().collect());
-    part("left out: hidden, and nothing on the page opens it".into(), page.hidden_text.iter().collect());
-    lines
-}
-
-fn header(url: &str, title: &str, meta: &[(String, String)]) -> Vec<String> {
-    let meta = meta.iter().map(|(name, value)| format!("Meta:  {name}: {value}"));
-    [format!("URL:   {}", if url.is_empty() { "/" } else { url }), format!("Title: {title}")]
-        .into_iter()
-        .chain(meta)
-        .collect()
-}
-
-fn place(anchor: &str) -> String {
-    if anchor.is_empty() { "top of the page".into() } else { format!("#{anchor}") }
 }
 
 fn print_overview(overview: &Overview, out: &mut impl Write) -> io::Result<()> {

@@ -57,6 +57,11 @@ struct SettingsArguments {
 }
 
 impl SettingsArguments {
+    /// Where the settings file is, or may come to be.
+    fn places<'a>(&self, site_folders: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
+        self.config.clone().map_or_else(|| settings::usual_places(site_folders).collect(), |file| vec![file])
+    }
+
     fn find<'a>(&self, site_folders: impl IntoIterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
         if self.config.is_some() { Ok(self.config.clone()) } else { settings::find(site_folders) }
     }

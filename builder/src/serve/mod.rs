@@ -1,9 +1,11 @@
 //! A local server for trying a search: the site, the bundle under `/findling/`, and `/api/search`.
 
+pub mod inspector;
+mod site;
 pub mod watch;
 
 use crate::search::Bundle;
-use crate::source::is_public;
+use crate::source::Source;
 use anyhow::{Context, Result, anyhow};
 use axum::body::HttpBody;
 use axum::extract::{Query, Request, State};
@@ -12,12 +14,12 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Json, Router};
-use percent_encoding::percent_decode_str;
+use inspector::SharedBuilds;
 use serde_json::json;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
-use tower_http::services::{ServeDir, ServeFile};
+use tower_http::services::ServeDir;
 
 /// Room for the longest query in any script, escaped. The HTTP library refuses far longer ones by itself.
 const MAX_URL_BYTES: usize = 32_000;
@@ -27,15 +29,23 @@ pub fn listen(port: u16) -> Result<TcpListener> {
         .with_context(|| format!("cannot listen on port {port} (choose another with --port)"))
 }
 
-/// Serves until the process is told to stop. `site` is the folder or the one file of the pages, if they have one,
-/// and `opened` is the bundle in the folder `bundle`.
-pub fn serve(listener: TcpListener, site: Option<&Path>, bundle: &Path, opened: Arc<Mutex<Bundle>>) -> Result<()> {
-    let site = site.map(Path::canonicalize).transpose()?;
+/// Serves until the process is told to stop. `opened` is the bundle in the folder `bundle`. With `builds`, there is an
+/// owner's page too.
+pub fn serve(
+    listener: TcpListener,
+    sources: &[Source],
+    bundle: &Path,
+    opened: Arc<Mutex<Bundle>>,
+    builds: Option<SharedBuilds>,
+) -> Result<()> {
+    let mount = |source: &Source| if let Source::Folder(folder) = source { site::Mount::of(folder) } else { None };
+    let mounts = sources.iter().filter_map(mount).collect::<Result<Vec<_>, _>>()?;
     let app = Router::new()
         .route("/api/search", get(search).with_state(opened))
         .route("/findling", get(async |uri: Uri| redirect("/findling/", &uri)))
         .nest_service("/findling/", ServeDir::new(bundle))
-        .fallback_service(get(site_file).with_state(site))
+        .merge(builds.map(inspector::routes).unwrap_or_default())
+        .fallback_service(get(site::file).with_state(mounts))
         .layer(middleware::from_fn(within_limits))
         .layer(middleware::from_fn(only_for_this_machine));
     listener.set_nonblocking(true)?;
@@ -94,30 +104,6 @@ fn failure(status: StatusCode, error: anyhow::Error) -> Response {
 fn redirect(path: &str, asked: &Uri) -> Response {
     let query = asked.query().map(|query| format!("?{query}")).unwrap_or_default();
     Redirect::temporary(&format!("{path}{query}")).into_response()
-}
-
-async fn site_file(State(site): State<Option<PathBuf>>, request: Request) -> Response {
-    let url_path = request.uri().path();
-    if let Some(root) = site {
-        let relative = percent_decode_str(url_path).decode_utf8_lossy();
-        let relative = relative.trim_start_matches('/');
-        // A source that is one file is served without the folder around it.
-        let is_only_file = root.is_file() && root.file_name().is_some_and(|name| name == relative);
-        let path = if is_only_file { root.clone() } else { root.join(relative) };
-        if !url_path.ends_with('/') && path.is_dir() && is_public(&root, &path) {
-            // With one slash in front, as two would name another host.
-            return redirect(&format!("/{}/", url_path.trim_start_matches(['/', '\\'])), request.uri());
-        }
-        let candidates = [path.join("index.html"), path.with_added_extension("html"), path];
-        if let Some(file) = candidates.iter().rev().find(|file| file.is_file() && is_public(&root, file)) {
-            return ServeFile::new(file).try_call(request).await.map_err(|_| StatusCode::NOT_FOUND).into_response();
-        }
-    }
-    if url_path == "/" {
-        redirect("/findling/", request.uri())
-    } else {
-        (StatusCode::NOT_FOUND, "Not found.\n").into_response()
-    }
 }
 
 /// Parameters that are no options are passed over.

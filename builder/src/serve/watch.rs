@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use notify::{EventKind, RecursiveMode, Watcher};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -9,9 +10,9 @@ use std::time::Duration;
 /// A site generator writes many files. It is taken to be done after this long without a change.
 const QUIET: Duration = Duration::from_millis(150);
 
-/// Calls `on_change` from another thread after each burst of changes under `paths`.
-pub fn watch(paths: &[&Path], mut on_change: impl FnMut() + Send + 'static) -> Result<()> {
-    let paths = paths.iter().map(|path| path.canonicalize()).collect::<Result<Vec<PathBuf>, _>>()?;
+/// Calls `on_change` from another thread after each burst of changes under `paths`. A file among them need not exist yet.
+pub fn watch(paths: &[PathBuf], mut on_change: impl FnMut() + Send + 'static) -> Result<()> {
+    let paths = paths.iter().map(|path| real_path(path)).collect::<io::Result<Vec<PathBuf>>>()?;
     let (sender, changes) = mpsc::channel();
     let watched = paths.clone();
     let report = move |event: notify::Result<notify::Event>| {
@@ -47,4 +48,9 @@ pub fn watch(paths: &[&Path], mut on_change: impl FnMut() + Send + 'static) -> R
         }
     });
     Ok(())
+}
+
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let in_real_folder = |_| Ok(path.with_file_name(".").canonicalize()?.join(path.file_name().unwrap_or_default()));
+    path.canonicalize().or_else(in_real_folder)
 }

@@ -43,10 +43,13 @@ const SETTINGS: &[&str] = &[
 /// new setting here too.
 const FIELD_NAMES_TOO: &[&str] = &["records", "keep", "versions", "date_order", "decimal_mark", "pages", "pins"];
 
+pub fn usual_places<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> impl Iterator<Item = PathBuf> {
+    [Path::new("")].into_iter().chain(site_folders).map(|folder| folder.join(FILE_NAME))
+}
+
 /// The settings file here or in a site's folder. Taking one of two that differ could publish what the other excludes.
 pub fn find<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> Result<Option<PathBuf>> {
-    let usual = [Path::new("")].into_iter().chain(site_folders).map(|folder| folder.join(FILE_NAME));
-    let mut found = usual.filter(|path| path.symlink_metadata().is_ok());
+    let mut found = usual_places(site_folders).filter(|path| path.symlink_metadata().is_ok());
     let Some(first) = found.next() else { return Ok(None) };
     if let Some(other) = found.find(|other| fs::read(other).ok() != fs::read(&first).ok()) {
         bail!("{} and {} differ: remove one, or choose with --config", first.display(), other.display());

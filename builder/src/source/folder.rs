@@ -94,6 +94,11 @@ impl Folder {
         self.url != FOLDER_ROOT
     }
 
+    /// Its URL from the site's root, unless it is on another host.
+    pub fn path_in_site(&self) -> Option<&str> {
+        self.url.strip_prefix(FOLDER_ROOT)
+    }
+
     pub fn url_of(&self, relative: &Path) -> String {
         self.url.clone() + &url_path(relative)
     }
@@ -117,7 +122,7 @@ impl Folder {
         let is_page = |path: &PathBuf| format(path).is_some_and(Format::is_page);
         let is_collection = files.iter().filter(|file| is_page(&file.path)).all(|file| self.is_own_output(&file.path));
         let base = Url::parse(FOLDER_ROOT)?.join(base_url.unwrap_or_default())?;
-        let prefix = self.url.strip_prefix(FOLDER_ROOT);
+        let prefix = self.path_in_site();
         let published = base.join(prefix.unwrap_or(&self.url))?;
         let mut rule_folders =
             vec![RuleFolder { path: &self.path, url_path: published.path(), subfolder: PathBuf::new() }];

@@ -31,10 +31,12 @@ fn the_overview_counts_what_the_bundle_holds() {
 #[test]
 fn a_page_is_shown_as_it_was_extracted() {
     let site = site();
-    for source in ["site", "site/findling"] {
+    for (source, language) in [("site", "Lang:  en\n"), ("site/findling", "")] {
         assert_eq!(
             site.succeed(&["inspect", source, "/a.html"]).stdout,
-            "URL:   a.html\nTitle: Kiln\n\n[top of the page]\nclay clay\n\n[#g]\nGlaze\nash→\n\n[counts for less]\nmenu\n"
+            format!(
+                "URL:   a.html\nTitle: Kiln\n{language}\n[top of the page]\nclay clay\n\n[#g]\nGlaze\nash→\n\n[counts for less]\nmenu\n"
+            )
         );
         site.run(&["inspect", source, "c.html"]).assert_fails(1, "no page \"c.html\"");
     }

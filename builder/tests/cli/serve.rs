@@ -56,6 +56,19 @@ impl Drop for Server {
 }
 
 #[test]
+fn it_serves_several_sources_each_at_its_path() {
+    let site = Site::unbuilt([("index", "home tea")]);
+    site.write("news/post.html", "news tea");
+    site.write("shop.jsonl", r#"{"url":"/cup","title":"tea"}"#);
+    site.write("findling.toml", "base_url = '/sub/'\n[[pages]]\nmatch = '/sub/cup'\nboost = 100");
+    let server = Server::start(&site, &["site", "news=/blog/", "shop.jsonl"]);
+    let answer = server.api("q=tea");
+    assert_eq!((&answer["total"], &answer["results"][0]["url"]), (&3.into(), &"/cup".into()));
+    assert_eq!([server.get("/blog/post.html"), server.get("/")], [(200, "news tea".into()), (200, "home tea".into())]);
+    assert_eq!([server.get("/post.html").0, server.get("/blog/../shop.jsonl").0], [404, 404]);
+}
+
+#[test]
 fn it_serves_the_site_the_bundle_and_the_api() {
     let site = Site::unbuilt([
         ("index", "home"),

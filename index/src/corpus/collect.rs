@@ -73,7 +73,7 @@ fn extract(raw: &RawPage, rules: &Rules) -> Result<Vec<u8>> {
         Ok(page) => page,
         Err(skipped) => return Ok(postcard::to_allocvec(&Err::<Extracted, _>(skipped))?),
     };
-    let (lang, lang_evidence) = language_detection::of_page(&page, raw.format);
+    let (lang, lang_evidence) = language_detection::of_page(&page, raw.format, rules.language.is_some());
     Ok(postcard::to_allocvec(&Ok::<_, Skipped>(Extracted {
         title: &page.title,
         text_hash: text_hash(&page),

@@ -31,15 +31,20 @@ pub enum Evidence {
     Script,
 }
 
-/// A page's language tag in small letters. It is empty if the page has no letters.
-pub fn of_page(page: &ExtractedPage, format: Format) -> (String, Evidence) {
-    let (lang, own_hreflang) = (page.lang.as_str(), page.hreflang.as_deref());
+/// A page's language tag in small letters. It is empty if the page has no letters. If `is_ruled`, the owner has set it.
+pub fn of_page(page: &ExtractedPage, format: Format, is_ruled: bool) -> (String, Evidence) {
+    let (lang, own_hreflang) = (page.lang.as_str(), page.hreflang.as_deref().filter(|_| !is_ruled));
     let text = || prose(&page.title, &page.content);
     let is_detected = |tag| detect(&text()).is_some_and(|detected| detected == primary_subtag(tag));
     let (tag, evidence) = match own_hreflang {
         // `zh-tw` says more than `zh`. And a theme may write one `lang` on all of a site's translations.
         Some(tag) if tag.starts_with(lang) => (tag, Evidence::Declared),
         Some(tag) if primary_subtag(tag) != primary_subtag(lang) && is_detected(tag) => (tag, Evidence::Declared),
+        // A word processor declares the language of its template, whatever is then typed. PDFs inherit that.
+        _ if !lang.is_empty() && format.is_binary() && !is_ruled => match detect(&text()) {
+            Some(detected) if detected != primary_subtag(lang) => (detected, Evidence::Detected),
+            _ => (lang, Evidence::Declared),
+        },
         _ if !lang.is_empty() => (lang, Evidence::Declared),
         _ => {
             // A catalogue has too many records to look closely at each.

@@ -51,6 +51,8 @@ pub use steering::{PageChoice, PageRule, advice_for_path};
 pub struct CorpusOptions {
     /// The URL of a folder's root, ending in `/`. Without it, that is the bundle's parent folder.
     pub base_url: Option<String>,
+    /// Whether hits are to lead to the folder above the bundle all the same, as on a local server.
+    pub is_preview: bool,
     pub rules: Rules,
     pub records: Vec<RecordSettings>,
     /// Later ones overrule earlier ones.
@@ -59,6 +61,12 @@ pub struct CorpusOptions {
     pub pins: Vec<Pin>,
     /// For each manual, the folders of its versions, the newest first. Without it, they are recognised.
     pub versions: Option<Vec<Vec<String>>>,
+}
+
+impl CorpusOptions {
+    fn root_of_hits(&self) -> Option<&str> {
+        self.base_url.as_deref().filter(|_| !self.is_preview)
+    }
 }
 
 /// The error of [`Corpus::read`] when the sources could be read, but have no page to index.
@@ -117,7 +125,7 @@ impl Corpus {
         let pins = pins::resolve(&options.pins, &locator, &mut report.warnings);
         drop(locator);
         let mut corpus = Self {
-            base_url: options.base_url.clone(),
+            base_url: options.root_of_hits().map(String::from),
             copies: copies.kept.len(),
             groups: Vec::new(),
             has_versions: !versions.is_empty(),
@@ -183,7 +191,7 @@ fn gather(
     report: &mut Report,
 ) -> Result<(Vec<Page>, Aliases, Vec<String>)> {
     let steering = Steering::new(options);
-    let mut collector = Collector::new(&steering, options.base_url.as_deref(), spool, cache);
+    let mut collector = Collector::new(&steering, options.root_of_hits(), spool, cache);
     let (mut documents, mut excluded) = (Vec::new(), Vec::new());
     for (number, source) in (0..).zip(sources) {
         let notes = source.read(&|name, raw| collector.add(number, name, raw))?;

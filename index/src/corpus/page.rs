@@ -65,7 +65,7 @@ impl Page {
 
     /// As the bundle stores it for a hit. See [`FILE_ONLY`].
     pub fn stored_url(&self) -> String {
-        if let Some(link) = self.optional.as_ref().and_then(|optional| optional.link.as_deref()) {
+        if let Some(link) = self.link() {
             return link.into();
         }
         match self.url().split_at(self.web_url().len()) {
@@ -133,6 +133,11 @@ impl Page {
 
     pub fn category(&self) -> Option<&str> {
         self.optional.as_ref()?.category.as_deref()
+    }
+
+    /// Where its hit leads, if not to itself.
+    pub fn link(&self) -> Option<&str> {
+        self.optional.as_ref()?.link.as_deref()
     }
 
     /// What the owner multiplies its score by.

@@ -67,7 +67,7 @@ pub fn extract(raw: &RawPage, rules: &Rules) -> Result<ExtractedPage, Skipped> {
         title,
         first_heading: walked.first_heading,
         lang: rules.language.clone().unwrap_or(metadata.lang),
-        hreflang: metadata.hreflang.filter(|_| rules.language.is_none()),
+        hreflang: metadata.hreflang,
         link: found.link,
         used_selectors: used.map(|selector| selector.text.clone()).collect(),
         canonical: metadata.canonical,
