@@ -17,6 +17,8 @@ pub const SCRIPTS: [(&str, &str); 7] = [
     ("findling-sw.js", include_str!("runtime/findling-sw.js")),
     ("findling-page.js", include_str!("runtime/findling-page.js")),
 ];
+/// The script of similar pages, which only a bundle with that setting has.
+pub const RELATED: &str = include_str!("runtime/findling-related.js");
 pub const SEARCH_PAGE: &str = include_str!("runtime/index.html");
 /// The search page and the API as one classic script.
 pub const STANDALONE: &str = include_str!("runtime/standalone.js");

@@ -75,7 +75,15 @@ export interface Results {
 /** What a call rejects with when it cannot be answered. */
 export interface SearchError extends Error {
   /** The first two mean that a file of the bundle could not be fetched, or is not what the builder wrote. */
-  code: "unavailable" | "damaged" | "queryTooLong" | "unknownFilter" | "unknownSort" | "badOption";
+  code:
+    | "unavailable"
+    | "damaged"
+    | "queryTooLong"
+    | "unknownFilter"
+    | "unknownSort"
+    | "badOption"
+    | "unknownPage"
+    | "notBuilt";
 }
 
 /** One level of the directory. Both lists are in alphabetical order. */
@@ -112,6 +120,11 @@ export interface Index {
   search(query: string, options?: SearchOptions): Promise<Results>;
   /** Lists a category of the directory, by default the top one. `limit` (50) and `offset` apply to `pages`. */
   browse(category?: string, options?: { limit?: number; offset?: number }): Promise<Listing>;
+  /**
+   * The pages most like the one at `url`, a path or a whole address: `limit` (5) of them, and at most 10. It needs a
+   * bundle that was built with `similar = true`.
+   */
+  similar(url: string | URL, options?: { limit?: number }): Promise<Hit[]>;
   /** Saves the newest bundle in the browser, so that search and the search page work with no network. */
   download(options?: { onProgress?: (progress: Progress) => void }): Promise<void>;
   /** Calls `listener` whenever the index has switched to a newly deployed bundle. Returns a function that ends this. */
@@ -120,7 +133,7 @@ export interface Index {
 
 export function open(options?: OpenOptions): Promise<Index>;
 
-// The types of `<findling-search>`. The build appends them to those of the API, in findling.d.ts.
+// The types of `<findling-search>` and `<findling-related>`. The build appends them to those of the API, in findling.d.ts.
 
 /** The attributes of `<findling-search>`. */
 export interface FindlingSearchAttributes {
@@ -134,6 +147,14 @@ export interface FindlingSearchAttributes {
   shortcuts?: "on" | "off";
   placeholder?: string;
   [label: `label-${string}`]: string | undefined;
+}
+
+/** The attributes of `<findling-related>`. */
+export interface FindlingRelatedAttributes {
+  url?: string;
+  limit?: number | string;
+  heading?: string;
+  excerpts?: boolean | "";
 }
 
 /** Draws a hit. A string is shown as text, and nothing leaves the hit as the box draws it. */
@@ -174,7 +195,7 @@ interface Properties extends FindlingSearchAttributes {
 }
 
 /** With all that a framework lets an HTML element have. */
-type InJsx<Elements> = Properties & (Elements extends { span: infer Common } ? Common : unknown);
+type InJsx<Elements, Own = Properties> = Own & (Elements extends { span: infer Common } ? Common : unknown);
 
 declare global {
   interface HTMLElementTagNameMap {
@@ -188,6 +209,7 @@ declare global {
   namespace JSX {
     interface IntrinsicElements {
       "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+      "findling-related": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>, FindlingRelatedAttributes>;
     }
   }
 }
@@ -197,6 +219,7 @@ declare module "react" {
   namespace JSX {
     interface IntrinsicElements {
       "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+      "findling-related": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>, FindlingRelatedAttributes>;
     }
   }
 }
@@ -205,6 +228,7 @@ declare module "preact" {
   namespace JSX {
     interface IntrinsicElements {
       "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+      "findling-related": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>, FindlingRelatedAttributes>;
     }
   }
 }

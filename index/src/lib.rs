@@ -5,9 +5,10 @@ pub mod corpus;
 mod indexer;
 mod output;
 mod report;
+pub mod similar;
 mod storage;
 
-pub use indexer::{DateOrder, DecimalMark, IndexOptions, Notation};
+pub use indexer::{DateOrder, DecimalMark, IndexOptions, MAX_TOPICS, Notation, TopicCount};
 pub use output::entry::{SCRIPT_NAME, head_address};
 pub use output::{OutputFolder, standalone};
 pub use report::{Report, Warning};
@@ -29,6 +30,6 @@ pub fn write_bundle(
     report: &mut Report,
 ) -> anyhow::Result<()> {
     let spool = Spool::new()?;
-    let index = indexer::build(corpus, options, cache, &spool, progress, &mut report.warnings)?;
+    let index = indexer::build(corpus, options, cache, &spool, progress, report)?;
     output::write(index, folder, options.max_files, cache, &spool, progress, report)
 }

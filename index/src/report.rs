@@ -18,6 +18,8 @@ pub struct Report {
     pub hidden_texts: Vec<(String, String)>,
     /// The fields of records that the bundle shows.
     pub fields: Vec<String>,
+    /// The filter that the setting `topics` has added, and its values.
+    pub topics: Option<(String, Vec<String>)>,
     pub warnings: Vec<Warning>,
     pub bytes: u64,
     pub files: usize,

@@ -2,7 +2,7 @@
 import initialise, { Engine } from "../generated/engine.js";
 import type { Index } from "./types.js";
 
-type Names = Pick<Index, "languages" | "sorts" | "numbers" | "dates">;
+type Names = Pick<Index, "languages" | "sorts" | "numbers" | "dates"> & { hasSimilar?: true };
 
 /** Where the head block lies; the names; and in base64 the head and the gzipped wasm of the engine and of further stemmers. */
 declare const BUNDLE: {

@@ -1,10 +1,12 @@
 // The JS API. It fetches, and the wasm engine computes. This file also follows the bundle when it is deployed anew.
 import { type Deployment, openDeployment } from "./deployment.js";
 import { headFile } from "./engine.js";
-import { hasCode } from "./errors.js";
+import { hasCode, searchError } from "./errors.js";
+import type * as Related from "./findling-related.js";
 import { fetchBytes, isStall } from "./network.js";
 import type * as Offline from "./offline/save.js";
 import { importScript } from "./scripts.js";
+import { siteRoot } from "./site-root.js";
 import type { Index, OpenOptions } from "./types.js";
 
 const CHECK_INTERVAL_MS = 5 * 60_000;
@@ -12,13 +14,6 @@ const CHECK_INTERVAL_MS = 5 * 60_000;
 /** Not a part of the API: through this, the script of an older bundle opens this one. */
 export const bundle = { head: headFile(), open: openDeployment };
 type EntryScript = { bundle: typeof bundle };
-
-/** The folder above the bundle: a path if it is on this page's origin or on disk, and else a whole URL. */
-function siteRoot(folder: URL): string {
-  const root = new URL("..", folder);
-  if (root.protocol === "file:") return "/";
-  return root.origin === globalThis.location?.origin && !root.pathname.startsWith("//") ? root.pathname : root.href;
-}
 
 async function openAt(folder: URL, root: string): Promise<Index> {
   let current = await openDeployment(folder, root);
@@ -79,9 +74,15 @@ async function openAt(folder: URL, root: string): Promise<Index> {
     },
     search: (query, options) => onCurrent((deployment) => deployment.search(query, options)),
     browse: (category, options) => onCurrent((deployment) => deployment.browse(category, options)),
+    async similar(url, options) {
+      if (!current.hasSimilar) throw searchError("notBuilt", "build the bundle with similar = true");
+      const { similar } = await importScript<typeof Related>(
+        new URL(`findling-related.js?head=${current.head}`, folder),
+      );
+      return similar(url, options, root);
+    },
     async download(options) {
-      const saver = new URL(`findling-offline.js?head=${current.head}`, folder);
-      const { save } = await importScript<typeof Offline>(saver);
+      const { save } = await importScript<typeof Offline>(new URL(`findling-offline.js?head=${current.head}`, folder));
       await save(folder, () => check().then(() => current), options?.onProgress);
     },
     onUpdate(listener) {

@@ -4,7 +4,7 @@ import { names } from "./engine.js";
 import type { Loader } from "./loader.js";
 import type { Index, Listing, Results } from "./types.js";
 
-export type Searcher = Omit<Index, "download" | "onUpdate">;
+export type Searcher = Omit<Index, "similar" | "download" | "onUpdate"> & { hasSimilar?: true };
 
 /** Backspace asks again for what was just answered. */
 const RECENT_QUERIES = 40;

@@ -21,7 +21,9 @@ const storage: Storage = {
 async function openInPage(): Promise<Index> {
   const engine = await startEngine();
   const root = new URL(ROOT, location.href).href;
-  return { ...searcher(engine, new Loader(engine, storage), root), download: async () => {}, onUpdate: () => () => {} };
+  // The search page, which is all that uses this index, asks for none of these.
+  const unused = { similar: async () => [], download: async () => {}, onUpdate: () => () => {} };
+  return { ...searcher(engine, new Loader(engine, storage), root), ...unused };
 }
 
 start({ open: openInPage });

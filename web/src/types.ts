@@ -75,7 +75,15 @@ export interface Results {
 /** What a call rejects with when it cannot be answered. */
 export interface SearchError extends Error {
   /** The first two mean that a file of the bundle could not be fetched, or is not what the builder wrote. */
-  code: "unavailable" | "damaged" | "queryTooLong" | "unknownFilter" | "unknownSort" | "badOption";
+  code:
+    | "unavailable"
+    | "damaged"
+    | "queryTooLong"
+    | "unknownFilter"
+    | "unknownSort"
+    | "badOption"
+    | "unknownPage"
+    | "notBuilt";
 }
 
 /** One level of the directory. Both lists are in alphabetical order. */
@@ -112,6 +120,11 @@ export interface Index {
   search(query: string, options?: SearchOptions): Promise<Results>;
   /** Lists a category of the directory, by default the top one. `limit` (50) and `offset` apply to `pages`. */
   browse(category?: string, options?: { limit?: number; offset?: number }): Promise<Listing>;
+  /**
+   * The pages most like the one at `url`, a path or a whole address: `limit` (5) of them, and at most 10. It needs a
+   * bundle that was built with `similar = true`.
+   */
+  similar(url: string | URL, options?: { limit?: number }): Promise<Hit[]>;
   /** Saves the newest bundle in the browser, so that search and the search page work with no network. */
   download(options?: { onProgress?: (progress: Progress) => void }): Promise<void>;
   /** Calls `listener` whenever the index has switched to a newly deployed bundle. Returns a function that ends this. */

@@ -5,12 +5,12 @@ use super::summary;
 use crate::build::BuildOptions;
 use crate::build::scratch::Scratch;
 use crate::search::Bundle;
-use crate::settings::{parse_base_url, parse_ranking};
+use crate::settings::{parse_base_url, parse_ranking, parse_topics};
 use crate::source::Source;
 use anyhow::Result;
 use findling_core::bundle::ranking::Ranking;
 use findling_index::corpus::CorpusOptions;
-use findling_index::{IndexOptions, Report, standalone};
+use findling_index::{IndexOptions, Report, TopicCount, standalone};
 use indicatif::{DecimalBytes, HumanCount};
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -40,6 +40,12 @@ pub struct Arguments {
     /// The most files to write. With 1, the whole index is one file beside the entry files
     #[arg(long, value_name = "N")]
     max_files: Option<NonZeroUsize>,
+    /// Store each page's similar pages, for <findling-related> and index.similar()
+    #[arg(long)]
+    similar: bool,
+    /// Sort the pages into topics that readers can filter by: N of them, or as many as suit the site
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "true", value_parser = parse_topics)]
+    topics: Option<TopicCount>,
     #[command(flatten)]
     settings: super::SettingsArguments,
     /// Write one HTML file that works offline, instead of a bundle unless --out is given too
@@ -73,6 +79,9 @@ impl Arguments {
             index: IndexOptions {
                 ranking: self.ranking.unwrap_or(settings.index.ranking),
                 max_files: max_files.or(settings.index.max_files),
+                // A standalone file has only the search page, which does not show them.
+                similar: (self.similar || settings.index.similar) && scratch.is_none(),
+                topics: self.topics.unwrap_or(settings.index.topics),
                 ..settings.index
             },
         };

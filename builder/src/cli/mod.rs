@@ -10,6 +10,7 @@ mod licenses;
 mod search;
 mod search_options;
 mod serve;
+mod similar;
 mod snippet;
 mod source_options;
 mod status;
@@ -41,6 +42,7 @@ enum Command {
     Status(status::Arguments),
     Export(export::Arguments),
     Search(search::Arguments),
+    Similar(similar::Arguments),
     Serve(serve::Arguments),
     Inspect(inspect::Arguments),
     Eval(eval::Arguments),
@@ -89,6 +91,7 @@ pub fn run() -> ExitCode {
         Command::Status(arguments) => arguments.run(),
         Command::Export(arguments) => arguments.run(),
         Command::Search(arguments) => arguments.run(),
+        Command::Similar(arguments) => arguments.run(),
         Command::Serve(arguments) => arguments.run(),
         Command::Inspect(arguments) => arguments.run(),
         Command::Eval(arguments) => arguments.run(),

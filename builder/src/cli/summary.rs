@@ -42,6 +42,9 @@ fn print(report: &Report, took: Duration) -> io::Result<()> {
     if !report.fields.is_empty() {
         lines.push(format!("Published fields: {}", some_of(&report.fields, MAX_FIELDS_OR_VERSIONS)));
     }
+    if let Some((filter, names)) = &report.topics {
+        lines.push(format!("Topics, as the filter \"{filter}\": {}", names.join("; ")));
+    }
     let skipped = report.skipped_by_reason(|reason| !is_surprising(reason));
     lines.extend(skipped.iter().map(|(reason, names)| format!("Skipped {}", counted(reason, names))));
     for (verb, reason, names) in report.partly_left_out() {

@@ -7,7 +7,7 @@ use findling_core::Request;
 use findling_core::bundle::lexicon::Term;
 use findling_core::bundle::long_lists::{BUCKET_PAGES, ChampionList, ChunkKind};
 use findling_core::bundle::passages::{Passage, split_url};
-use findling_core::bundle::{Address, keys, positions, postings};
+use findling_core::bundle::{Address, Section, keys, positions, postings};
 
 pub struct Overview {
     pub pages: u32,
@@ -52,7 +52,12 @@ pub fn overview(bundle: &mut Bundle) -> Result<Overview> {
     let mut overview = Overview {
         pages: site.pages,
         languages,
-        sections: bundle.blocks()?.iter().map(|(section, blocks)| (section.layout().label, size(blocks))).collect(),
+        sections: bundle
+            .blocks()?
+            .iter()
+            .filter(|(section, blocks)| *section != Section::Similar || !blocks.is_empty())
+            .map(|(section, blocks)| (section.layout().label, size(blocks)))
+            .collect(),
         terms: 0,
         postings: 0,
         positions: 0,

@@ -1,10 +1,11 @@
 //! Searches a bundle on disk, by reading the blocks that the engine asks for.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use findling_core::bundle::head::{Head, Site};
 use findling_core::bundle::{Address, BlockCache, PerSection};
+use findling_core::search::Hit;
 use findling_core::{Index, Request, Results, Step};
-use findling_index::{SCRIPT_NAME, head_address};
+use findling_index::{SCRIPT_NAME, head_address, similar};
 use positioned_io::ReadAt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -50,6 +51,16 @@ impl Bundle {
 
     pub fn search(&mut self, request: &Request) -> Result<Results> {
         self.run(self.index.search(request))
+    }
+
+    /// The pages that are most like the one at `url`.
+    pub fn similar(&self, url: &str, limit: usize) -> Result<Vec<Hit>> {
+        let path = self.folder.join(similar::SCRIPT_NAME);
+        ensure!(path.exists(), similar::Error::NotBuilt);
+        let script = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let tree = similar::Tree::from_script(&String::from_utf8_lossy(&script))
+            .with_context(|| format!("{} is damaged: rebuild the bundle", path.display()))?;
+        tree.similar(url, limit, |address| read_block(&self.folder, address))
     }
 
     /// The URL and title of each page, from the directory.

@@ -1,4 +1,4 @@
-//! A local server for trying a search: the site, the bundle under `/findling/`, and `/api/search`.
+//! A local server for trying a search: the site, the bundle under `/findling/`, `/api/search` and `/api/similar`.
 
 pub mod inspector;
 mod site;
@@ -14,8 +14,10 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Json, Router};
+use findling_index::similar::{DEFAULT_HITS, Error as SimilarError};
 use inspector::SharedBuilds;
 use serde_json::json;
+use std::collections::HashMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -41,6 +43,7 @@ pub fn serve(
     let mount = |source: &Source| if let Source::Folder(folder) = source { site::Mount::of(folder) } else { None };
     let mounts = sources.iter().filter_map(mount).collect::<Result<Vec<_>, _>>()?;
     let app = Router::new()
+        .route("/api/similar", get(similar).with_state(opened.clone()))
         .route("/api/search", get(search).with_state(opened))
         .route("/findling", get(async |uri: Uri| redirect("/findling/", &uri)))
         .nest_service("/findling/", ServeDir::new(bundle))
@@ -135,5 +138,17 @@ async fn search(State(bundle): State<Arc<Mutex<Bundle>>>, Query(parameters): Que
             None | Some(findling_core::Error::Damaged(_)) => failure(StatusCode::INTERNAL_SERVER_ERROR, error),
             Some(_) => failure(StatusCode::BAD_REQUEST, error),
         },
+    }
+}
+
+async fn similar(State(bundle): State<Arc<Mutex<Bundle>>>, Query(asked): Query<HashMap<String, String>>) -> Response {
+    let (Some(url), Ok(limit)) = (asked.get("url"), asked.get("limit").map_or(Ok(DEFAULT_HITS), |text| text.parse()))
+    else {
+        return failure(StatusCode::BAD_REQUEST, anyhow!("give a page as url, and as limit a whole number or nothing"));
+    };
+    match bundle.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).similar(url, limit) {
+        Ok(hits) => Json(json!({ "results": hits })).into_response(),
+        Err(error) if error.is::<SimilarError>() => failure(StatusCode::BAD_REQUEST, error),
+        Err(error) => failure(StatusCode::INTERNAL_SERVER_ERROR, error),
     }
 }

@@ -13,7 +13,7 @@ use findling_core::bundle::ranking::{Ranking, Weights};
 use findling_document::web::links::{self, FOLDER_ROOT};
 use findling_document::{FieldRule, Selector};
 use findling_index::corpus::advice_for_path;
-use findling_index::{DateOrder, DecimalMark};
+use findling_index::{DateOrder, DecimalMark, MAX_TOPICS, TopicCount};
 use std::fs;
 use std::path::{Path, PathBuf};
 use url::Url;
@@ -34,6 +34,8 @@ const SETTINGS: &[&str] = &[
     "glossary",
     "dictionary",
     "records",
+    "similar",
+    "topics",
     "fields",
     "weights",
     "pages",
@@ -41,7 +43,8 @@ const SETTINGS: &[&str] = &[
 ];
 /// These settings came after the first release, so an older file may rightly have a field with such a name. Add every
 /// new setting here too.
-const FIELD_NAMES_TOO: &[&str] = &["records", "keep", "versions", "date_order", "decimal_mark", "pages", "pins"];
+const FIELD_NAMES_TOO: &[&str] =
+    &["records", "keep", "versions", "date_order", "decimal_mark", "pages", "pins", "similar", "topics"];
 
 pub fn usual_places<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> impl Iterator<Item = PathBuf> {
     [Path::new("")].into_iter().chain(site_folders).map(|folder| folder.join(FILE_NAME))
@@ -79,6 +82,8 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
             "glossary" => options.index.glossary = word_lists::read_glossary(&entry.existing_file()?)?,
             "dictionary" => options.index.chinese_words = word_lists::read_dictionary(&entry.existing_file()?)?,
             "records" => options.corpus.records = records::read(&entry)?,
+            "similar" => options.index.similar = entry.flag()?,
+            "topics" => options.index.topics = topics(&entry)?,
             "fields" => options.corpus.rules.fields = entry.table()?.iter().map(field).collect::<Result<_>>()?,
             "weights" => options.index.weights = weights(&entry)?,
             "pages" => {
@@ -120,6 +125,11 @@ fn versions(entry: &Entry) -> Result<Vec<Vec<String>>> {
         Ok(lists) if lists.iter().all(|folders| folders.len() != 1) => Ok(lists),
         _ => Err(entry.error("versions must be false, or two or more folders with the newest first: [\"v2\", \"v1\"]")),
     }
+}
+
+fn topics(entry: &Entry) -> Result<TopicCount> {
+    let text = entry.flag().map(|flag| flag.to_string()).or_else(|_| entry.count().map(|count| count.to_string()));
+    parse_topics(&text.unwrap_or_default()).map_err(|error| entry.error(format!("{error}, without quotes")))
 }
 
 fn field(entry: &Entry) -> Result<FieldRule> {
@@ -198,6 +208,14 @@ pub fn parse_ranking(name: &str) -> Result<Ranking> {
         "bm25" => Ok(Ranking::Bm25),
         "classic" => Ok(Ranking::Classic),
         _ => bail!("the ranking is one of cosine, bm25 and classic"),
+    }
+}
+
+pub fn parse_topics(text: &str) -> Result<TopicCount> {
+    match (text.parse(), text.parse()) {
+        (Ok(is_on), _) => Ok(if is_on { TopicCount::Chosen } else { TopicCount::Off }),
+        (_, Ok(count @ 2..=MAX_TOPICS)) => Ok(TopicCount::Given(count)),
+        _ => bail!("topics is true, false or a number from 2 to {MAX_TOPICS}"),
     }
 }
 

@@ -35,8 +35,10 @@ mod serve;
 mod settings;
 #[path = "../shared/mod.rs"]
 mod shared;
+mod similar;
 mod sorting;
 mod spellings;
 mod steering;
 mod support;
+mod topics;
 mod versions;

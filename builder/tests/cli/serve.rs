@@ -96,6 +96,20 @@ fn it_serves_the_site_the_bundle_and_the_api() {
 }
 
 #[test]
+fn the_api_gives_similar_pages() {
+    let site = Site::unbuilt([("a", "green tea"), ("b", "black tea"), ("c", "bicycle")]);
+    let (status, body) = Server::start(&site, &["site"]).get("/api/similar?url=/a.html");
+    assert!(status == 400 && body.contains("similar = true"), "{body}");
+    site.write("findling.toml", "similar = true");
+    let server = Server::start(&site, &["site"]);
+    let answer: Value = serde_json::from_str(&server.get("/api/similar?url=/a.html&limit=1").1).unwrap();
+    assert_eq!(answer["results"][0]["url"], "/b.html");
+    for parameters in ["", "url=/a.html&limit=-1", "url=/d.html"] {
+        assert_eq!(server.get(&format!("/api/similar?{parameters}")).0, 400, "{parameters}");
+    }
+}
+
+#[test]
 fn the_api_says_when_a_total_is_an_estimate() {
     let site = Site::empty();
     let record = |n: usize| format!("{{\"url\": \"{n}\", \"text\": \"{}{n}\"}}\n", "tea ".repeat(1 + n % 97 / 96));

@@ -159,6 +159,15 @@ pub fn word(number: usize) -> String {
     format!("{}{}{}x", syllable(number), syllable(number / 30), syllable(number / 900))
 }
 
+/// A title and a text of made-up words. Pages on one `subject` share many, and all pages share a few.
+pub fn on_subject(subject: usize, seed: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(seed as u64);
+    let mut any_word =
+        |at| if at % 3 == 0 { word(random.usize(..60)) } else { word(100 * (subject + 1) + random.usize(..40)) };
+    let text = (0..60).map(&mut any_word).collect::<Vec<_>>().join(" ");
+    titled(&format!("{} {seed}", word(100 * (subject + 1))), &format!("<p>{text}</p>"))
+}
+
 /// A number below `limit`, the lower the likelier, as words and links are.
 pub fn zipf(random: &mut fastrand::Rng, limit: usize) -> usize {
     ((limit as f64 + 1.0).powf(random.f64()) as usize - 1).min(limit - 1)

@@ -49,7 +49,7 @@ pub struct Block<'a> {
 }
 
 /// A block's length is a multiple of this, which takes four bits off its entry in the head.
-pub(super) const ALIGNMENT: u32 = 16;
+pub const ALIGNMENT: u32 = 16;
 
 /// Covers the key that the block is filed under, so that a sound block in the wrong place fails too.
 fn checksum(key: &[u8], body: &[u8]) -> [u8; 4] {

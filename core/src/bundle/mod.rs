@@ -22,7 +22,7 @@ pub mod table;
 pub mod values;
 pub mod vocabulary;
 
-pub use block::{Address, Block, FileName, Tag};
+pub use block::{ALIGNMENT, Address, Block, FileName, Tag};
 pub use cache::BlockCache;
 pub use sections::{PerSection, Section};
 

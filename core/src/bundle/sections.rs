@@ -60,6 +60,8 @@ sections! {
     Chunks { label: "chunks of long lists", root_bytes: 8_000, files: Files::Shared(2.0) },
     /// A table of all that few searches need. See [`super::keys`].
     Appendix { label: "appendix", root_bytes: 150, files: Files::Shared(3.0) },
+    /// Each page's similar pages, in a format of their own that needs no engine. The engine only lists their files.
+    Similar { label: "similar pages", root_bytes: 100, files: Files::Shared(0.7) },
     /// One block: the text that all passages are deflated against.
     Dictionary { label: "the passages' dictionary", root_bytes: usize::MAX, files: Files::OnePerBlock },
     /// The code that few searches need. See [`super::late`].

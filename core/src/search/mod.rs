@@ -31,6 +31,7 @@ pub use query::is_glossary_unit;
 pub use request::OptionInfo;
 pub use request::{Request, Sort};
 pub use results::{Hit, Map, Results, SectionHit};
+pub use snippet::joined_url;
 
 use crate::bundle::long_lists::BUCKET_PAGES;
 use crate::error::Error;

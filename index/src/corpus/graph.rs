@@ -5,7 +5,7 @@ use super::locator::Locator;
 use super::repetition::{Repetition, Spread};
 use crate::storage::spool::Spool;
 use anyhow::Result;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::Deserialize;
 use std::sync::Mutex;
@@ -47,6 +47,13 @@ struct LinkText<'a> {
 pub fn for_each_link(page: &Page, spool: &Spool, visit: impl FnMut(Link)) -> Result<()> {
     postcard::from_bytes::<Vec<Link>>(&spool.get(&page.links)?)?.into_iter().for_each(visit);
     Ok(())
+}
+
+impl Link<'_> {
+    /// Whether it stands in a paragraph with one of these fingerprints.
+    pub fn stands_in(&self, paragraphs: &HashSet<u64>) -> bool {
+        self.texts.iter().any(|text| paragraphs.contains(&text.paragraph))
+    }
 }
 
 impl Graph {

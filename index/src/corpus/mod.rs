@@ -6,6 +6,7 @@ mod copies;
 mod documents;
 mod error_pages;
 mod frame;
+mod gist;
 mod graph;
 mod language_detection;
 mod languages;
@@ -38,6 +39,7 @@ use teasers::Titles;
 use versions::Versions;
 
 pub use frame::Fate;
+pub(crate) use gist::{Gist, Gists};
 pub use graph::AnchorText;
 
 pub use page::Page;
@@ -90,6 +92,10 @@ pub struct Corpus {
     pub pageranks: Vec<f64>,
     /// Each pinned query, with the number of its page.
     pub pins: Vec<(String, u32)>,
+    /// Those of redirects, and from `first_merged` on those of merged copies.
+    aliases: Aliases,
+    first_merged: usize,
+    mounts: Vec<String>,
     anchor_texts: Vec<AnchorText>,
     repetition: Repetition,
     titles: Titles,
@@ -115,6 +121,7 @@ impl Corpus {
         language_detection::settle(&mut pages, &spool)?;
 
         let mut copies = copies::take(&mut pages, &mounts);
+        let first_merged = aliases.len();
         aliases.append(&mut copies.aliases);
         report.warnings.extend(copies::clashes(&pages, sources));
         (report.pages, report.merged, report.versions) = (pages.len(), copies.names, versions.names());
@@ -134,6 +141,9 @@ impl Corpus {
             anchor_texts: graph.anchor_texts,
             titles: Titles::of(&pages),
             pages,
+            aliases,
+            first_merged,
+            mounts,
             repetition,
             spool,
         };

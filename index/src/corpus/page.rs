@@ -105,6 +105,11 @@ impl Page {
         if self.title.is_empty() { self.url() } else { self.without_site_name() }
     }
 
+    /// The title of its hit.
+    pub fn shown_title(&self) -> String {
+        if self.title.is_empty() { self.name() } else { self.short_title().into() }
+    }
+
     /// The title as it is indexed: without a chapter's number either.
     pub fn own_title(&self) -> &str {
         titles::without_chapter_number(self.without_site_name())
@@ -129,6 +134,11 @@ impl Page {
     /// A number that is as good as random, and stays the page's when others come and go.
     pub fn url_hash(&self) -> u64 {
         xxhash_rust::xxh3::xxh3_64(self.url.as_bytes())
+    }
+
+    /// The same for the pages of one version of a manual.
+    pub fn version(&self) -> u32 {
+        self.version
     }
 
     pub fn category(&self) -> Option<&str> {

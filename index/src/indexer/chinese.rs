@@ -108,6 +108,11 @@ impl<'a> Segmenter<'a> {
         self.run.clear();
     }
 
+    /// Whether a word starts at this slot of the last text, which had Chinese. Its end counts as such a start.
+    pub fn starts_word(&self, slot: u32) -> bool {
+        self.starts_word[slot as usize]
+    }
+
     /// How much of a word a character or a pair of the last text is, from 0 to 1.
     pub fn word_probability(&self, token: &Token) -> f32 {
         let (start, end) = (token.slot as usize, (token.slot + token.slots) as usize);

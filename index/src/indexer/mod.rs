@@ -13,13 +13,14 @@ mod pages;
 mod passages;
 mod prefixes;
 mod rows;
+mod similarity;
 mod tables;
 mod weights;
 mod word_lists;
 mod workers;
 
 use crate::corpus::Corpus;
-use crate::report::Warning;
+use crate::report::Report;
 use crate::storage::cache::BuildCache;
 use crate::storage::spool::{Spool, Stored};
 use anyhow::Result;
@@ -39,6 +40,7 @@ use std::collections::BTreeSet;
 use std::mem::take;
 
 pub use rows::sorting::{DateOrder, DecimalMark, Notation, SortNames};
+pub use rows::topics::{MAX_TOPICS, TopicCount};
 
 /// How a corpus becomes a bundle.
 #[derive(Clone, Default)]
@@ -52,6 +54,9 @@ pub struct IndexOptions {
     pub weights: Weights,
     /// The most files in the bundle. The data always gets at least one.
     pub max_files: Option<usize>,
+    /// Whether to store each page's similar pages.
+    pub similar: bool,
+    pub topics: TopicCount,
 }
 
 /// An encoded block that waits in the spool, and the key to file it under.
@@ -84,12 +89,12 @@ pub fn build(
     cache: &BuildCache,
     spool: &Spool,
     progress: Progress,
-    warnings: &mut Vec<Warning>,
+    report: &mut Report,
 ) -> Result<EncodedIndex> {
     let corpus = held.borrow();
     // First, as an ambiguous date stops the build.
     let sorts = sorting::sort(corpus, options.notation)?;
-    warnings.extend(sorts.warnings);
+    report.warnings.extend(sorts.warnings);
 
     let languages =
         distinct(corpus.pages.iter().map(|page| Language::of_page(&page.lang)).chain(corpus.inner_languages()));
@@ -98,14 +103,18 @@ pub fn build(
     // Both take one thread for a while, and all threads would wait for either.
     let has_chinese = corpus.pages.iter().any(|page| page.lang.starts_with("zh"));
     let dictionary = rayon::join(|| has_chinese.then(|| words.jieba()), || dictionary::build(corpus, cache)).1?;
+    let similarity::Compared { mut similar, topics } =
+        similarity::compare(corpus, &analyzer, &words, options, spool, progress)?;
+    topics.report(options.topics, report);
     // Each step that takes only one thread runs beside one that takes all.
-    let page_rows = || [appendix::rows(corpus, corpus.base_url.as_deref()), categories::rows(corpus, &analyzer)];
+    let page_rows =
+        || [appendix::rows(corpus, corpus.base_url.as_deref()), categories::rows(corpus, &topics, &analyzer)];
     let (page_rows, analysed) =
         rayon::join(page_rows, || analyse_all(corpus, &analyzer, &words, &dictionary, cache, spool, progress));
     let Analysed { runs, sizes, mut passages } = analysed?;
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
-    let filters::FilterRows { facets: mut special, uncounted } = filters::rows(corpus);
+    let filters::FilterRows { facets: mut special, uncounted } = filters::rows(corpus, &topics);
     let languages = languages::of(corpus);
     let mut site = Site {
         pages: corpus.pages.len().try_into()?,
@@ -126,7 +135,7 @@ pub fn build(
     };
     special.extend(glossary::rows(&options.glossary, &analyzer));
     special.extend((!corpus.groups.is_empty()).then(|| groups::write(&corpus.groups)));
-    special.extend(pins::rows(&corpus.pins, &analyzer, warnings));
+    special.extend(pins::rows(&corpus.pins, &analyzer, &mut report.warnings));
     drop((held, sizes));
 
     let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
@@ -160,6 +169,7 @@ pub fn build(
         Section::Prefixes => Ok(take(&mut prefixes)),
         Section::Chunks => Ok(tables::chunks(&mut terms, take(&mut prefix_chunks))),
         Section::Appendix => Ok(take(&mut appendix)),
+        Section::Similar => Ok(take(&mut similar)),
         Section::Dictionary => {
             keyed([DICTIONARY_KEY.into()], &[Block::seal(DICTIONARY_KEY, &dictionary, &[], &[])], spool)
         }

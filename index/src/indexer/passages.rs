@@ -38,7 +38,7 @@ impl<'a> Cutter<'a> {
             page: number,
             number: 0,
             url: page.stored_url(),
-            title: if page.title.is_empty() { page.name() } else { page.short_title().into() },
+            title: page.shown_title(),
             language,
             meta: content.meta.clone(),
             sections: Vec::new(),

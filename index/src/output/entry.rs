@@ -13,7 +13,7 @@ pub const SCRIPT_NAME: &str = "findling.js";
 pub const MARKER: &str = "// Findling ";
 
 /// The lists that the API gives as `index.languages` and so on, as a JavaScript object.
-pub fn names(languages: &[String], sorts: &SortNames) -> String {
+pub fn names(languages: &[String], sorts: &SortNames, has_similar: bool) -> String {
     // Escaped, so that no name can end its string, or the `<script>` element of a standalone file.
     let escaped = |c: char| if c.is_ascii_alphanumeric() { c.into() } else { c.escape_unicode().to_string() };
     let list = |names: &[String]| {
@@ -21,7 +21,8 @@ pub fn names(languages: &[String], sorts: &SortNames) -> String {
             .join(",")
     };
     let [languages, sorts, numbers, dates] = [languages, &sorts.all, &sorts.numbers, &sorts.dates].map(list);
-    format!("{{languages:[{languages}],sorts:[{sorts}],numbers:[{numbers}],dates:[{dates}]}}")
+    let similar = if has_similar { ",hasSimilar:true" } else { "" };
+    format!("{{languages:[{languages}],sorts:[{sorts}],numbers:[{numbers}],dates:[{dates}]{similar}}}")
 }
 
 pub fn script(address: Address, head: &[u8], languages: &[Language], names: &str) -> String {

@@ -4,6 +4,7 @@
 use super::entry::{self, MARKER, SCRIPT_NAME};
 use super::files::{self, UNFINISHED_NAME, ensure_free_or_ours};
 use crate::report::Report;
+use crate::similar;
 use anyhow::{Context, Result};
 use findling_common::files::FolderLock;
 use findling_core::bundle::{FileName, Tag};
@@ -123,8 +124,21 @@ impl OutputFolder {
         Ok(())
     }
 
-    /// Switches to the new bundle by writing its entry script, and then clears away the old one.
-    pub(crate) fn publish(mut self, script: &str, language: &str, report: &mut Report) -> Result<()> {
+    /// Switches to the new bundle by writing its entry script, and then clears away the old one. `related` is the
+    /// script of similar pages, if the bundle has those.
+    pub(crate) fn publish(
+        mut self,
+        script: &str,
+        related: Option<String>,
+        language: &str,
+        report: &mut Report,
+    ) -> Result<()> {
+        let related_path = self.path.join(similar::SCRIPT_NAME);
+        let may_replace_related = ensure_free_or_ours(&related_path, MARKER);
+        let is_stale = related.is_none() && may_replace_related.is_ok() && related_path.exists();
+        if related.is_some() {
+            may_replace_related?;
+        }
         self.write_waiting()?;
         for (name, text) in findling_dist::SCRIPTS {
             self.write(name, entry::marked(name, text).as_bytes())?;
@@ -132,9 +146,14 @@ impl OutputFolder {
         let page = findling_dist::SEARCH_PAGE.replacen("lang=\"en\"", &format!("lang=\"{language}\""), 1);
         self.write(SCRIPT_NAME, script.as_bytes())?;
         self.added.clear();
+        if let Some(text) = &related {
+            self.write(similar::SCRIPT_NAME, entry::marked(similar::SCRIPT_NAME, text).as_bytes())?;
+        } else if is_stale {
+            fs::remove_file(&related_path).with_context(|| format!("cannot remove {}", related_path.display()))?;
+        }
         self.write(self.page_name, page.as_bytes())?;
         self.remove_old_files().with_context(|| format!("cannot clear the old bundle from {}", self.path.display()))?;
-        (report.bytes, report.files) = (self.bytes, self.written.len() + super::ENTRY_FILES);
+        (report.bytes, report.files) = (self.bytes, self.written.len() + super::ENTRY_FILES + related.iter().count());
         report.new_bytes = self.new_bytes;
         report.search_page = self.path.join(self.page_name);
         Ok(())

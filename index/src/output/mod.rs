@@ -9,6 +9,7 @@ pub mod standalone;
 
 use crate::indexer::{EncodedIndex, KeyedBlock};
 use crate::report::Report;
+use crate::similar;
 use crate::storage::cache::BuildCache;
 use crate::storage::spool::Spool;
 use anyhow::Result;
@@ -44,7 +45,8 @@ pub fn write(
     let lengths = || blocks.values().iter().flatten().map(|block| block.bytes.len());
     let bytes = lengths().sum();
     let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, bytes));
-    let max_data_files = max_files.saturating_sub(ENTRY_FILES).max(1);
+    let has_similar = !blocks[Section::Similar].is_empty();
+    let max_data_files = max_files.saturating_sub(ENTRY_FILES + usize::from(has_similar)).max(1);
     let bar = progress.bar("Writing", lengths().count());
     let cuts = cuts::plan(&blocks, max_data_files, cache, spool)?;
     let mut blob = Blob::new(&mut folder, cuts.goal, max_data_files);
@@ -57,14 +59,17 @@ pub fn write(
         };
         children.push(bar.wrap_iter(blocks.into_iter()).zip(&mut starts_file).map(add).collect::<Result<Vec<_>>>()?);
     }
+    let top_of_similar = similar::write_nodes(&mut blob, &mut children[Section::Similar as usize])?;
     // The nodes of the block indexes come last, since they name the files of the blocks below them.
     let roots = PerSection::try_from_fn(|section| {
         block_index::write(&mut blob, std::mem::take(&mut children[section as usize]), section.layout().root_bytes)
     })?;
     let stemmers: Vec<_> =
         site.stemmers.iter().copied().chain(site.has_cyrillic.then_some(Language::RUSSIAN)).collect();
-    let names = entry::names(&site.languages, &sort_names);
+    let names = entry::names(&site.languages, &sort_names, has_similar);
+    let tree = has_similar.then(|| similar::Tree::new(&blob, &top_of_similar, site.base_url.clone()));
     let head = head::seal(site, &simplified, &roots, &blob);
     let address = blob.finish(&head)?;
-    folder.publish(&entry::script(address, &head, &stemmers, &names), &main_language, report)
+    let related = tree.map(|tree| tree.script(address.file));
+    folder.publish(&entry::script(address, &head, &stemmers, &names), related, &main_language, report)
 }

@@ -1,4 +1,4 @@
-// The types of `<findling-search>`. The build appends them to those of the API, in findling.d.ts.
+// The types of `<findling-search>` and `<findling-related>`. The build appends them to those of the API, in findling.d.ts.
 
 /** The attributes of `<findling-search>`. */
 export interface FindlingSearchAttributes {
@@ -12,6 +12,14 @@ export interface FindlingSearchAttributes {
   shortcuts?: "on" | "off";
   placeholder?: string;
   [label: `label-${string}`]: string | undefined;
+}
+
+/** The attributes of `<findling-related>`. */
+export interface FindlingRelatedAttributes {
+  url?: string;
+  limit?: number | string;
+  heading?: string;
+  excerpts?: boolean | "";
 }
 
 /** Draws a hit. A string is shown as text, and nothing leaves the hit as the box draws it. */
@@ -52,7 +60,7 @@ interface Properties extends FindlingSearchAttributes {
 }
 
 /** With all that a framework lets an HTML element have. */
-type InJsx<Elements> = Properties & (Elements extends { span: infer Common } ? Common : unknown);
+type InJsx<Elements, Own = Properties> = Own & (Elements extends { span: infer Common } ? Common : unknown);
 
 declare global {
   interface HTMLElementTagNameMap {
@@ -66,6 +74,7 @@ declare global {
   namespace JSX {
     interface IntrinsicElements {
       "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+      "findling-related": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>, FindlingRelatedAttributes>;
     }
   }
 }
@@ -75,6 +84,7 @@ declare module "react" {
   namespace JSX {
     interface IntrinsicElements {
       "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+      "findling-related": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>, FindlingRelatedAttributes>;
     }
   }
 }
@@ -83,6 +93,7 @@ declare module "preact" {
   namespace JSX {
     interface IntrinsicElements {
       "findling-search": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>>;
+      "findling-related": InJsx<Pick<IntrinsicElements, "span" & keyof IntrinsicElements>, FindlingRelatedAttributes>;
     }
   }
 }

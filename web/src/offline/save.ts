@@ -34,7 +34,7 @@ function missing(url: URL): never {
   throw searchError("damaged", `${url} is missing or damaged`);
 }
 
-async function fetchEntryFiles(folder: URL, head: string, hadPage: boolean): Promise<SavedFile[]> {
+async function fetchEntryFiles(folder: URL, { head, hasSimilar }: Deployment, hadPage: boolean): Promise<SavedFile[]> {
   const fresh = (path: string) => new URL(`${path}?${FROM_HOST}=${Date.now()}`, folder);
   const files: SavedFile[] = [];
   let isReplaced = false;
@@ -47,7 +47,7 @@ async function fetchEntryFiles(folder: URL, head: string, hadPage: boolean): Pro
   }
   // Search works without its page, which an owner may have removed. But a maintenance page must not cost the saved one.
   if (!files.length && isReplaced && hadPage) missing(new URL(PAGES[0][0], folder));
-  for (const name of SCRIPTS) {
+  for (const name of hasSimilar ? ["findling-related.js", ...SCRIPTS] : SCRIPTS) {
     const script = await fetchFile(fresh(name), (bytes) => isScript(name, bytes, name === "findling.js" ? head : ""));
     files.push([name, script ?? missing(new URL(name, folder))]);
   }
@@ -82,7 +82,7 @@ async function saveCopy(folder: URL, deployment: Deployment, onProgress?: (progr
   if (failures.length) throw failures[0];
 
   const savedPages = await Promise.all(PAGES.map(([path]) => cache.match(new URL(path, folder))));
-  const entryFiles = await fetchEntryFiles(folder, deployment.head, savedPages.some(Boolean));
+  const entryFiles = await fetchEntryFiles(folder, deployment, savedPages.some(Boolean));
   await startWorker(folder);
   for (const [path, response] of entryFiles) await cache.put(new URL(path, folder), response);
   const current = new Set([...data, ...entryFiles.map(([path]) => path)].map((path) => new URL(path, folder).href));

@@ -37,6 +37,8 @@ const ENGLISH = {
   "field-date": "Date",
   "field-price": "Price",
   "field-author": "Author",
+  "field-topic": "Topic",
+  "field-auto_topic": "Subject",
 };
 
 type Words = typeof ENGLISH;
@@ -85,6 +87,8 @@ export const LABELS: Translations<Words> = {
     "field-date": "Дата",
     "field-price": "Цена",
     "field-author": "Автор",
+    "field-topic": "Тема",
+    "field-auto_topic": "Тематика",
   },
   "zh-Hans": {
     search: "搜索",
@@ -122,6 +126,8 @@ export const LABELS: Translations<Words> = {
     "field-date": "日期",
     "field-price": "价格",
     "field-author": "作者",
+    "field-topic": "主题",
+    "field-auto_topic": "话题",
   },
   "zh-Hant": {
     search: "搜尋",
@@ -159,6 +165,8 @@ export const LABELS: Translations<Words> = {
     "field-date": "日期",
     "field-price": "價格",
     "field-author": "作者",
+    "field-topic": "主題",
+    "field-auto_topic": "話題",
   },
 };
 

@@ -20,8 +20,13 @@ pub(super) use explain::Explainer;
 const MIN_SHARE_OF_BEST: f32 = 0.6;
 
 pub(super) fn page_url(head: &Head, root_url: &str, stored: &str) -> String {
+    joined_url(head.site.base_url.as_deref().unwrap_or(root_url), stored)
+}
+
+/// The address of a page, from its stored URL and the site's `root`.
+pub fn joined_url(root: &str, stored: &str) -> String {
     let is_absolute = stored.starts_with("/") || stored.starts_with("http://") || stored.starts_with("https://");
-    let root = if is_absolute { "" } else { head.site.base_url.as_deref().unwrap_or(root_url) };
+    let root = if is_absolute { "" } else { root };
     let (url, file_only) = split_url(stored);
     [root, url, if root.starts_with("file:") { file_only } else { "" }].concat()
 }

@@ -1,6 +1,7 @@
-//! Sorts the pages into the categories that readers browse: by seed category, host and folder.
+//! Sorts the pages into the categories that readers browse: by seed category, host and folder, or else by topic.
 
 use super::collation;
+use super::topics::Topics;
 use crate::corpus::{Corpus, Page};
 use findling_core::bundle::categories::{self, Category, ChildCategory, PAGES_PER_LISTING, PageLink};
 use findling_core::bundle::postings;
@@ -32,8 +33,11 @@ fn levels(page: &Page) -> (Vec<String>, bool) {
     (named.chain(folders).filter(|level| !level.is_empty()).collect(), matches!(file, "" | "index.html" | "index.htm"))
 }
 
-pub fn rows(corpus: &Corpus, analyzer: &Analyzer) -> Vec<Row> {
-    let nodes = tree(&corpus.pages);
+pub fn rows(corpus: &Corpus, topics: &Topics, analyzer: &Analyzer) -> Vec<Row> {
+    let mut nodes = tree(&corpus.pages);
+    if nodes.len() == 1 && topics.names.len() > 1 {
+        nodes = tree_of_topics(&corpus.pages, topics);
+    }
     let alphabetical = |title: &str| collation::sort_key(title, analyzer);
     let mut rows = Vec::new();
     for (number, (path, node)) in (0..).zip(&nodes) {
@@ -58,6 +62,19 @@ pub fn rows(corpus: &Corpus, analyzer: &Analyzer) -> Vec<Row> {
         rows.extend(listings.map(|(listing, pages)| Row::with(categories::listing_key(number, listing), &pages)));
     }
     rows
+}
+
+/// A page that has no topic stays at the top.
+fn tree_of_topics<'a>(pages: &'a [Page], topics: &Topics) -> BTreeMap<String, Node<'a>> {
+    let top = Node { below: (0..pages.len() as u32).collect(), children: topics.names.clone(), ..Node::default() };
+    let mut nodes = BTreeMap::from([(String::new(), top)]);
+    for (number, page) in pages.iter().enumerate() {
+        let topic = topics.of_page(number);
+        let node = nodes.entry(topic.unwrap_or_default().into()).or_default();
+        node.below.extend(topic.map(|_| number as u32));
+        node.own.push(page);
+    }
+    nodes
 }
 
 fn tree(pages: &[Page]) -> BTreeMap<String, Node<'_>> {

@@ -1,6 +1,7 @@
 //! The pages that have each value of each filter.
 
 use super::appendix::PageSets;
+use super::topics::Topics;
 use crate::corpus::Corpus;
 use findling_core::bundle::keys;
 use findling_core::bundle::table::Row;
@@ -13,15 +14,17 @@ pub struct FilterRows {
     pub uncounted: Vec<Row>,
 }
 
-pub fn rows(corpus: &Corpus) -> FilterRows {
+pub fn rows(corpus: &Corpus, topics: &Topics) -> FilterRows {
     let facet_names: HashSet<&String> =
         corpus.pages.iter().flat_map(|page| &page.fields().facets).map(|(name, _)| name).collect();
     let (mut facets, mut uncounted) = (PageSets::default(), PageSets::default());
     let mut other_names = HashSet::default();
     for (number, page) in corpus.pages.iter().enumerate() {
+        let mut add_facet = |name, value| facets.add(keys::filter(name, value), &format!("{name}\0{value}"), number);
+        topics.of_page(number).into_iter().for_each(|topic| add_facet(&topics.filter, topic));
         for (name, value) in page.fields().facets.iter().chain(&page.fields().uncounted) {
             if facet_names.contains(name) {
-                facets.add(keys::filter(name, value), &format!("{name}\0{value}"), number);
+                add_facet(name, value);
             } else {
                 uncounted.add(keys::filter(name, value), "", number);
                 other_names.insert(name);

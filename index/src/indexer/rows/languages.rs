@@ -25,15 +25,22 @@ fn language_of(page: &Page) -> Option<&str> {
         .filter(|code| matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase()))
 }
 
+/// A page's language, and for Chinese its variant. It is empty if the page has none.
+pub fn written_language(page: &Page) -> &str {
+    match language_of(page) {
+        Some("zh") => chinese_variant(&page.lang).unwrap_or(SIMPLIFIED_CHINESE),
+        code => code.unwrap_or_default(),
+    }
+}
+
 /// Regions do not count, except that a site with both Simplified and Traditional Chinese offers each. `zh` then finds both.
 pub fn of(corpus: &Corpus) -> Languages {
-    let variant = |page: &Page| chinese_variant(&page.lang).unwrap_or(SIMPLIFIED_CHINESE);
-    let mut variants = corpus.pages.iter().filter(|page| language_of(page) == Some("zh")).map(variant);
+    let mut variants = corpus.pages.iter().filter(|page| language_of(page) == Some("zh")).map(written_language);
     let has_both = variants.next().is_some_and(|first| variants.any(|other| other != first));
     let (mut sets, mut counts) = (PageSets::default(), BTreeMap::<&str, usize>::new());
     for (number, page) in corpus.pages.iter().enumerate() {
         let Some(code) = language_of(page) else { continue };
-        let name = if has_both && code == "zh" { variant(page) } else { code };
+        let name = if has_both { written_language(page) } else { code };
         [code, name].iter().for_each(|tag| sets.add(keys::key(keys::LANGUAGE, tag.as_bytes()), "", number));
         *counts.entry(name).or_default() += 1;
     }

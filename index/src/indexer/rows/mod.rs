@@ -10,4 +10,5 @@ pub mod pins;
 pub mod pinyin;
 pub mod sorting;
 mod stem_keys;
+pub mod topics;
 pub mod vocabulary;
