@@ -127,14 +127,15 @@ fn the_same_holds_for_libreoffice_and_for_books() {
         <p>secret<hidden-paragraph is-hidden='true'/></p><p>two<s/>words<hidden-text>secret</hidden-text></p>";
     let chapters = [
         "<html><head><title/><link rel='stylesheet' href='../s.css'/></head><body><p class='x'>secret</p>
-         <p>Opening <a href='../../index.html'>misleading</a></p><div hidden=''>secret</body></html>",
-        "<html><body><script/><p>Closing chapter</p></body></html>",
+         <dl><dt><a href='c%201.xhtml#end'>Closing</a></dt></dl><p>Opening <a href='../../index.html'>misleading</a></p><div hidden=''>secret</body></html>",
+        "<html><body><script/><h2 id='end'>End</h2><p>Closing chapter</p></body></html>",
     ];
     let book = epub(&chapters, &[("book/s.css", ".x { display: none }"), ("book/unlisted.xhtml", "secret")]);
     let home = b"<a href=a.odt>one</a> <a href=b.epub>other</a>".to_vec();
     let site = Site::of([("a.odt", odt(body, "")), ("b.epub", book), ("index.html", home)]);
     assert_finds(&site, "a.odt", &["kept", "rest", "two words"]);
     assert_finds(&site, "b.epub", &["closing chapter"]);
+    assert_eq!(site.search("closing")["hits"][0]["section"], "End");
     assert_eq!(site.find("misleading"), "b.epub");
     assert_no_secret(&site);
 }

@@ -76,7 +76,11 @@ fn keep_links_within_book(chapter: &mut Html) {
         let scraper::Node::Element(element) = node else { continue };
         for (_, href) in element.attrs.iter_mut().filter(|(name, href)| &*name.local == "href" && !href.contains("://"))
         {
-            *href = format!("#{}", href.split_once('#').map_or("chapter", |(_, fragment)| fragment)).into();
+            *href = match href.split_once('#') {
+                Some(("", _)) => continue,
+                // `?` is the book itself. With a bare `#`, an entry of the contents would pass for a heading's link to itself.
+                parts => format!("?#{}", parts.map_or("", |(_, fragment)| fragment)).into(),
+            };
         }
     }
 }
