@@ -225,7 +225,7 @@ fn front_matter_gives_what_is_for_readers_and_keeps_drafts_out() {
     assert!(built.stderr.contains("broken.md: its front matter is not YAML") && built.stderr.contains("line 2"));
     assert_no_secret(&site);
     let hit = &site.search("copper")["hits"][0];
-    assert_eq!((&hit["title"], &hit["meta"]), (&json!("Kettles"), &json!({"date": "2021-03-04"})));
+    assert_eq!((&hit["title"], &hit["meta"]), (&json!("Kettles"), &json!({"date": "2021-03-04", "title": "Kettles"})));
     assert_eq!(site.search("heron")["hits"][0]["title"], "Cups");
     assert_finds(&site, "ruled.md", &["epigraph", "plain sample title ending"]);
 
