@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The best of this many runs is kept.
-const RUNS: u64 = 6;
+const RUNS: u64 = 10;
 const MAX_ROUNDS: usize = 15;
 /// Each seed is the best of this many draws.
 const DRAWS_PER_SEED: usize = 4;

@@ -15,6 +15,11 @@ use std::collections::BTreeMap;
 
 /// A phrase must have one of a topic's this many most telling words.
 const KEYWORDS: usize = 40;
+/// What is added to the score of a word that all titles of a topic have, and no others.
+const TITLE_WORD_SCORE: f32 = 0.2;
+/// Words that name nothing. They are no stop words, as a query may need them.
+const VAGUE_WORDS: &str = "after all also before between each more most new no not only other over same through under use via without \
+    без более все всех другие между над не нет перед под после про также только через 使用 一个 可以 没有 这个 其他 用于";
 /// Phrases are gathered from this many pages of a topic, and from so many paragraphs of each.
 const SAMPLE_PAGES: usize = 150;
 const SAMPLE_PARAGRAPHS: usize = 100;
@@ -37,7 +42,7 @@ const IF_FOREIGN: f32 = 0.5;
 const MIN_SHARE_OF_LONGER: f32 = 0.55;
 const MAX_PHRASES: usize = 3;
 /// In the widths of Latin letters.
-const MAX_NAME_WIDTH: usize = 36;
+const MAX_NAME_WIDTH: usize = 32;
 /// A further phrase needs this share of the first one's score.
 const MIN_SHARE_OF_BEST: f32 = 0.2;
 
@@ -65,7 +70,7 @@ pub fn choose(group: &Group, space: &Space, topics: &[Vec<usize>], taken: &mut H
         if others.is_empty() { pages.clone() } else { others }
     };
     let topics: &Vec<_> = &topics.iter().map(without_lists).collect();
-    let candidates = topics.par_iter().zip(keywords(space, topics));
+    let candidates = topics.par_iter().zip(keywords(group, space, topics));
     let candidates =
         candidates.map(|(pages, keywords)| phrases(group, pages, &keywords)).collect::<Result<Vec<_>>>()?;
     // A phrase goes to the topic that it suits best.
@@ -88,21 +93,36 @@ pub fn choose(group: &Group, space: &Space, topics: &[Vec<usize>], taken: &mut H
     Ok(candidates.iter().zip(topics).map(name).collect())
 }
 
-/// For each topic, the features that weigh much in it and little elsewhere, with a score for that.
-fn keywords(space: &Space, topics: &[Vec<usize>]) -> Vec<HashMap<Feature, f32>> {
+/// For each topic, the features that weigh much in it and little elsewhere, with a score for that. So do the words that many
+/// of its titles have, and few others.
+fn keywords(group: &Group, space: &Space, topics: &[Vec<usize>]) -> Vec<HashMap<Feature, f32>> {
     let vectors = &space.vectors;
     let (mut all, mut sum) = (Accumulator::new(vectors.features.len()), Accumulator::new(vectors.features.len()));
     topics.iter().flatten().for_each(|&at| all.add(&vectors.of_pages[at], 1.0));
-    let of_topic = |pages: &Vec<usize>| {
+    let mut splitter = group.splitter();
+    let mut count_in_titles = |pages: &Vec<usize>| {
+        let words = pages
+            .iter()
+            .flat_map(|&at| splitter.split(group.page(at).own_title()).into_iter().map(|word| word.feature).unique());
+        words.counts()
+    };
+    let in_titles: Vec<_> = topics.iter().map(&mut count_in_titles).collect();
+    let in_all_titles = in_titles.iter().flatten().into_grouping_map().fold(0, |sum, _, count| sum + count);
+    let of_topic = |(pages, in_titles): (&Vec<usize>, &std::collections::HashMap<Feature, usize>)| {
         pages.iter().for_each(|&at| sum.add(&vectors.of_pages[at], 1.0));
         let mut scores = sum.take();
         for (dimension, score) in &mut scores {
             *score *= *score / all.dot(&[(*dimension, 1.0)]) / pages.len() as f32;
+            let feature = &vectors.features[*dimension as usize];
+            if let Some(&titles) = in_titles.get(feature) {
+                *score += TITLE_WORD_SCORE * titles as f32 / in_all_titles[feature] as f32 * titles as f32
+                    / pages.len() as f32;
+            }
         }
         keep_heaviest(&mut scores, KEYWORDS);
         scores.into_iter().map(|(dimension, score)| (vectors.features[dimension as usize], score)).collect()
     };
-    topics.iter().map(of_topic).collect()
+    topics.iter().zip(&in_titles).map(of_topic).collect()
 }
 
 /// The phrases that could name the topic of `pages`, the best first.
@@ -147,6 +167,7 @@ fn gather(
     keywords: &HashMap<Feature, f32>,
 ) -> Result<BTreeMap<Vec<Feature>, Evidence>> {
     let (mut splitter, mut found) = (group.splitter(), BTreeMap::<_, Evidence>::new());
+    let vague: HashSet<Feature> = VAGUE_WORDS.split(' ').filter_map(|word| splitter.feature_of(word)).collect();
     for page in pages.iter().map(|&at| group.page(at)) {
         let content = group.gists.get(page)?.content;
         let paragraphs = content.paragraphs.iter().filter(|it| it.is_prose() && it.role != Role::Code);
@@ -157,7 +178,11 @@ fn gather(
         let (mut seen, mut seen_closing, mut seen_spellings) =
             (HashSet::default(), HashSet::default(), HashSet::default());
         for (line, weight) in lines.chain([(page.own_title(), IN_TITLE)]).sorted_by(|a, b| b.1.total_cmp(&a.1)) {
-            let words: Vec<Word> = splitter.split(line).into_iter().filter(|word| word.is_whole).collect();
+            let words: Vec<Word> = splitter
+                .split(line)
+                .into_iter()
+                .filter(|word| word.is_whole && !vague.contains(&word.feature))
+                .collect();
             let adjoin = |a: &Word, b: &Word| matches!(line.get(a.bytes.end..b.bytes.start), Some("" | " " | "-"));
             let runs = words.chunk_by(adjoin);
             for phrase in runs.flat_map(|run| (1..=MAX_PHRASE_WORDS).flat_map(|length| run.windows(length))) {

@@ -16,6 +16,8 @@ const SAMPLE_PAGES: usize = 6000;
 const MIN_COSINE_OF_LIST: f32 = 0.25;
 /// When the owner names no number, clusters whose centroids have this cosine are one topic.
 const SAME_TOPIC_COSINE: f32 = 0.7;
+/// And a cluster that is smaller than this is none: its pages join others.
+const MIN_SHARE_OF_MEAN_SIZE: f32 = 0.2;
 
 /// How many clusters to look for in each of the languages that have these numbers of pages.
 pub fn shares(setting: TopicCount, pages: &[usize]) -> Vec<usize> {
@@ -60,6 +62,14 @@ pub fn find(group: &Group, space: &Space, count: usize, setting: TopicCount) -> 
     {
         clusters.iter_mut().filter(|cluster| **cluster == merged).for_each(|cluster| *cluster = kept);
         centroids = centroids_of(&clusters);
+    }
+
+    if setting == TopicCount::Chosen {
+        let sizes = clusters.iter().counts();
+        let is_large =
+            |(_, cluster): &(_, usize)| sizes[cluster] as f32 >= MIN_SHARE_OF_MEAN_SIZE * (sample.len() / count) as f32;
+        centroids =
+            Centroids::of(sample.iter().copied().zip(clusters.iter().copied()).filter(is_large), count, dimensions);
     }
 
     let nearest: Vec<(usize, f32)> = space.smoothed.par_iter().map(|vector| centroids.nearest(vector)).collect();

@@ -60,7 +60,8 @@ impl<'a> Splitter<'a> {
         found.into_iter().filter_map(word).collect()
     }
 
-    fn feature_of(&mut self, word: &str) -> Option<Feature> {
+    /// None for a stop word or a number.
+    pub fn feature_of(&mut self, word: &str) -> Option<Feature> {
         if let Some(&feature) = self.known.get(word) {
             return feature;
         }
