@@ -45,6 +45,14 @@ async function assertBoxFinds(page) {
     .waitFor();
 }
 
+/** A page with all that the manual's selectors look for. A selector or a pattern that matches nothing gets a warning. */
+const POST = `<meta name="author" content="A. Writer">
+  <article class="post recipe"><p>Steep for <span class="cooking-time">5</span> minutes.</p><p class="answer">Yes.</p>
+  <time datetime="2021-03-04">March</time><p class="tags"><a href="/tags/tea.html">tea</a></p></article>
+  <div class="comments">Thanks.</div><div id="related">More.</div>`;
+/** The places that the manual's rules and pins name. */
+const STEERED = "guide/install support tags/tea page/2 changelog/1 recipes/chai manual/a archive/classic/a".split(" ");
+
 /** The files that commands name, and that the manual leaves to its reader. */
 async function prepare(terminal) {
   const examples = (page, language) => examplesOf(`docs/${page}.md`).find((it) => it.language === language).text;
@@ -52,7 +60,7 @@ async function prepare(terminal) {
   const judged = judgments.match(/[\w-]+\.html/g).map((name) => [`public/${name}`, html(name, `<p>On ${name}.</p>`)]);
   terminal.write({
     ...Object.fromEntries(judged),
-    "public/guide/install.html": html("Install", "<p>Unpack it.</p>"),
+    ...Object.fromEntries(STEERED.map((name) => [`public/${name}.html`, html(name, `<h1>${name}</h1>${POST}`)])),
     "docs/index.html": html("Docs", "<p>Read on.</p>"),
     "blog/index.html": html("Blog", "<p>News.</p>"),
     "products.jsonl": examples("records", "json"),
