@@ -7,6 +7,7 @@ import { LABELS, labelLanguage, type Translate, translator } from "../ui/labels.
 import { Panel } from "../ui/panel.js";
 import { showRanges } from "../ui/range-inputs.js";
 import { showFacets, sortMenu } from "../ui/refinements.js";
+import { withResultLabels } from "../ui/result-labels.js";
 import { loadResults, SECTIONS, search, sortOf } from "../ui/results.js";
 import type { Batch, Context, Slice } from "../ui/state.js";
 import { categoryMenu, loadDirectory } from "./directory.js";
@@ -22,7 +23,7 @@ export interface PageOptions {
 }
 
 let lang = navigator.language;
-const t = translator(LABELS, () => lang);
+const t = withResultLabels(translator(LABELS, () => lang));
 const tPage = translator(PAGE_LABELS, () => lang);
 
 /** The directory, with the controls that turn it into a list of results. So a shop can be browsed with no query. */
@@ -50,7 +51,7 @@ export function start({ open, arrival, footer }: PageOptions): void {
   const heading = h("h1");
   const panel = new Panel({
     t,
-    load,
+    load: (context, slice) => load({ ...context, t }, slice),
     arrival,
     target: document,
     open: async () => {

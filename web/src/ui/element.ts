@@ -31,7 +31,7 @@ export class FindlingSearch extends HTMLElement {
     t: this.#t,
     arrival: Promise.all([bundle.arrival, results.arrival]),
     target: this,
-    load: async (context, slice) => (await results.get()).load(this, context, slice),
+    load: async (context, slice) => (await results.get()).load(this, context, slice, this.#t),
     isIdle: ({ query }) => !query.trim(),
     onChange: ({ query }) => {
       // The reader may have looked outside the owner's category for one query.

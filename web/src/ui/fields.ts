@@ -1,8 +1,8 @@
 // Shows a hit's fields: its thumbnail, and a line of values such as its date and price.
 import type { Hit } from "../types.js";
 import { type Child, h, safeUrl } from "./dom.js";
-import type { Translate } from "./labels.js";
 import { locale } from "./language.js";
+import type { TranslateResults } from "./result-labels.js";
 
 /** Like `image`, but not one that was only taken from the content. That may be large, and costly on a slow link. */
 const DECLARED_IMAGE = "declared image";
@@ -14,7 +14,7 @@ export function fieldOf({ meta = {} }: Hit, name: string): string {
 }
 
 /** What to call a field: the label `field-NAME` if there is one. */
-export function fieldName(name: string, t: Translate): string {
+export function fieldName(name: string, t: TranslateResults): string {
   return t(`field-${name}` as "field-date") || name.replace(/[_.]/g, " ");
 }
 
@@ -31,13 +31,13 @@ function formatPrice(hit: Hit, value: string, lang: string): string | undefined 
 }
 
 /** A value in the reader's notation, if it is a date or a sum of money. */
-export function formatted(hit: Hit, name: string, t: Translate): string | undefined {
+export function formatted(hit: Hit, name: string, t: TranslateResults): string | undefined {
   const [value, lang] = [fieldOf(hit, name), locale(t.lang()).baseName];
   return name === "price" ? formatPrice(hit, value, lang) : formatDate(value, lang);
 }
 
 /** `mark` marks the query in a value. */
-export function showFields(hit: Hit, names: string[], t: Translate, mark: (text: string) => Child[]): Child {
+export function showFields(hit: Hit, names: string[], t: TranslateResults, mark: (text: string) => Child[]): Child {
   const show = (name: string) => {
     const [value, pretty] = [fieldOf(hit, name), formatted(hit, name, t)];
     const isObvious = pretty && (name === "date" || name === "price");

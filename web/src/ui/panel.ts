@@ -5,7 +5,7 @@ import { Reporter } from "./events.js";
 import type { Translate } from "./labels.js";
 import { errorNotice, explain, notice } from "./notices.js";
 import { Output } from "./output.js";
-import { type Batch, BLANK, type Context, type Position, type Slice, type State } from "./state.js";
+import { type Batch, BLANK, type PanelContext, type Position, type Slice, type State } from "./state.js";
 
 /** Keys that come closer together than this make one search. */
 export const PAUSE_MS = 50;
@@ -18,7 +18,7 @@ export interface PanelOptions {
   /** Resolves if the index arrives even though `open` has given up on it. */
   arrival?: Promise<unknown>;
   t: Translate;
-  load: (context: Context, slice: Slice) => Promise<Batch>;
+  load: (context: PanelContext, slice: Slice) => Promise<Batch>;
   /** What sends the events. */
   target: EventTarget;
   /** Whether there is nothing to answer. */
@@ -153,13 +153,13 @@ export class Panel {
 
   #ask(slice: Slice, pause: number, draw: (batch: Batch) => void, fail: (error: unknown) => void): void {
     const request = ++this.#latest;
-    const { t, load } = this.#options;
+    const { load } = this.#options;
     const answer = async () => {
       try {
         await new Promise((resume) => setTimeout(resume, pause));
         const index = await this.#open();
         if (request !== this.#latest) return false;
-        const batch = await load({ index, state: this.state, t, change: this.change, select: this.#select }, slice);
+        const batch = await load({ index, state: this.state, change: this.change, select: this.#select }, slice);
         if (request === this.#latest) draw(batch);
         return request === this.#latest;
       } catch (error) {

@@ -1,6 +1,6 @@
 import type { Hit, Index } from "../types.js";
 import type { Child } from "./dom.js";
-import type { Translate } from "./labels.js";
+import type { TranslateResults } from "./result-labels.js";
 
 export type Bound = [name: string, operator: "gte" | "lte", value: string];
 
@@ -21,12 +21,15 @@ export const BLANK: State = { query: "", filters: [], bounds: [], sort: "", cate
 export interface Context {
   index: Index;
   state: State;
-  t: Translate;
+  t: TranslateResults;
   /** The same function for as long as its panel lives. */
   change: (changes: Partial<State>) => void;
   /** The reader has clicked a link to the hit at this position, from 1. */
   select: (event: MouseEvent, hit: Hit, position: number) => void;
 }
+
+/** What a panel knows of it. The labels come with the code that draws results. */
+export type PanelContext = Omit<Context, "t">;
 
 /** Which items of a list to load. Without a limit, as many as usual. */
 export interface Slice {

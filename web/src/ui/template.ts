@@ -2,7 +2,7 @@
 import type { Hit } from "../types.js";
 import { type Child, fill } from "./dom.js";
 import { fieldOf, formatted, imageUrl } from "./fields.js";
-import type { Translate } from "./labels.js";
+import type { TranslateResults } from "./result-labels.js";
 
 /** The parts of a hit as the box would show them, with the query marked. */
 export type HitParts = Record<"title" | "excerpt" | "section" | "path", DocumentFragment>;
@@ -10,7 +10,7 @@ export type HitParts = Record<"title" | "excerpt" | "section" | "path", Document
 export type RenderHit = (hit: Hit, parts: HitParts) => Child;
 
 /** Each element with `data-field` gets that part or field of the hit. If the hit has none, the element is removed. */
-export function fromTemplate(template: HTMLTemplateElement, t: Translate): RenderHit {
+export function fromTemplate(template: HTMLTemplateElement, t: TranslateResults): RenderHit {
   return (hit, parts) => {
     const content = document.importNode(template.content, true);
     for (const slot of content.querySelectorAll<HTMLElement>("[data-field]")) {
