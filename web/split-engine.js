@@ -60,13 +60,40 @@ function renamed(text) {
   return [text.replace(NAME, (name) => (short.has(name) ? `$${short.get(name)}` : name)), short];
 }
 
-/** The names of wasm-bindgen's imports hold hashes, which both the wasm and its glue would spell out. */
-function withShortImports(text, glue) {
-  const names = [...glue.matchAll(/^ {8}(__wb\w+): function/gm)].map((match) => match[1]);
-  const shorten = (name) => (names.includes(name) ? `i${names.indexOf(name)}` : name);
+/**
+ * js-sys leaves in the table a function for each kind of closure that JavaScript could be given, and the engine gives it none.
+ * Another function takes their places, so that they are optimised away.
+ */
+function withoutClosures(text) {
+  return text.replace(/^ \(elem .*/m, (table) => {
+    const isUnused = (name) => name.includes("::convert::closures::_::invoke");
+    const filler = table.match(NAME).findLast((name) => !isUnused(name));
+    return table.replace(NAME, (name) => (isUnused(name) ? filler : name));
+  });
+}
+
+/** The names of wasm-bindgen's imports and exports are long, and both the wasm and its glue would spell them out. */
+function withShortNames(text, glue) {
+  const inGlue = /(?<=^ {8})__wb\w+(?=: function)|(?<=\bwasm\.)\w*_\w+/gm;
+  const names = [...new Set(glue.match(inGlue))];
+  const shorten = (name) => (names.includes(name) ? `_${names.indexOf(name)}` : name);
+  return [text.replace(/(?<=^ \((?:import "[^"]*"|export) ")\w+/gm, shorten), glue.replace(inGlue, shorten)];
+}
+
+/**
+ * The late modules call hundreds of the engine's functions, whose names as exports would take a kilobyte. So the engine exports
+ * a table of them, and a module imports each by its place there. Returns the engine, and a function that changes a module.
+ */
+function withSharedTable(engine) {
+  const exported = /^ \(export "([a-z\d]+)" \(func (\S+)\)\)\n/gm;
+  const functions = [...engine.matchAll(exported)];
+  const names = functions.map((match) => match[1]);
+  const table = `(table $shared ${names.length} funcref) (export "shared" (table $shared))
+    (elem (table $shared) (i32.const 0) func ${functions.map((match) => match[2]).join(" ")}))`;
+  const place = (name) => (names.includes(name) ? names.indexOf(name) : name);
   return [
-    text.replace(/(?<=^ \(import "[^"]*" ")\w+/gm, shorten),
-    glue.replace(/(?<=^ {8})__wb\w+(?=: function)/gm, shorten),
+    engine.replace(exported, "").replace(/\)\s*$/, () => table),
+    (module) => module.replace(/(?<=^ \(import "primary" ")\w+/gm, place),
   ];
 }
 
@@ -85,15 +112,16 @@ export function splitEngine(wasm, longGlue) {
     "--output",
     "-",
   );
-  const [text, glue] = withShortImports(optimised, longGlue);
+  const [text, glue] = withShortNames(withoutClosures(optimised), longGlue);
   const [plain, short] = renamed(text);
   writeFileSync(list, plain);
   binaryen("wasm-opt", list, "--debuginfo", "--reorder-functions-by-name", "--output", engine);
 
-  const finish = (file) => {
+  const finish = (text) => {
+    writeFileSync(list, text);
     binaryen(
       "wasm-opt",
-      file,
+      list,
       "--flatten",
       "--rereloop",
       "-Oz",
@@ -106,7 +134,7 @@ export function splitEngine(wasm, longGlue) {
   };
   const moved = new Set();
   // The last first, as a module that is called from another is reached only through that one too.
-  const late = LATE_MODULES.toReversed().map((name) => {
+  const parts = LATE_MODULES.toReversed().map((name) => {
     const functions = reachedOnlyThrough(text, name).filter((name) => !moved.has(name));
     for (const name of functions) moved.add(name);
     // As when a new compiler names or inlines functions in another way. Every reader would then download all the code.
@@ -114,9 +142,11 @@ export function splitEngine(wasm, longGlue) {
     writeFileSync(list, functions.map((name) => short.get(name)).join("\n"));
     const options = ["--debuginfo", "--no-placeholders", `--split-funcs=@${list}`];
     binaryen("wasm-split", engine, ...options, "-o1", engine, "-o2", part);
-    return { name, wasm: finish(part) };
+    return { name, text: binaryen("wasm-dis", part) };
   });
-  const primary = finish(engine);
+  const [rest, importByPlace] = withSharedTable(binaryen("wasm-dis", engine));
+  const primary = finish(rest);
+  const late = parts.toReversed().map(({ name, text }) => ({ name, wasm: finish(importByPlace(text)) }));
   rmSync(folder, { recursive: true });
-  return { engine: primary, late: late.toReversed(), glue };
+  return { engine: primary, late, glue };
 }

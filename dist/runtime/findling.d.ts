@@ -68,6 +68,8 @@ export interface Results {
   correction: string | null;
   /** The words of the query, after any correction, that no page has. The results are those of the other words. */
   missing: string[];
+  /** With `--semantic`: for each word of the query, the terms of like meaning that stood in for it, and on how many hits. */
+  related?: Record<string, Record<string, number>>;
   /** For each filter, how many results each of its values would give. */
   facets: Record<string, Record<string, number>>;
 }

@@ -1,1 +1,1 @@
-&[include_bytes!("late-advanced.wasm.gz"), include_bytes!("late-filtering.wasm.gz"), include_bytes!("late-corrections.wasm.gz"), include_bytes!("late-chinese.wasm.gz"), include_bytes!("late-otherscripts.wasm.gz")]
+&[include_bytes!("late-advanced.wasm.gz"), include_bytes!("late-filtering.wasm.gz"), include_bytes!("late-corrections.wasm.gz"), include_bytes!("late-chinese.wasm.gz"), include_bytes!("late-otherscripts.wasm.gz"), include_bytes!("late-meaning.wasm.gz")]

@@ -161,6 +161,8 @@ pub struct ExtractedPage {
     pub lang: String,
     /// The language under which the page lists itself among its translations.
     pub hreflang: Option<String>,
+    /// The least of those translations' addresses. They all list one another, and so have this in common.
+    pub first_alternate: Option<url::Url>,
     /// Where its hit is to lead, if not to the page: a whole URL, a path from the host's root, or one within the folder.
     pub link: Option<String>,
     pub canonical: Option<url::Url>,

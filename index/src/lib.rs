@@ -8,7 +8,9 @@ mod report;
 pub mod similar;
 mod storage;
 
-pub use indexer::{DateOrder, DecimalMark, IndexOptions, MAX_TOPICS, Notation, TopicCount};
+pub use indexer::{
+    DateOrder, DecimalMark, IndexOptions, MAX_TOPICS, Notation, SemanticOptions, TopicCount, check_language,
+};
 pub use output::entry::{SCRIPT_NAME, head_address};
 pub use output::{OutputFolder, standalone};
 pub use report::{Report, Warning};

@@ -34,7 +34,8 @@ This search is Findling. Its scripts and WebAssembly hold the following, under t
 Snowball's. Pairs of Traditional and Simplified characters are taken from OpenCC (https://github.com/BYVoid/OpenCC),
 under the Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0). What the index knows of English and Russian words is
 derived from SCOWL (Copyright 2000-2011 Kevin Atkinson), WordNet 3.0 (Copyright 2006 Princeton University) and Alexander I.
-Lebedev's Russian dictionary (Copyright 1997-2008); `findling licenses` prints their terms.
+Lebedev's Russian dictionary (Copyright 1997-2008); `findling licenses` prints their terms. A table of related terms,
+if there is one, has hashes of words from those lists and from jieba's dictionary.
 None of this applies to the site's own text.
 """
 BINARY_INTRODUCTION = """\

@@ -46,7 +46,10 @@ export const names = (): Names => BUNDLE.names;
 const linked = new Map<string, Promise<void>>();
 
 async function instantiate(module: Uint8Array<ArrayBuffer>): Promise<void> {
-  const primary = (await initialise()) as unknown as WebAssembly.ModuleImports;
+  // A module names the engine's functions by their places in a table. See split-engine.js.
+  const primary = new Proxy((await initialise()) as unknown as WebAssembly.ModuleImports, {
+    get: (exports, name: string) => exports[name] ?? (exports.shared as WebAssembly.Table).get(+name),
+  });
   await WebAssembly.instantiate(await gunzip(module), { primary });
 }
 

@@ -50,6 +50,7 @@ fn build_keeping(
     options: &BuildOptions,
     keeps_corpus: bool,
 ) -> Result<(Report, Option<Arc<Corpus>>)> {
+    options.index.semantic.iter().try_for_each(|semantic| semantic.check(options.progress()))?;
     let folder = OutputFolder::open(out)?;
     let cache = options.cache.as_deref().map(|cache| BuildCache::open(cache, out)).transpose()?.unwrap_or_default();
     let is_live = sources.iter().any(|source| matches!(source, Source::Sites { .. }));

@@ -47,6 +47,8 @@ pub struct Arguments {
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "true", value_parser = parse_topics)]
     topics: Option<TopicCount>,
     #[command(flatten)]
+    semantic: super::semantic_options::SemanticArguments,
+    #[command(flatten)]
     settings: super::SettingsArguments,
     /// Write one HTML file that works offline, instead of a bundle unless --out is given too
     #[arg(long, value_name = "FILE.html")]
@@ -65,7 +67,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let (sources, choice) = self.source_options.parse(&self.sources)?;
         let site_folder = sources[0].site_root();
-        let settings = self.settings.load(sources.iter().filter_map(Source::folder))?;
+        let settings = self.semantic.add_to(self.settings.load(sources.iter().filter_map(Source::folder))?);
         self.standalone.as_deref().map(standalone::check).transpose()?;
         let scratch = (self.standalone.is_some() && self.out.is_none()).then(Scratch::new).transpose()?;
         let out = self.out.or(scratch.as_ref().map(|folder| folder.path().into())).or(settings.out.clone());

@@ -22,6 +22,8 @@ pub struct Arguments {
     #[arg(long)]
     tune: bool,
     #[command(flatten)]
+    semantic: super::semantic_options::SemanticArguments,
+    #[command(flatten)]
     settings: super::SettingsArguments,
 }
 
@@ -34,7 +36,8 @@ impl Arguments {
             return report(&mut bundle, &judgments);
         }
         let source = Source::parse(self.source.as_os_str(), &Default::default())?;
-        let mut options = BuildOptions { show_progress: true, ..self.settings.load(source.folder())? };
+        let mut options =
+            BuildOptions { show_progress: true, ..self.semantic.add_to(self.settings.load(source.folder())?) };
         options.index.max_files = Some(1);
         let site = ReadSite::read(&[source], &options)?;
         let folder = tempfile::tempdir()?;

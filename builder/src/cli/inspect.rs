@@ -4,9 +4,10 @@ use super::printable;
 use crate::inspect::bundle::{self, Overview};
 use crate::inspect::explain::Inspection;
 use crate::inspect::parts::{MINOR_HEADING, Part, header, place};
+use crate::inspect::related;
 use crate::search::Bundle;
 use crate::source::Source;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use findling_core::bundle::passages::{Passage, split_url};
 use indicatif::{DecimalBytes, HumanCount};
 use std::ffi::OsString;
@@ -15,7 +16,9 @@ use std::path::Path;
 
 /// Show what a bundle holds, or what a build makes of one page or file and why
 #[derive(clap::Args)]
-#[command(override_usage = "findling inspect BUNDLE [PAGE]\n       findling inspect [OPTIONS] SOURCE... PAGE")]
+#[command(
+    override_usage = "findling inspect BUNDLE [PAGE]\n       findling inspect BUNDLE --word WORD\n       findling inspect [OPTIONS] SOURCE... PAGE"
+)]
 #[command(
     after_help = "Examples:\n  findling inspect public/findling\n  findling inspect public guide/install.html\n  \
     findling inspect products.jsonl /shop/sencha"
@@ -24,6 +27,9 @@ pub struct Arguments {
     /// A bundle, or sources as for `build`, and last a page's URL or path
     #[arg(required = true, value_name = "BUNDLE | SOURCE | PAGE")]
     names: Vec<OsString>,
+    /// Show the terms that a bundle built with --semantic relates to this word
+    #[arg(long)]
+    word: Option<String>,
     #[command(flatten)]
     settings: super::SettingsArguments,
     #[command(flatten)]
@@ -34,6 +40,22 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let out = &mut io::stdout().lock();
         let [sources @ .., page] = &self.names[..] else { unreachable!("clap requires one") };
+        if let Some(word) = &self.word {
+            ensure!(sources.is_empty(), "--word takes a bundle and nothing else");
+            let terms = related::terms(&Bundle::open(page.as_ref())?, word)?;
+            if terms.is_empty() {
+                writeln!(out, "No term of the site is related to \"{}\"", printable(word))?;
+            }
+            for related::Term { form, closeness, pages } in terms {
+                writeln!(
+                    out,
+                    "{closeness:.2}  {} ({pages} page{})",
+                    printable(&form),
+                    if pages == 1 { "" } else { "s" }
+                )?;
+            }
+            return Ok(());
+        }
         if sources.is_empty() {
             return Ok(print_overview(&bundle::overview(&mut Bundle::open(page.as_ref())?)?, out)?);
         }

@@ -9,6 +9,7 @@ mod inspect;
 mod licenses;
 mod search;
 mod search_options;
+mod semantic_options;
 mod serve;
 mod similar;
 mod snippet;

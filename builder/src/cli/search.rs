@@ -50,6 +50,10 @@ fn print(results: &Results, offset: usize, out: &mut (impl Write + IsTerminal)) 
     if !results.missing.is_empty() {
         writeln!(out, "No page has: {}", printable(&results.missing.join(", ")))?;
     }
+    for (word, terms) in results.related.iter().flat_map(|related| &related.0) {
+        let terms: Vec<&str> = terms.0.iter().map(|(term, _)| term.as_str()).collect();
+        writeln!(out, "{}", printable(&format!("By meaning: {word} → {}", terms.join(", "))))?;
+    }
     for (index, hit) in results.hits.iter().enumerate() {
         let section = hit.section.as_ref().map(|section| format!(" › {}", printable(section))).unwrap_or_default();
         writeln!(out, "{}. {bold}{}{plain}{section}\n   {}", offset + index + 1, printable(&hit.title), hit.url)?;

@@ -1,5 +1,6 @@
 //! `findling serve`
 
+use super::semantic_options::SemanticArguments;
 use super::summary;
 use crate::build::scratch::Scratch;
 use crate::build::{BuildOptions, build, build_and_keep_corpus};
@@ -36,6 +37,8 @@ pub struct Arguments {
     #[arg(long)]
     inspect: bool,
     #[command(flatten)]
+    semantic: SemanticArguments,
+    #[command(flatten)]
     settings: super::SettingsArguments,
     #[command(flatten)]
     source_options: super::source_options::SourceArguments,
@@ -45,6 +48,7 @@ pub struct Arguments {
 struct Builder {
     sources: Vec<Source>,
     choice: PageChoice,
+    semantic: SemanticArguments,
     settings: super::SettingsArguments,
     out: PathBuf,
     cache: Option<PathBuf>,
@@ -53,7 +57,7 @@ struct Builder {
 
 impl Builder {
     fn build(&self) -> Result<(Bundle, Option<Inspection>)> {
-        let settings = self.settings.load(self.sources.iter().filter_map(Source::folder))?;
+        let settings = self.semantic.add_to(self.settings.load(self.sources.iter().filter_map(Source::folder))?);
         let mut options = BuildOptions { show_progress: true, cache: self.cache.clone(), ..settings };
         options.corpus.choice = self.choice.clone();
         // Hits lead to this server. Rules may still name pages by where they will be published.
@@ -86,6 +90,7 @@ impl Arguments {
         let builder = Builder {
             sources: sources.clone(),
             choice,
+            semantic: self.semantic,
             settings: self.settings,
             out: bundle.path().into(),
             cache: cache.as_ref().map(|folder| folder.path().into()),

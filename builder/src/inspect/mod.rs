@@ -3,3 +3,4 @@
 pub mod bundle;
 pub mod explain;
 pub mod parts;
+pub mod related;

@@ -2,6 +2,7 @@
 
 mod entry;
 mod records;
+mod semantic;
 mod steering;
 mod word_lists;
 
@@ -36,6 +37,7 @@ const SETTINGS: &[&str] = &[
     "records",
     "similar",
     "topics",
+    "semantic",
     "fields",
     "weights",
     "pages",
@@ -44,7 +46,7 @@ const SETTINGS: &[&str] = &[
 /// These settings came after the first release, so an older file may rightly have a field with such a name. Add every
 /// new setting here too.
 const FIELD_NAMES_TOO: &[&str] =
-    &["records", "keep", "versions", "date_order", "decimal_mark", "pages", "pins", "similar", "topics"];
+    &["records", "keep", "versions", "date_order", "decimal_mark", "pages", "pins", "similar", "topics", "semantic"];
 
 pub fn usual_places<'a>(site_folders: impl IntoIterator<Item = &'a Path>) -> impl Iterator<Item = PathBuf> {
     [Path::new("")].into_iter().chain(site_folders).map(|folder| folder.join(FILE_NAME))
@@ -79,7 +81,11 @@ pub fn load(path: &Path) -> Result<BuildOptions> {
             "versions" => options.corpus.versions = Some(versions(&entry)?),
             "date_order" => options.index.notation.date_order = Some(entry.parsed(parse_date_order)?),
             "decimal_mark" => options.index.notation.decimal_mark = Some(entry.parsed(parse_decimal_mark)?),
-            "glossary" => options.index.glossary = word_lists::read_glossary(&entry.existing_file()?)?,
+            "semantic" => options.index.semantic = semantic::read(&entry)?,
+            "glossary" => {
+                let word_lists::Glossary { groups, unrelated } = word_lists::read_glossary(&entry.existing_file()?)?;
+                (options.index.glossary, options.index.unrelated) = (groups, unrelated);
+            }
             "dictionary" => options.index.chinese_words = word_lists::read_dictionary(&entry.existing_file()?)?,
             "records" => options.corpus.records = records::read(&entry)?,
             "similar" => options.index.similar = entry.flag()?,

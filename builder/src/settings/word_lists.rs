@@ -1,6 +1,6 @@
 //! The owner's glossary and Chinese dictionary.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use findling_common::sheet::columns::{self, Column};
 use findling_common::sheet::{self, Row};
 use findling_core::text::{platform, tokenize};
@@ -23,9 +23,33 @@ fn is_header(row: &Row, above: &[Row]) -> bool {
         && (are_two(of_terms().collect()) || (is_numbered && of_terms().count() > 1))
 }
 
-/// Each row holds terms that mean the same.
-pub fn read_glossary(path: &Path) -> Result<Vec<Vec<String>>> {
-    let rows = sheet::rows(path, &sheet::read_text(path)?)?;
+pub struct Glossary {
+    /// Terms that mean the same.
+    pub groups: Vec<Vec<String>>,
+    /// Words that do not, whatever a model finds.
+    pub unrelated: Vec<[String; 2]>,
+}
+
+/// A row holds terms that mean the same, or else only `word != word`.
+pub fn read_glossary(path: &Path) -> Result<Glossary> {
+    let (mut rows, mut unrelated) = (Vec::new(), Vec::new());
+    for row in sheet::rows(path, &sheet::read_text(path)?)? {
+        let only_cell = row.filled().next().filter(|_| row.filled().count() == 1);
+        match only_cell.and_then(|cell| cell.split_once("!=")) {
+            Some((a, b)) => unrelated.push([single_word(a, &row)?, single_word(b, &row)?]),
+            None => rows.push(row),
+        }
+    }
+    Ok(Glossary { groups: groups(&rows)?, unrelated })
+}
+
+fn single_word(side: &str, row: &Row) -> Result<String> {
+    let word = term(side.trim()).context(row.place.clone())?;
+    ensure!(!word.contains(' '), "{}: each side of != is one word, and \"{word}\" is not", row.place);
+    Ok(word)
+}
+
+fn groups(rows: &[Row]) -> Result<Vec<Vec<String>>> {
     let header_at = (0..rows.len().min(MAX_TITLE_ROWS)).find(|&at| is_header(&rows[at], &rows[..at]));
     let header = header_at.map_or(&[][..], |at| &rows[at].cells);
     let start = header_at.or_else(|| rows.iter().position(|row| row.filled().count() > 1)).unwrap_or(0);

@@ -31,6 +31,7 @@ mod records;
 mod reference;
 mod release;
 mod safety;
+mod semantic;
 mod serve;
 mod settings;
 #[path = "../shared/mod.rs"]

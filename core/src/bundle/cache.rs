@@ -149,8 +149,12 @@ impl BlockCache {
             }
             return Poll::Ready(Err(file));
         }
-        let has_all = self.wanted.is_empty() && !self.modules.contains(&ModuleState::Wanted);
-        if has_all { Poll::Ready(Ok(())) } else { Poll::Pending }
+        if self.has_all() { Poll::Ready(Ok(())) } else { Poll::Pending }
+    }
+
+    /// Whether the reads since the last step have missed nothing.
+    pub(crate) fn has_all(&self) -> bool {
+        self.wanted.is_empty() && !self.modules.contains(&ModuleState::Wanted)
     }
 
     pub(crate) fn take_wanted(&mut self) -> Vec<Address> {

@@ -7,6 +7,7 @@ use super::block_index::BlockIndex;
 use super::lexicon::Lexicon;
 use super::passages::Passages;
 use super::ranking::{Ranking, Weights};
+use super::related::TableInfo;
 use super::sections::{PerSection, Section};
 use super::table::Table;
 use crate::text::{Analyzer, Language};
@@ -29,6 +30,7 @@ pub struct Site {
     pub copies: u32,
     pub has_glossary: bool,
     pub has_pins: bool,
+    pub related: TableInfo,
     /// Whether any term is Cyrillic, is Chinese, or is [reversed](crate::text::variants::reversed_key). If not, a search loads
     /// no code for such terms.
     pub has_cyrillic: bool,

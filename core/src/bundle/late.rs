@@ -65,6 +65,8 @@ late_modules! {
     Chinese,
     /// German compounds, Hebrew and Arabic prefixes, and unfinished Korean syllables.
     OtherScripts,
+    /// Related terms, in a bundle that was built with `--semantic`.
+    Meaning,
 }
 
 impl Module {

@@ -16,6 +16,7 @@ pub mod positions;
 pub mod postings;
 pub mod ranking;
 pub mod real_words;
+pub mod related;
 pub mod sections;
 mod sorted_keys;
 pub mod table;

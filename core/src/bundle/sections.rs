@@ -62,6 +62,9 @@ sections! {
     Appendix { label: "appendix", root_bytes: 150, files: Files::Shared(3.0) },
     /// Each page's similar pages, in a format of their own that needs no engine. The engine only lists their files.
     Similar { label: "similar pages", root_bytes: 100, files: Files::Shared(0.7) },
+    /// With `--semantic`: each word's related terms, and those terms' postings. See [`super::related`].
+    RelatedWords { label: "words with related terms", root_bytes: 9_000, files: Files::Shared(12.0) },
+    RelatedTerms { label: "postings of related terms", root_bytes: 4_000, files: Files::Shared(3.0) },
     /// One block: the text that all passages are deflated against.
     Dictionary { label: "the passages' dictionary", root_bytes: usize::MAX, files: Files::OnePerBlock },
     /// The code that few searches need. See [`super::late`].

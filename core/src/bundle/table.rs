@@ -3,7 +3,7 @@
 //! for it download it.
 
 use super::block::{Block, decode};
-use super::block_index::BlockIndex;
+use super::block_index::{BlockIndex, BlockRef};
 use super::cache::BlockCache;
 use super::sorted_keys::SortedKeys;
 use serde::{Deserialize, Serialize};
@@ -58,6 +58,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The entry at a place in a leaf, for leaves that are not found by their entries' keys.
+    pub(super) fn at(cache: &mut BlockCache, leaf: &BlockRef, index: usize) -> Option<Self> {
+        cache.get(leaf, Leaf::read).filter(|leaf| index < leaf.keys.len()).map(|leaf| Self { leaf, index })
+    }
+
     pub fn key(&self) -> &[u8] {
         self.leaf.keys.get(self.index)
     }

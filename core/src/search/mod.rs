@@ -46,14 +46,25 @@ const MAX_QUERY_CHARS: usize = 2000;
 
 impl Index {
     pub async fn search(&self, request: &Request) -> Result<Results, Error> {
-        let head = &self.head;
         if request.query.chars().nth(MAX_QUERY_CHARS).is_some() {
             return Err(Error::QueryTooLong);
         }
+        let mut must_widen = false;
+        loop {
+            if let Some(results) = self.attempt(request, must_widen).await? {
+                return Ok(results);
+            }
+            must_widen = true;
+        }
+    }
+
+    /// `None` if the query finds little as it stands, and is worth searching again with related terms.
+    async fn attempt(&self, request: &Request, must_widen: bool) -> Result<Option<Results>, Error> {
+        let head = &self.head;
         // All in one read, so that their blocks come in one round trip.
         let (query, mut plan, mut reranker, pageranks, explainer) = self
             .read(|cache| {
-                let (query, plan) = Plan::read(head, cache, &request.query);
+                let (query, plan) = Plan::read(head, cache, &request.query, must_widen);
                 let filters = Filters::look_up(head, cache, &query, request);
                 let reranker = Reranker::look_up(head, cache, &query, request, filters);
                 let explainer = request.explain.then(|| Explainer::look_up(head, cache)).flatten();
@@ -77,6 +88,10 @@ impl Index {
         // An order that the reader has chosen has no pins.
         let pinned = if request.sort.is_some() { &[] } else { &plan.pinned[..] };
         let ranked = reranker.rerank(&scorer, &mut candidates, pinned);
+        let may_widen = head.site.related.buckets > 0 && plan.meaning.is_none() && query.has_words();
+        if may_widen && ranked.threshold.has_few_complete() {
+            return Ok(None);
+        }
 
         let from_chunks = topk::postings_of_hits(self, &weight, &ranked.pages).await?;
         let pending: Vec<PendingHit> =
@@ -90,13 +105,16 @@ impl Index {
             }
             hits.push(hit);
         }
-        Ok(Results {
+        let used_terms = || snippet::used_terms(&weight, &from_chunks, &ranked.pages, &mut hits);
+        let related = plan.meaning.and_then(|meaning| meaning.run(used_terms));
+        Ok(Some(Results {
             total: ranked.total,
             estimated: ranked.is_estimate.then_some(true),
             hits,
             correction,
             missing,
+            related,
             facets: ranked.facets,
-        })
+        }))
     }
 }

@@ -12,6 +12,8 @@ pub struct Results {
     pub correction: Option<String>,
     /// The words of the query, after any correction, that no page has.
     pub missing: Vec<String>,
+    /// For each word of the query, the terms of like meaning that stood in for it, each with on how many of the hits.
+    pub related: Option<Map<Map<u32>>>,
     /// For each filter, how many results each of its values would give.
     pub facets: Map<Map<u32>>,
 }
@@ -71,6 +73,6 @@ macro_rules! serialize_as_map {
 
 pub(super) use serialize_as_map;
 
-serialize_as_map!(Results: total, hits, correction, missing, facets; estimated);
+serialize_as_map!(Results: total, hits, correction, missing, facets; estimated, related);
 serialize_as_map!(Hit: url, title, excerpt, section, score, meta; more, explain);
 serialize_as_map!(SectionHit: url, excerpt, section);

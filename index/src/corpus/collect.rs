@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use std::hash::Hash;
 use std::sync::Mutex;
 use url::Url;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 /// What reading has given.
 #[derive(Default)]
@@ -52,6 +52,7 @@ struct Extracted<'a> {
     first_heading: &'a str,
     lang: &'a str,
     lang_evidence: Evidence,
+    translation_set: Option<u64>,
     link: Option<String>,
     used_selectors: Vec<String>,
     inner_languages: Vec<InnerLanguage>,
@@ -80,6 +81,7 @@ fn extract(raw: &RawPage, rules: &Rules) -> Result<Vec<u8>> {
         first_heading: &page.first_heading,
         lang: &lang,
         lang_evidence,
+        translation_set: page.hreflang.and(page.first_alternate).map(|url| xxh3_64(url.as_str().as_bytes())),
         link: page.link,
         used_selectors: page.used_selectors,
         inner_languages: languages::count(&page.content, &lang),
@@ -170,6 +172,7 @@ impl<'a, 'rules> Collector<'a, 'rules> {
         let optional = OptionalParts {
             category: verdict.category.map(Box::from).or(raw.category.map(Box::from)),
             boost: verdict.boost,
+            translation_set: page.translation_set,
             link: page.link.map(|link| on_host(&link).unwrap_or(link).into()),
             fields: page.fields,
             first_heading: if is_title_first_heading { "" } else { page.first_heading }.into(),

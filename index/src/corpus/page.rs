@@ -43,6 +43,7 @@ pub struct Page {
 pub struct OptionalParts {
     pub category: Option<Box<str>>,
     pub boost: Option<f32>,
+    pub translation_set: Option<u64>,
     /// See [`ExtractedPage::link`](findling_document::ExtractedPage::link).
     pub link: Option<Box<str>>,
     pub fields: Fields,
@@ -56,6 +57,11 @@ impl Page {
     /// Relative for a folder's page.
     pub fn url(&self) -> &str {
         self.url.strip_prefix(FOLDER_ROOT).unwrap_or(&self.url)
+    }
+
+    /// The same for pages that list one another with `hreflang`.
+    pub fn translation_set(&self) -> Option<u64> {
+        self.optional.as_ref()?.translation_set
     }
 
     /// As the site's own links have it.

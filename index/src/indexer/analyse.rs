@@ -4,6 +4,7 @@ use super::chinese::{Segmenter, Words};
 use super::invert::{FieldSizes, Inverter, Mention, Recorded, TextField};
 use super::mentions;
 use super::passages::Cutter;
+use super::rows::translations::Links;
 use crate::corpus::{AnchorText, Corpus};
 use crate::storage::cache::BuildCache;
 use anyhow::Result;
@@ -62,9 +63,17 @@ impl<'a> PageAnalyser<'a> {
         }
     }
 
-    pub fn analyse(&mut self, corpus: &Corpus, number: u32, passages: &mut Vec<Passage>) -> Result<FieldSizes> {
+    pub fn analyse(
+        &mut self,
+        corpus: &Corpus,
+        links: &Links,
+        number: u32,
+        passages: &mut Vec<Passage>,
+    ) -> Result<FieldSizes> {
         let page = &corpus.pages[number as usize];
-        let (language, content) = (Language::of_page(&page.lang), &corpus.content(page)?);
+        let mut content = corpus.content(page)?;
+        content.meta.extend(links.get(&number).into_iter().flatten().cloned());
+        let (language, content) = (Language::of_page(&page.lang), &content);
         let is_used = |language: &Language| content.languages.iter().any(|span| span.language == *language);
         let inner_languages = self.analyzer.languages.iter().copied().filter(is_used).collect();
         let text =

@@ -12,6 +12,7 @@ mod merge;
 mod pages;
 mod passages;
 mod prefixes;
+mod related;
 mod rows;
 mod similarity;
 mod tables;
@@ -39,6 +40,7 @@ use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::mem::take;
 
+pub use related::{SemanticOptions, check_language};
 pub use rows::sorting::{DateOrder, DecimalMark, Notation, SortNames};
 pub use rows::topics::{MAX_TOPICS, TopicCount};
 
@@ -47,6 +49,9 @@ pub use rows::topics::{MAX_TOPICS, TopicCount};
 pub struct IndexOptions {
     /// Groups of terms that mean the same.
     pub glossary: Vec<Vec<String>>,
+    /// Pairs of words that `semantic` must not relate.
+    pub unrelated: Vec<[String; 2]>,
+    pub semantic: Option<SemanticOptions>,
     /// Chinese words that jieba does not know.
     pub chinese_words: Vec<String>,
     pub notation: Notation,
@@ -79,6 +84,8 @@ pub struct EncodedIndex {
     /// For the labels of the search page.
     pub main_language: String,
     pub simplified: Vec<(char, char)>,
+    /// Whether a search may have to stem Russian words.
+    pub needs_russian: bool,
     pub blocks: PerSection<Blocks>,
 }
 
@@ -106,11 +113,13 @@ pub fn build(
     let similarity::Compared { mut similar, topics } =
         similarity::compare(corpus, &analyzer, &words, options, spool, progress)?;
     topics.report(options.topics, report);
+    let links = options.semantic.as_ref().map(|_| rows::translations::links(corpus)).unwrap_or_default();
     // Each step that takes only one thread runs beside one that takes all.
     let page_rows =
         || [appendix::rows(corpus, corpus.base_url.as_deref()), categories::rows(corpus, &topics, &analyzer)];
-    let (page_rows, analysed) =
-        rayon::join(page_rows, || analyse_all(corpus, &analyzer, &words, &dictionary, cache, spool, progress));
+    let (page_rows, analysed) = rayon::join(page_rows, || {
+        analyse_all((corpus, &links), &analyzer, &words, &dictionary, cache, spool, progress)
+    });
     let Analysed { runs, sizes, mut passages } = analysed?;
 
     let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
@@ -127,6 +136,7 @@ pub fn build(
         copies: corpus.copies.try_into()?,
         has_glossary: !options.glossary.is_empty(),
         has_pins: !corpus.pins.is_empty(),
+        related: Default::default(),
         has_cyrillic: false,
         has_chinese: false,
         has_compounds: false,
@@ -136,6 +146,7 @@ pub fn build(
     special.extend(glossary::rows(&options.glossary, &analyzer));
     special.extend((!corpus.groups.is_empty()).then(|| groups::write(&corpus.groups)));
     special.extend(pins::rows(&corpus.pins, &analyzer, &mut report.warnings));
+    let gathered = related::Gathered::read(corpus, options, &analyzer, &words, &mut report.warnings)?;
     drop((held, sizes));
 
     let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
@@ -147,6 +158,10 @@ pub fn build(
     site.has_chinese = has_term_of(is_han);
     site.has_compounds = has_term_of(|c| c == REVERSED_MARK);
     let forms = tables::sorted_forms(&terms);
+    let related = gathered.map(|gathered| gathered.into_table(&terms, &forms, cache, spool, progress));
+    let mut related = related.transpose()?.unwrap_or_default();
+    site.related = related.info;
+    let needs_russian = site.has_cyrillic || related.has_cyrillic_words;
     let appendix = || {
         let word_rows = [
             vocabulary::words(&terms, &forms),
@@ -170,6 +185,8 @@ pub fn build(
         Section::Chunks => Ok(tables::chunks(&mut terms, take(&mut prefix_chunks))),
         Section::Appendix => Ok(take(&mut appendix)),
         Section::Similar => Ok(take(&mut similar)),
+        Section::RelatedWords => Ok(take(&mut related.words)),
+        Section::RelatedTerms => Ok(take(&mut related.terms)),
         Section::Dictionary => {
             keyed([DICTIONARY_KEY.into()], &[Block::seal(DICTIONARY_KEY, &dictionary, &[], &[])], spool)
         }
@@ -177,7 +194,7 @@ pub fn build(
     })?;
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
-    Ok(EncodedIndex { site, sort_names: sorts.names, main_language: languages.main, simplified, blocks })
+    Ok(EncodedIndex { site, sort_names: sorts.names, main_language: languages.main, simplified, needs_russian, blocks })
 }
 
 fn late_modules(spool: &Spool) -> Result<Blocks> {

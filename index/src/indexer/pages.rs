@@ -2,6 +2,7 @@
 
 use super::analyse::PageAnalyser;
 use super::invert::{FieldSizes, Run};
+use super::rows::translations::Links;
 use super::{Blocks, chinese, passages, workers};
 use crate::corpus::{Corpus, Page};
 use crate::storage::cache::BuildCache;
@@ -33,7 +34,7 @@ fn batches(pages: &[Page]) -> Vec<Range<usize>> {
 }
 
 pub fn analyse_all(
-    corpus: &Corpus,
+    (corpus, links): (&Corpus, &Links),
     analyzer: &Analyzer,
     words: &chinese::Words,
     dictionary: &[u8],
@@ -49,7 +50,7 @@ pub fn analyse_all(
         for job in jobs {
             let (mut sizes, mut passages) = (Vec::with_capacity(batches[job].len()), Vec::new());
             for number in batches[job].clone() {
-                sizes.push(analyser.analyse(corpus, number as u32, &mut passages)?);
+                sizes.push(analyser.analyse(corpus, links, number as u32, &mut passages)?);
                 if analyser.inverter.is_full() {
                     keep(analyser.inverter.spill(spool)?);
                 }

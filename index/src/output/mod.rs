@@ -41,7 +41,7 @@ pub fn write(
     progress: Progress,
     report: &mut Report,
 ) -> Result<()> {
-    let EncodedIndex { site, sort_names, main_language, simplified, blocks } = index;
+    let EncodedIndex { site, sort_names, main_language, simplified, needs_russian, blocks } = index;
     let lengths = || blocks.values().iter().flatten().map(|block| block.bytes.len());
     let bytes = lengths().sum();
     let max_files = max_files.unwrap_or_else(|| default_files(site.pages as usize, bytes));
@@ -64,8 +64,7 @@ pub fn write(
     let roots = PerSection::try_from_fn(|section| {
         block_index::write(&mut blob, std::mem::take(&mut children[section as usize]), section.layout().root_bytes)
     })?;
-    let stemmers: Vec<_> =
-        site.stemmers.iter().copied().chain(site.has_cyrillic.then_some(Language::RUSSIAN)).collect();
+    let stemmers: Vec<_> = site.stemmers.iter().copied().chain(needs_russian.then_some(Language::RUSSIAN)).collect();
     let names = entry::names(&site.languages, &sort_names, has_similar);
     let tree = has_similar.then(|| similar::Tree::new(&blob, &top_of_similar, site.base_url.clone()));
     let head = head::seal(site, &simplified, &roots, &blob);

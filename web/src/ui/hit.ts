@@ -3,6 +3,8 @@ import type { Hit, Place } from "../types.js";
 import { type Child, fragment, h, icon, safeUrl } from "./dom.js";
 import { headingMarker, readExcerpt, showMarked, withShortLead } from "./excerpt.js";
 import { showFields, showThumbnail } from "./fields.js";
+import { locale, lookUp } from "./language.js";
+import { languageName } from "./refinements.js";
 import type { Context } from "./state.js";
 import type { RenderHit } from "./template.js";
 import { withTextFragment } from "./text-fragment.js";
@@ -12,6 +14,10 @@ export interface HitLooks {
   /** The names of the fields to show. `image` is the thumbnail. */
   fields: string[];
   render?: RenderHit;
+  /** The reader's language, whose pages come first. */
+  prefer?: string;
+  /** The hits that are shown with this one. */
+  beside?: Hit[];
 }
 
 /** Columns before the first mark, in the few lines of a page and in the one line of a section. */
@@ -67,6 +73,15 @@ function ownRow(drawing: Child, href: string | undefined): [Node, HTMLElement] {
   if (address) link.setAttribute("href", address);
   else link.removeAttribute("href");
   return [content, link];
+}
+
+/** A link to the hit's page in the reader's language, unless that is a hit too. */
+function translationRow(hit: Hit, { prefer, beside = [] }: HitLooks, t: Context["t"]): Child {
+  const offered = Object.keys(hit.meta ?? {}).flatMap((name) => /^translation-(.+)/.exec(name)?.[1] ?? []);
+  const language = prefer && lookUp(locale(prefer).maximize().baseName, offered);
+  const url = language && safeUrl(hit.meta[`translation-${language}`] as string, safeUrl(hit.url))?.href;
+  if (!url || beside.some((other) => safeUrl(other.url)?.href.split("#")[0] === url)) return;
+  return row(url, icon("section"), line("section", t("translation", languageName(language))));
 }
 
 /** `position` counts from 1. */
@@ -128,5 +143,5 @@ export function showHit(
       optionalLine("excerpt", text),
     );
   };
-  return h("li", { class: "hit" }, ...[pageRow, ...more.map(sectionRow)].map(reported));
+  return h("li", { class: "hit" }, ...[pageRow, ...more.map(sectionRow)].map(reported), translationRow(hit, looks, t));
 }

@@ -23,7 +23,7 @@ export function menu(label: string, choices: Choice[], chosen: string, choose: (
 }
 
 /** A language's name for itself, which its readers know whatever the page is in. */
-function languageName(code: string): string {
+export function languageName(code: string): string {
   const tag = locale(code).baseName;
   // `zh-TW` stands for all Traditional Chinese, so it is named by its script and not by its region.
   const named = code.startsWith("zh-") ? `zh-${locale(code).maximize().script}` : tag;

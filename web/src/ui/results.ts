@@ -10,12 +10,11 @@ import type { Batch, Context, Slice, State } from "./state.js";
 
 /** How many further sections a hit shows by default. */
 export const SECTIONS = 2;
+const RELATED_TERMS = 4;
 const NOTHING: Results = { total: 0, hits: [], correction: null, missing: [], facets: {} };
 
 export interface ResultOptions extends HitLooks {
   sections: number;
-  /** The language whose pages come first. */
-  prefer?: string;
 }
 
 export function sortOf({ sort }: State): [field: string, order: "asc" | "desc"] | undefined {
@@ -67,11 +66,18 @@ async function remediesFor(context: Context): Promise<Child[]> {
   return outside || reset ? [outside, reset] : [state.query.trim() && paragraph(t("advice"))];
 }
 
+/** Such as `car → automobile, vehicle; red → crimson`. The more words there are, the fewer terms each shows. */
+function describeRelated(related: NonNullable<Results["related"]>): string {
+  const words = Object.entries(related);
+  const count = Math.ceil(RELATED_TERMS / words.length);
+  return words.map(([word, terms]) => `${word} → ${Object.keys(terms).slice(0, count).join(", ")}`).join("; ");
+}
+
 export async function loadResults(context: Context, slice: Slice, options: ResultOptions): Promise<Batch> {
   const { state, t } = context;
   const { sections, prefer } = options;
   const results = await search(context, state, { ...slice, sections, prefer: state.language ? undefined : prefer });
-  const { total, estimated, hits, correction, missing = [], facets } = results;
+  const { total, estimated, hits, correction, missing = [], related, facets } = results;
   // Drawing gets a task of its own, so that a key pressed meanwhile need not wait for both.
   await new Promise((resume) => setTimeout(resume));
 
@@ -80,10 +86,11 @@ export async function loadResults(context: Context, slice: Slice, options: Resul
     `${estimated ? "≈ " : ""}${t("count", total)}`,
     correction && t("correction", correction.trim()),
     missing.length && t("missing", missing.join(", ")),
+    related && t("related", describeRelated(related)),
   ];
   // A hit shows what it was sorted or narrowed by.
   const inUse = [...(sortOf(state)?.slice(0, 1) ?? []), ...state.bounds.map(([name]) => name)];
-  const looks = { ...options, fields: [...options.fields, ...inUse] };
+  const looks = { ...options, fields: [...options.fields, ...inUse], beside: hits };
   return {
     summary: total ? found.filter(Boolean).join(" · ") : t(query ? "empty" : "nothing", query),
     menus: [languageMenu(context), (total > 0 || !query) && sortMenu(context)],

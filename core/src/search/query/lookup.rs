@@ -7,7 +7,7 @@ use crate::bundle::head::Head;
 use crate::bundle::lexicon::{self, Completions, Term};
 use crate::bundle::long_lists::{ChunkKind, MAX_SHORT};
 use crate::bundle::positions::Occurrence;
-use crate::bundle::real_words;
+use crate::bundle::{real_words, related};
 use crate::text::variants::{VARIANT_MARK, without_dots};
 use crate::text::{Kind, Language, Token, spelling, stem, tokenize};
 use std::ops::Range;
@@ -116,6 +116,23 @@ impl Lookup {
             });
         }
         lookups
+    }
+
+    /// A lookup that matches one term, whose form is how the site mostly writes that.
+    pub(super) fn of_term(term: Term) -> Self {
+        Self {
+            token: Token { kind: Kind::Word, start: 0, end: 0, position: 0, slot: 0, slots: 1 },
+            form: related::written_form(&term).into(),
+            spelling: None,
+            stems: Vec::new(),
+            is_prefix: false,
+            is_positional: false,
+            is_typed: false,
+            terms: vec![term],
+            completions: None,
+            related: Vec::new(),
+            outside_positions: Vec::new(),
+        }
     }
 
     /// Russian makes nouns, verbs and adjectives from one root in more ways than its stemmer undoes:

@@ -12,6 +12,7 @@ mod other_scripts;
 mod parted;
 mod phrase;
 mod plan;
+mod related;
 mod repair;
 mod restrictions;
 mod stem_keys;

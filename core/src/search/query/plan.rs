@@ -10,12 +10,13 @@ use super::lookup::{Kinship, Lookup};
 use super::matches::Matches;
 use super::other_scripts;
 use super::phrase::Phrase;
+use super::related::{self, Related};
 use super::restrictions::Restrictions;
 use super::stem_keys;
 use super::syntax::{Item, Query};
 use crate::bundle::BlockCache;
 use crate::bundle::head::Head;
-use crate::bundle::late::Advanced;
+use crate::bundle::late::{Advanced, Meaning};
 use crate::text::{Kind, is_han, is_stop_word};
 use std::ops::Range;
 
@@ -35,6 +36,12 @@ pub struct Plan<'a> {
     pub slots: usize,
     /// The pages that the owner wants first for this query, in their order.
     pub pinned: Vec<u32>,
+    /// Whether it was to be widened by meaning even if the site has all its words.
+    pub must_widen: bool,
+    /// There once it has been widened.
+    pub meaning: Option<Meaning>,
+    /// If it is mostly in another language than the site: those of its words that have no related terms.
+    pub(super) untranslated: Option<Vec<String>>,
     /// A result contains a phrase of each of these lists, and none of `excluded`.
     required: Vec<Vec<Phrase>>,
     excluded: Vec<Phrase>,
@@ -55,6 +62,8 @@ pub enum Subject {
     AnyOf(Vec<Phrase>),
     /// Other ways to write the text in the clause's slots: what the glossary has for it, or one word as two.
     Equivalents(Vec<Phrase>),
+    /// Terms that mean much the same as the word in the clause's slots.
+    Related(Box<Related>),
 }
 
 impl Clause {
@@ -72,8 +81,13 @@ impl Clause {
         if let Subject::Token(lookup) = &self.subject { Some(lookup) } else { None }
     }
 
+    pub fn related(&self) -> Option<&Related> {
+        if let Subject::Related(related) = &self.subject { Some(related) } else { None }
+    }
+
+    /// Whether it stands in for what was typed.
     pub fn is_equivalent(&self) -> bool {
-        matches!(self.subject, Subject::Equivalents(_))
+        matches!(self.subject, Subject::Equivalents(_) | Subject::Related(_))
     }
 
     pub fn lookups(&self) -> Vec<&Lookup> {
@@ -82,6 +96,7 @@ impl Clause {
             Subject::AnyOf(phrases) | Subject::Equivalents(phrases) => {
                 phrases.iter().flat_map(|phrase| &phrase.tokens).collect()
             }
+            Subject::Related(related) => related.lookups(),
         }
     }
 
@@ -89,6 +104,7 @@ impl Clause {
         match &self.subject {
             Subject::Token(lookup) => lookup.matches(decoder, with_positions),
             Subject::AnyOf(phrases) | Subject::Equivalents(phrases) => any_of(decoder, phrases),
+            Subject::Related(related) => related.matches(decoder),
         }
     }
 
@@ -102,17 +118,20 @@ impl Clause {
 
 impl<'a> Plan<'a> {
     /// Parses a query, and looks up all that it needs.
-    pub fn read(head: &'a Head, cache: &mut BlockCache, text: &str) -> (Query, Self) {
+    pub fn read(head: &'a Head, cache: &mut BlockCache, text: &str, must_widen: bool) -> (Query, Self) {
         let query = Query::read(head, cache, text);
-        let plan = Self::look_up(head, cache, &query);
+        let plan = Self::look_up(head, cache, &query, must_widen);
         (query, plan)
     }
 
-    fn look_up(head: &'a Head, cache: &mut BlockCache, query: &Query) -> Self {
+    fn look_up(head: &'a Head, cache: &mut BlockCache, query: &Query, must_widen: bool) -> Self {
         let mut plan = Self {
             head,
             clauses: Vec::new(),
             slots: 0,
+            must_widen,
+            meaning: None,
+            untranslated: None,
             pinned: Vec::new(),
             required: Vec::new(),
             excluded: Vec::new(),
@@ -149,6 +168,9 @@ impl<'a> Plan<'a> {
                 );
                 lookup.fetch(head, cache, if clause.position.is_some() { budget } else { 0 });
             }
+        }
+        if head.site.related.buckets > 0 {
+            related::widen(cache, query, &mut plan);
         }
         plan
     }
@@ -302,6 +324,7 @@ impl<'a> Plan<'a> {
         })
     }
 
+    /// Or has related terms.
     pub fn is_in_glossary(&self, lookup: &Lookup) -> bool {
         let own = self.clauses.iter().find(|clause| clause.token().is_some_and(|token| std::ptr::eq(token, lookup)));
         own.is_some_and(|own| {

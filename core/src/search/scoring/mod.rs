@@ -3,6 +3,7 @@
 
 mod pattern;
 pub(super) mod proximity;
+mod related;
 mod scorer;
 mod weight;
 

@@ -59,11 +59,9 @@ impl PatternFactors {
             has_main_word |= !clause.is_stop_word;
             factors.has_only_pieces &= clause.is_stop_word || item.is_piece;
             factors.by_glossary |= clause.is_equivalent();
-            // A character of a longer run says less when it stands apart from its neighbours.
-            let covered = if clause.kind == Kind::Char && clause.position.is_none() { 0.8 } else { 1.0 };
             let share = |ratio: u8| if ratio > 0 { 2.0 / (f32::from(ratio) * clause.slots.len() as f32) } else { 0.0 };
             for slot in &mut slots[clause.slots.clone()] {
-                raise(&mut slot.covered, covered);
+                raise(&mut slot.covered, item.covers);
                 slot.is_direct |= !clause.is_equivalent();
                 raise(&mut slot.title_share, share(impact.title));
                 raise(&mut slot.heading_share, share(impact.heading));

@@ -20,6 +20,8 @@ pub struct QueryWeight<'a> {
     pub word_count: usize,
     /// Whether the query is one token, such as an identifier or a pair of characters, and the pieces of that.
     pub is_single_token: bool,
+    /// Whether any clause is one of related terms.
+    pub has_related: bool,
 }
 
 pub struct ClauseWeight<'a> {
@@ -29,6 +31,8 @@ pub struct ClauseWeight<'a> {
     pub matches: Matches,
     /// Whether it is one character of a longer Chinese word. Such a character is in many other words too.
     pub is_piece: bool,
+    /// How much of its slots a page covers by it, from 0 to 1.
+    pub covers: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -87,12 +91,14 @@ impl<'a> QueryWeight<'a> {
             if is_known {
                 let weight = idf * clause_boost(plan, clause);
                 squares += weight * weight;
-                clauses.push(ClauseWeight { clause, weight, matches, is_piece: is_piece(plan, clause) });
+                // A character of a longer run says less when it stands apart from its neighbours.
+                let covers = if clause.kind == Kind::Char && clause.position.is_none() { 0.8 } else { 1.0 };
+                clauses.push(ClauseWeight { clause, weight, matches, is_piece: is_piece(plan, clause), covers });
             }
         }
         slots.iter_mut().for_each(|slot| slot.share /= total);
         // A cosine divides by the length of the query's vector. BM25 is a plain sum.
-        let scale = site.weight_scale / if site.ranking == Ranking::Bm25 { 1.0 } else { libm::sqrtf(squares) };
+        let scale = site.weight_scale / if site.ranking == Ranking::Bm25 { 1.0 } else { f32::sqrt(squares) };
 
         let mut neighbours = Vec::new();
         let mut previous = None;
@@ -106,7 +112,10 @@ impl<'a> QueryWeight<'a> {
         }
         let is_single_token =
             plan.clauses.iter().any(|clause| clause.position.is_some() && clause.slots.len() == plan.slots);
-        Self { clauses, slots, neighbours, word_count: plan.word_count(), is_single_token }
+        let word_count = plan.word_count();
+        let mut weight = Self { clauses, slots, neighbours, word_count, is_single_token, has_related: false };
+        plan.meaning.inspect(|meaning| meaning.run(|| weight.weigh_related(plan, scale, total)));
+        weight
     }
 
     /// Whether any clause has a long list, of which only the champions have been decoded.

@@ -5,6 +5,9 @@ mod excerpt;
 mod explain;
 mod highlight;
 mod passages;
+mod related;
+
+pub(super) use related::used_terms;
 
 use super::request::Request;
 use super::results::{Hit, Map, SectionHit};
@@ -110,5 +113,5 @@ impl PendingHit {
 
 /// Widening an `f32` would show digits that mean nothing.
 fn rounded(value: f32) -> f64 {
-    libm::floor(f64::from(value) * 1e8 + 0.5) / 1e8
+    f64::floor(f64::from(value) * 1e8 + 0.5) / 1e8
 }

@@ -20,6 +20,7 @@ pub struct Threshold {
     complete_pages: usize,
     best_coverage: f32,
     is_single_word: bool,
+    has_related: bool,
     /// If partial matches must have every word, through the glossary: the share of the query that they then cover.
     whole_coverage: Option<f32>,
     /// The coverage that a complete match needs, and that a partial one does. A match can be complete and still cover
@@ -33,7 +34,7 @@ pub struct Threshold {
 impl Threshold {
     /// With `prefers_complete`, there are no partial matches if any match is complete.
     pub fn new(scorer: &Scorer, pages: &[ScoredPage], prefers_complete: bool) -> Self {
-        let QueryWeight { slots, word_count, .. } = scorer.query;
+        let QueryWeight { slots, word_count, has_related, .. } = scorer.query;
         let (mut complete_pages, mut best_coverage, mut worst_complete, mut best_partial) = (0, 0.0, f32::MAX, 0.0);
         for page in pages {
             raise(&mut best_coverage, page.coverage);
@@ -53,6 +54,7 @@ impl Threshold {
             complete_pages,
             best_coverage,
             is_single_word: *word_count == 1,
+            has_related: *has_related,
             whole_coverage: (prefers_complete && complete_pages > 0).then_some(0.999 * needed),
             min_complete_coverage,
             min_partial_coverage: beside_best.max(min_complete_coverage),
@@ -64,8 +66,14 @@ impl Threshold {
         threshold
     }
 
+    /// Exact matches stay in front of those by meaning.
     fn demotes_partial(&self) -> bool {
-        self.is_single_word || self.complete_pages <= FEW_COMPLETE
+        self.is_single_word || self.complete_pages <= FEW_COMPLETE || self.has_related
+    }
+
+    /// Whether so few pages are complete matches that each further one matters. Then more are worth looking for by meaning.
+    pub fn has_few_complete(&self) -> bool {
+        self.complete_pages < if self.is_single_word { MANY_COMPLETE } else { FEW_COMPLETE + 1 }
     }
 
     /// The page's rank, if it is a result.
@@ -86,8 +94,8 @@ impl Threshold {
 
     /// Whether it might admit or demote other pages if it had been made with this page too.
     pub(super) fn may_change_for(&self, page: &ScoredPage) -> bool {
-        let is_settled = self.complete_pages >= if self.is_single_word { MANY_COMPLETE } else { FEW_COMPLETE + 1 };
-        (page.is_complete && !is_settled) || (self.complete_pages == 0 && page.coverage > self.best_coverage)
+        (page.is_complete && self.has_few_complete())
+            || (self.complete_pages == 0 && page.coverage > self.best_coverage)
     }
 
     /// What a hit's score is multiplied by, so that the scores shown fall in the order of the ranks.

@@ -68,6 +68,7 @@ pub fn extract(raw: &RawPage, rules: &Rules) -> Result<ExtractedPage, Skipped> {
         first_heading: walked.first_heading,
         lang: rules.language.clone().unwrap_or(metadata.lang),
         hreflang: metadata.hreflang,
+        first_alternate: metadata.first_alternate,
         link: found.link,
         used_selectors: used.map(|selector| selector.text.clone()).collect(),
         canonical: metadata.canonical,

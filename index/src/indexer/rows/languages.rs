@@ -20,7 +20,7 @@ pub struct Languages {
 }
 
 /// A page's language without its region, if it is a language's code at all.
-fn language_of(page: &Page) -> Option<&str> {
+pub fn language_of(page: &Page) -> Option<&str> {
     Some(primary_subtag(&page.lang))
         .filter(|code| matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase()))
 }

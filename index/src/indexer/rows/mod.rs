@@ -11,4 +11,5 @@ pub mod pinyin;
 pub mod sorting;
 mod stem_keys;
 pub mod topics;
+pub mod translations;
 pub mod vocabulary;

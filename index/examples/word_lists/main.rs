@@ -1,5 +1,7 @@
 //! Compiles the files in `index/word-lists/` from public word lists. `scripts/build-word-lists` runs it, with the folder into which
-//! it has unpacked them. `index/src/indexer/word_lists.rs` describes the results.
+//! it has unpacked them. `index/src/indexer/word_lists.rs` and `related/readers.rs` describe the results.
+
+mod common_words;
 
 use anyhow::{Context, Result};
 use findling_core::bundle::real_words::{ROW_BYTES, WordList};
@@ -22,14 +24,21 @@ fn main() -> Result<()> {
     let from =
         PathBuf::from(std::env::args_os().nth(1).context("name the folder with Debian's packages")?).join("usr/share");
     let to = Path::new(env!("CARGO_MANIFEST_DIR")).join("word-lists");
-    let english = scowl(&from.join("dict/scowl"))?;
+    let spelled = scowl(&from.join("dict/scowl"), &["-words", "-upper"])?;
+    let english: BTreeSet<String> = spelled.iter().map(|word| word.to_lowercase()).collect();
     let (mut russian, names) = hunspell(&from.join("hunspell"))?;
     let russian_words: BTreeSet<String> = russian.values().flatten().cloned().collect();
     fs::write(to.join("english.bloom"), bloom_filter(WordList::English, english.iter()))?;
-    fs::write(to.join("russian.bloom"), bloom_filter(WordList::Russian, russian_words.iter().chain(&names)))?;
+    fs::write(
+        to.join("russian.bloom"),
+        bloom_filter(WordList::Russian, russian_words.iter().chain(names.values().flatten())),
+    )?;
 
     join_fleeting_vowels(&mut russian, &russian_words);
     join_roots(&mut russian, &fs::read_to_string(to.join("russian-roots.txt"))?);
+    let with_names = scowl(&from.join("dict/scowl"), &["-words", "-upper", "-proper-names", "-abbreviations"])?;
+    common_words::write(&with_names, &russian, &names, &from.join("jieba/dict.txt"), &to)?;
+
     let mut entries = irregular_forms(&russian);
     entries.extend(irregular_forms(&wordnet(&from.join("wordnet"), &english)?));
     println!("{} entries for irregular forms", entries.len());
@@ -72,18 +81,19 @@ fn irregular_forms(paradigms: &Paradigms) -> BTreeSet<Vec<u8>> {
     entries
 }
 
-fn scowl(folder: &Path) -> Result<BTreeSet<String>> {
+/// The words of the lists whose names end in one of `kinds`.
+fn scowl(folder: &Path, kinds: &[&str]) -> Result<BTreeSet<String>> {
     let mut words = BTreeSet::new();
     for file in fs::read_dir(folder)? {
         let path = file?.path();
         let (name, size) =
             path.file_name().and_then(|name| name.to_str()?.rsplit_once('.')).context("a file has no size")?;
         let is_wanted = ["english-", "american-", "british-"].iter().any(|start| name.starts_with(start))
-            && (name.ends_with("-words") || name.ends_with("-upper"));
+            && kinds.iter().any(|kind| name.ends_with(kind));
         if is_wanted && size.parse::<u32>()? <= MAX_SCOWL_SIZE {
-            let text = fs::read_to_string(&path)?.to_lowercase();
+            let text = fs::read_to_string(&path)?;
             words.extend(
-                text.lines().filter(|word| word.bytes().all(|byte| byte.is_ascii_lowercase())).map(String::from),
+                text.lines().filter(|word| word.bytes().all(|byte| byte.is_ascii_alphabetic())).map(String::from),
             );
         }
     }
@@ -112,8 +122,8 @@ fn wordnet(folder: &Path, common: &BTreeSet<String>) -> Result<Paradigms> {
     Ok(paradigms)
 }
 
-/// Expands the Russian dictionary, whose affix file has only suffixes. Also gives the forms of its proper names.
-fn hunspell(folder: &Path) -> Result<(Paradigms, BTreeSet<String>)> {
+/// Expands the Russian dictionary, whose affix file has only suffixes. Its proper names come apart, under lemmas with their capitals.
+fn hunspell(folder: &Path) -> Result<(Paradigms, Paradigms)> {
     struct Suffix {
         strip: String,
         add: String,
@@ -130,7 +140,7 @@ fn hunspell(folder: &Path) -> Result<(Paradigms, BTreeSet<String>)> {
             });
         }
     }
-    let (mut paradigms, mut names) = (Paradigms::new(), BTreeSet::new());
+    let (mut paradigms, mut names) = (Paradigms::new(), Paradigms::new());
     for line in fs::read_to_string(folder.join("ru_RU.dic"))?.lines().skip(1) {
         let (word, flags) = line.split_once('/').unwrap_or((line, ""));
         let suffixes = flags.chars().filter_map(|flag| rules.get(&flag)).flatten();
@@ -142,7 +152,7 @@ fn hunspell(folder: &Path) -> Result<(Paradigms, BTreeSet<String>)> {
         let folded = |form: &str| form.to_lowercase().replace('ё', "е");
         let forms = suffixes.filter_map(inflect).chain([word.into()]).map(|form| folded(&form));
         if word.starts_with(char::is_uppercase) {
-            names.extend(forms)
+            names.entry(word.into()).or_default().extend(forms)
         } else {
             paradigms.entry(folded(word)).or_default().extend(forms)
         }
