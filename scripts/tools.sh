@@ -23,6 +23,11 @@ fail() {
   exit 1
 }
 
+project_version() { sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml; }
+
+# As Node.js names it, such as linux-x64.
+this_platform() { node --print 'process.platform + "-" + process.arch'; }
+
 # Installs conda-forge's packages into the environment named first.
 conda_install() {
   local name=$1

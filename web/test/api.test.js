@@ -329,7 +329,8 @@ test("the API works in a Vite app, whose types it declares", async (t) => {
   const opening = /```ts\n([^`]*@vite-ignore[^`]*)```/.exec(manual)[1];
   writeFiles(app, {
     "index.html": '<script type="module" src="/src/main.ts"></script>',
-    "src/main.ts": `${opening}document.title = (await index.search("clay")).hits[0].title;\nexport {};`,
+    // The types of the npm package are tried where that is.
+    "src/main.ts": `${opening.replace("findling/browser", "../public/findling/findling.js")}document.title = (await index.search("clay")).hits[0].title;\nexport {};`,
   });
   await build({ root: app, logLevel: "error" });
   const tsc = new URL("../node_modules/.bin/tsc", import.meta.url).pathname;

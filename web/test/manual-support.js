@@ -25,9 +25,17 @@ export function examplesOf(page) {
 }
 
 /** These install, build Findling itself, or reach other machines, so they are passed over. */
-const NOT_RUN = /^(apt-get|brew|cargo|micromamba|rustup|npm) /;
+const NOT_RUN = /^(apt-get|brew|cargo|micromamba|rustup|npm|pip) /;
 /** These are not installed for the tests. The example site, or an archive of a crawl, stands in for what they write. */
-const GENERATORS = { hugo: "public", mkdocs: "site", "sphinx-build": "_build/html", mdbook: "book" };
+const GENERATORS = {
+  docusaurus: "build",
+  hexo: "public",
+  hugo: "public",
+  jekyll: "_site",
+  mdbook: "book",
+  vitepress: ".vitepress/dist",
+  zola: "public",
+};
 
 const listening = async (server) => (await once(server.listen(0, "127.0.0.1"), "listening")) && server.address().port;
 
@@ -93,7 +101,8 @@ export class Terminal {
   async run(script) {
     const commands = script.replaceAll("\\\n", "").split(/\n| && /);
     for (const command of commands.map((line) => line.replace(/(^|\s+)# .*/, "").trim()).filter(Boolean)) {
-      await this.#runOne(command.replace(/^(cargo run( --release)? --|~\/.cargo\/bin\/findling) /, "findling "));
+      const direct = command.replace(/^npx /, "");
+      await this.#runOne(direct.replace(/^(cargo run( --release)? --|~\/.cargo\/bin\/findling) /, "findling "));
     }
   }
 

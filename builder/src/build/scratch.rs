@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use findling_common::files::FolderLock;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
@@ -22,8 +22,7 @@ impl Scratch {
         for entry in fs::read_dir(&parent).into_iter().flatten().flatten() {
             if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
                 && entry.file_type().is_ok_and(|kind| kind.is_dir())
-                && let Ok(abandoned) = File::open(entry.path())
-                && abandoned.try_lock().is_ok()
+                && let Some(_abandoned) = FolderLock::try_acquire(&entry.path())
             {
                 let _ = fs::remove_dir_all(entry.path());
             }

@@ -59,6 +59,9 @@ pub struct Arguments {
     /// Print only warnings and errors
     #[arg(long, short)]
     quiet: bool,
+    /// Print the summary and the warnings as one JSON object
+    #[arg(long, conflicts_with = "standalone")]
+    json: bool,
     #[command(flatten)]
     source_options: super::source_options::SourceArguments,
 }
@@ -76,7 +79,7 @@ impl Arguments {
         let options = BuildOptions {
             out: settings.out,
             cache: self.cache.or(settings.cache),
-            show_progress: !self.quiet,
+            show_progress: !self.quiet && !self.json,
             corpus: CorpusOptions { base_url: self.base_url.or(settings.corpus.base_url), choice, ..settings.corpus },
             index: IndexOptions {
                 ranking: self.ranking.unwrap_or(settings.index.ranking),
@@ -89,6 +92,9 @@ impl Arguments {
         };
         let start = Instant::now();
         let report = crate::build(&sources, &out, &options)?;
+        if self.json {
+            return Ok(writeln!(io::stdout(), "{}", summary::as_json(&report, &out)?)?);
+        }
         summary::tell(&report, start, !self.quiet)?;
         if let Some(file) = &self.standalone {
             let bytes = standalone::write(&out, &Bundle::open(&out)?.data_files()?, file, site_folder)?;

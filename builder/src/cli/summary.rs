@@ -5,7 +5,9 @@ use findling_common::some_of;
 use findling_document::Skip;
 use findling_index::Report;
 use indicatif::HumanCount;
+use serde_json::{Value, json};
 use std::io::{self, Write};
+use std::path::{Path, absolute};
 use std::time::{Duration, Instant};
 
 const NAMES_PER_LINE: usize = 3;
@@ -19,14 +21,29 @@ pub fn tell(report: &Report, start: Instant, is_in_full: bool) -> io::Result<()>
 
 /// Faults, and what may surprise the owner. These are printed even when all else is quiet.
 pub fn warn(report: &Report) {
-    let warn = |line: String| eprintln!("warning: {}", printable(&line));
-    for (name, reason) in report.skipped.iter().filter(|(_, reason)| matches!(reason, Skip::Unreadable(_))) {
-        warn(format!("skipped {name}: {reason}"));
-    }
-    for (reason, names) in report.skipped_by_reason(is_surprising) {
-        warn(format!("skipped {}", counted(&reason, &names)));
-    }
-    report.warnings.iter().for_each(|warning| warn(warning.to_string()));
+    warnings(report).for_each(|line| eprintln!("warning: {}", printable(&line)));
+}
+
+fn warnings(report: &Report) -> impl Iterator<Item = String> {
+    let unreadable = report.skipped.iter().filter(|(_, reason)| matches!(reason, Skip::Unreadable(_)));
+    let surprising = report.skipped_by_reason(is_surprising).into_iter();
+    unreadable
+        .map(|(name, reason)| format!("skipped {name}: {reason}"))
+        .chain(surprising.map(|(reason, names)| format!("skipped {}", counted(&reason, &names))))
+        .chain(report.warnings.iter().map(ToString::to_string))
+}
+
+/// For programs. `out` is the bundle's folder.
+pub fn as_json(report: &Report, out: &Path) -> io::Result<Value> {
+    let skipped = report.skipped.iter().map(|(name, reason)| json!({ "name": name, "reason": reason.to_string() }));
+    Ok(json!({
+        "out": absolute(out)?.to_string_lossy(),
+        "pages": report.pages,
+        "bytes": report.bytes,
+        "files": report.files,
+        "skipped": Vec::from_iter(skipped),
+        "warnings": Vec::from_iter(warnings(report)),
+    }))
 }
 
 /// These come from files that the owner may not think of as bearing on search.

@@ -5,7 +5,7 @@ use anyhow::Result;
 use findling_common::{Progress, some_of};
 use findling_crawl::{PageReader, PublishedPage, warc};
 use findling_document::PageSink;
-use findling_document::records::RecordFile;
+use findling_document::records::{RecordFile, is_html_lines, read_html_lines};
 use findling_index::Warning;
 use findling_index::corpus::{CorpusOptions, PageSource, SourceNotes};
 use std::fmt;
@@ -39,6 +39,7 @@ impl PageSource for Reader<'_> {
         let mut notes = SourceNotes::default();
         match *self.source {
             Source::Folder(ref folder) => notes = folder.read(corpus.base_url.as_deref(), progress, visit)?,
+            Source::Records(ref path) if is_html_lines(path) => read_html_lines(path, visit)?,
             Source::Records(ref path) => notes = read_records(path, self.options, visit)?,
             Source::Archives { ref paths, publishes_private } => warc::read(paths, publishes_private, progress, visit)?,
             Source::Store { ref path, ref peers, publishes_private } => {

@@ -65,8 +65,8 @@ fn is_over(child: &mut std::process::Child) -> bool {
     child.try_wait().unwrap().is_some()
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs ulimit")]
 fn a_build_that_runs_out_of_room_changes_nothing() {
     let site = two_versions();
     site.write("small/a.html", "<html lang=en>heron");
@@ -85,7 +85,6 @@ fn a_build_that_runs_out_of_room_changes_nothing() {
     assert!(files(&site.path("out")) == files(&site.path("site.out")));
 }
 
-#[cfg(unix)]
 #[test]
 fn builds_at_once_take_turns() {
     let site = two_versions();
@@ -106,7 +105,6 @@ fn builds_at_once_take_turns() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_standalone_file_is_whole_or_as_it_was() {
     let (site, mut random) = (two_versions(), fastrand::Rng::with_seed(1));
@@ -125,7 +123,9 @@ fn a_standalone_file_is_whole_or_as_it_was() {
     }
     let whole_run = start.elapsed() / 2;
     assert!(read("a") == read("c") && read("a") != read("b"));
-    Output::of(&mut limited(&build("other", "c"), "-f 100")).assert_fails(1, "cannot");
+    if cfg!(unix) {
+        Output::of(&mut limited(&build("other", "c"), "-f 100")).assert_fails(1, "cannot");
+    }
     for round in 0..kills() {
         let run = build(VERSIONS[round % 2], "c").spawn().unwrap();
         std::thread::sleep(whole_run.mul_f64(random.f64()));

@@ -72,7 +72,7 @@ fn each_folder_may_have_a_path_of_its_own() {
     site.write("blog/index.html", "tea news <a href=notes.txt>x</a>");
     site.write("blog/notes.txt", "tea notes");
     let build = |sources: [&str; 2]| site.run(&[&["build", "--out", "site/findling"], &sources[..]].concat());
-    let warning = build(["docs", "blog"]).stderr;
+    let warning = build(["docs", "blog"]).stderr.replace(std::path::MAIN_SEPARATOR, "/");
     assert!(
         warning.contains("blog/index.html and docs/index.html are different pages with this one address"),
         "{warning}"

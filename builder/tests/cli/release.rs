@@ -55,7 +55,12 @@ fn completions_are_written_for_each_shell() {
         assert!(site.succeed(&["completions", shell]).stdout.contains("base-url"), "{shell}");
     }
     site.run(&["completions", "dos"]).assert_fails(2, "bash");
+}
 
+#[test]
+#[cfg_attr(windows, ignore = "needs bash")]
+fn bash_completes_a_flag() {
+    let site = Site::empty();
     site.write("script", site.succeed(&["completions", "bash"]).stdout);
     let press_tab = "source ./script; COMP_WORDS=(findling build --stand); COMP_CWORD=2; \
                      _findling findling --stand build; echo $COMPREPLY";

@@ -85,7 +85,8 @@ fn of_two_settings_files_neither_is_passed_over() {
     let site = Site::unbuilt([("a", "kiln <i class=staff>secret</i>")]);
     site.write("findling.toml", "ranking = 'bm25'");
     site.write("site/findling.toml", "exclude = '.staff'");
-    site.run(&["build", "site"]).assert_fails(1, "findling.toml and site/findling.toml differ");
+    site.run(&["build", "site"])
+        .assert_fails(1, &format!("findling.toml and site{}findling.toml differ", std::path::MAIN_SEPARATOR));
     site.build(&["--config", "site/findling.toml"]);
     assert_eq!(site.find("secret"), "");
 }

@@ -72,8 +72,8 @@ fn a_crawl_survives_kills_at_any_moment() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs ulimit")]
 fn a_store_that_cannot_grow_stops_the_crawl_and_stays_whole() {
     let (site, work) = (tree(), Work::new());
     let crawl = work.command(&[CRAWL, &[&site.url("/")]].concat());
@@ -104,8 +104,8 @@ fn of_crawls_that_start_at_once_one_runs_and_no_seed_is_lost() {
     assert_eq!((work.pages().len(), sites[0].take_paths().len()), (PAGES + 4, PAGES));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs ulimit")]
 fn an_export_is_whole_or_not_there() {
     let (site, work, mut random) = (tree(), Work::new(), fastrand::Rng::with_seed(1));
     work.crawl(&[&site.url("/"), "--per-host", "8"]);

@@ -20,6 +20,7 @@ fn apache(work: &Work, more: &str) -> Program {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a server for Unix")]
 fn apache_answers_not_modified_though_it_compresses() {
     let work = Work::new();
     let apache = apache(&work, "");
@@ -31,6 +32,7 @@ fn apache_answers_not_modified_though_it_compresses() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a server for Unix")]
 fn https_needs_a_ca_that_is_trusted() {
     let work = Work::new();
     make_certificates(&work);
@@ -51,6 +53,7 @@ fn http_needs_no_certificates() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a server for Unix")]
 fn a_proxy_is_used_only_when_it_is_named() {
     let (site, work, port) = (Server::linking("/a"), Work::new(), free_port());
     work.write("proxy.conf", format!("Listen 127.0.0.1\nPort {port}\nTimeout 60\nBasicAuth reader zqsecret\n"));

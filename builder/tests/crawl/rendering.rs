@@ -27,6 +27,7 @@ fn has_browser(work: &Work) -> bool {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs ps")]
 fn a_single_page_app_is_indexed_as_its_scripts_draw_it() {
     let site =
         Server::new(|_| reply("text/html", "<!doctype html><p>Loading</p><script type=module src=/app.js></script>"));
@@ -55,6 +56,7 @@ fn a_single_page_app_is_indexed_as_its_scripts_draw_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Chromium for Windows")]
 fn the_rules_of_the_crawl_hold_for_the_browser() {
     let (site, open, staff, silent) =
         (Server::linking(""), Server::linking(""), Server::linking(""), Server::linking(""));
@@ -82,6 +84,7 @@ fn the_rules_of_the_crawl_hold_for_the_browser() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs ps")]
 fn an_endless_script_costs_only_its_page() {
     let (site, work) = (Server::linking("/endless /fine"), Work::new());
     site.set("/endless", script("for (;;);"));
@@ -92,6 +95,7 @@ fn an_endless_script_costs_only_its_page() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs ps")]
 fn no_browser_outlives_an_interrupted_or_killed_crawl() {
     for signal in ["INT", "KILL"] {
         let (site, work) = (Server::linking(""), Work::new());

@@ -5,7 +5,6 @@ use crate::shared::files;
 use crate::{CRAWL, Work, has};
 use rusqlite::config::DbConfig;
 use std::fs;
-use std::process::Command;
 
 /// Each command must refuse the store, and leave its files as they are.
 #[track_caller]
@@ -99,6 +98,7 @@ fn a_store_of_version_1_opens_whole() {
 #[test]
 fn a_store_that_cannot_be_written_can_be_read() {
     use std::os::unix::{fs::MetadataExt, fs::PermissionsExt, process::CommandExt};
+    use std::process::Command;
     let (site, work) = (Server::linking("/a"), Work::new());
     work.crawl(&[&site.url("/")]);
     let set_mode = |name: &str, mode| fs::set_permissions(work.path(name), fs::Permissions::from_mode(mode)).unwrap();

@@ -71,6 +71,7 @@ fn urls(work: &Work, store: &str) -> BTreeSet<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Redis")]
 fn three_workers_of_which_one_dies_get_the_pages_of_a_single_crawl() {
     let work = Work::new();
     let (redis, (hosts, peak)) = (Redis::start(&work), hosts(6, &work));
@@ -93,6 +94,7 @@ fn three_workers_of_which_one_dies_get_the_pages_of_a_single_crawl() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Redis")]
 fn a_crawl_resumes_after_redis_has_gone_with_all_its_data() {
     let work = Work::new();
     let (redis, (hosts, _)) = (Redis::start(&work), hosts(2, &work));
@@ -111,6 +113,7 @@ fn a_crawl_resumes_after_redis_has_gone_with_all_its_data() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Redis")]
 fn a_build_takes_each_page_from_the_worker_that_saw_it_last() {
     let (site, down, work) = (Server::linking("/changed /gone"), Server::linking(""), Work::new());
     down.set("/robots.txt", status(500));
@@ -129,6 +132,7 @@ fn a_build_takes_each_page_from_the_worker_that_saw_it_last() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Redis")]
 fn a_worker_goes_on_with_a_seed_that_another_found_moved() {
     let (site, work) = (Server::linking(""), Work::new());
     site.set("/old/", redirect(301, "/new/"));
@@ -141,6 +145,7 @@ fn a_worker_goes_on_with_a_seed_that_another_found_moved() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Redis")]
 fn the_pages_of_a_lost_store_are_fetched_again() {
     let work = Work::new();
     let (redis, (hosts, _)) = (Redis::start(&work), hosts(1, &work));
@@ -159,6 +164,7 @@ fn the_pages_of_a_lost_store_are_fetched_again() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Redis")]
 fn a_redis_that_cannot_keep_the_frontier_is_refused() {
     let cluster = format!("--cluster-enabled yes --cluster-port {}", free_port());
     for (options, cause) in [("--maxmemory-policy allkeys-lru", "allkeys-lru"), (&cluster, "cluster mode")] {
@@ -170,6 +176,7 @@ fn a_redis_that_cannot_keep_the_frontier_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Redis")]
 fn redis_may_be_reached_through_tls() {
     let (site, work) = (Server::linking("/a"), Work::new());
     make_certificates(&work);
@@ -180,6 +187,7 @@ fn redis_may_be_reached_through_tls() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Redis")]
 fn a_worker_holds_an_outage_back() {
     let (site, work) = (Site::new(), Work::new());
     let redis = Redis::start(&work);

@@ -171,10 +171,12 @@ impl OptionValue for Filters {
 
     fn split(text: &str) -> Vec<&str> {
         let (name, rest) = text.split_at(text.find([':', '=', '<', '>']).unwrap_or(0));
-        if let Some((name, operator)) = name.strip_suffix(']').and_then(|name| name.rsplit_once('['))
-            && [ALL, ANY, NONE, NOT].contains(&operator)
-        {
-            return vec![name, operator, &rest[1..]];
+        // The name before such brackets may have any sign in it.
+        if let Some((name, operator, value)) = text.split_once("]:").and_then(|(key, value)| {
+            let (name, operator) = key.rsplit_once('[')?;
+            [ALL, ANY, NONE, NOT, "gt", "gte", "lt", "lte"].contains(&operator).then_some((name, operator, value))
+        }) {
+            return vec![name, operator, value];
         }
         let bound = |(sign, operator)| Some(vec![name, operator, rest.strip_prefix(sign)?]);
         let bound = [(">=", "gte"), (">", "gt"), ("<=", "lte"), ("<", "lt")].into_iter().find_map(bound);

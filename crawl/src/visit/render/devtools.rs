@@ -3,8 +3,7 @@
 use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Write};
-use std::process::{ChildStdin, ChildStdout};
+use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -31,7 +30,7 @@ fn lock(routes: &Mutex<Routes>) -> MutexGuard<'_, Routes> {
 }
 
 impl DevTools {
-    pub fn new(mut input: ChildStdin, output: ChildStdout) -> Self {
+    pub fn new(mut input: PipeWriter, output: PipeReader) -> Self {
         let (outbox, messages) = mpsc::channel::<Vec<u8>>();
         std::thread::spawn(move || messages.into_iter().try_for_each(|message| input.write_all(&message)));
         let routes = Arc::<Mutex<Routes>>::default();

@@ -3,6 +3,7 @@
 
 mod file;
 mod front_matter;
+mod html_lines;
 mod lines;
 mod list;
 mod mapping;
@@ -11,6 +12,7 @@ mod table;
 
 pub use file::is_records;
 pub(super) use front_matter::FrontMatter;
+pub use html_lines::{is_html_lines, read_html_lines};
 pub use mapping::{RecordSettings, Template};
 
 use super::html::has_word;

@@ -3,21 +3,18 @@
 //! It is driven through a pipe, and ends when that closes, so even a killed crawl leaves no browser.
 //! It can resolve no name or address: all that a page gets, the crawler fetches for it.
 
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
 use anyhow::{Context, Result};
-use std::io::{self, Read};
+use std::ffi::OsString;
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, Command};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 use tempfile::TempDir;
-
-const NAMES: [&str; 5] = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-];
 
 const FLAGS: [&str; 13] = [
     "--headless",
@@ -35,11 +32,8 @@ const FLAGS: [&str; 13] = [
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
 
-/// Chromium wants its pipe as the descriptors 3 and 4. The shell also clears up after a crawl that was killed.
-const SCRIPT: &str = r#""$@" --user-data-dir="$0" 3<&0 4>&1 </dev/null >/dev/null; rm -rf "$0"; kill -s KILL 0"#;
-
 pub struct Process {
-    shell: Child,
+    child: Child,
     /// What the browser printed last. It comes when all of its processes have ended.
     log: mpsc::Receiver<String>,
     _profile: TempDir,
@@ -53,40 +47,29 @@ fn find() -> Result<PathBuf> {
         anyhow::ensure!(path.is_file(), "FINDLING_CHROMIUM names no Chromium: {} is not a file", path.display());
         return Ok(path);
     }
-    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let mut paths = NAMES.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
-    paths.find(|path| path.is_file()).context(
-        "--render needs Chromium: install it with `apt-get install chromium`, or set FINDLING_CHROMIUM to its path",
-    )
+    system::places().into_iter().find(|path| path.is_file()).with_context(|| {
+        format!("--render needs Chromium: {}, or set FINDLING_CHROMIUM to its path", system::HOW_TO_INSTALL)
+    })
 }
 
-pub fn start() -> Result<(Running, ChildStdin, ChildStdout)> {
-    anyhow::ensure!(cfg!(unix), "--render works on Linux and macOS only");
-    let (program, profile) = (find()?, tempfile::Builder::new().prefix("findling-browser").tempdir()?);
-    let mut command = Command::new("/bin/sh");
-    command.args(["-c", SCRIPT]).arg(profile.path()).arg(program).args(FLAGS);
-    command.env("TMPDIR", profile.path()).env("XDG_CONFIG_HOME", profile.path());
-    #[cfg(unix)]
-    {
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        // Its sandbox refuses to run as root.
-        if std::os::unix::fs::MetadataExt::uid(&profile.path().metadata()?) == 0 {
-            command.arg("--no-sandbox");
-        }
-    }
+/// Also gives the two ends of the pipe: the one for commands, and the one for replies.
+pub fn start() -> Result<(Running, PipeWriter, PipeReader)> {
+    let (mut browser, profile) =
+        (Command::new(find()?), tempfile::Builder::new().prefix("findling-browser").tempdir()?);
+    browser.args(FLAGS).arg(OsString::from_iter(["--user-data-dir=".as_ref(), profile.path().as_os_str()]));
+    let ((its_input, input), (output, its_output)) = (io::pipe()?, io::pipe()?);
     let running = Running::default();
     end_on_interrupt(running.clone())?;
     let mut slot = running.lock().expect("it is new");
-    let mut shell = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let pipes = shell.stdin.take().zip(shell.stdout.take()).zip(shell.stderr.take());
-    let ((input, output), mut errors) = pipes.expect("they are piped");
+    let mut child = system::spawn(browser, profile.path(), its_input, its_output).context("cannot start Chromium")?;
+    let mut errors = child.stderr.take().expect("it is piped");
     let (sender, log) = mpsc::channel();
     std::thread::spawn(move || {
         let mut start = Vec::new();
         let _ = errors.by_ref().take(1 << 16).read_to_end(&mut start).and(io::copy(&mut errors, &mut io::sink()));
         sender.send(String::from_utf8_lossy(&start).trim().lines().last().unwrap_or("it printed nothing").to_owned())
     });
-    *slot = Some(Process { shell, log, _profile: profile });
+    *slot = Some(Process { child, log, _profile: profile });
     drop(slot);
     Ok((running, input, output))
 }
@@ -95,10 +78,8 @@ pub fn start() -> Result<(Running, ChildStdin, ChildStdout)> {
 pub fn end(running: &Running) -> Option<String> {
     let mut slot = running.lock().ok()?;
     let mut process = slot.take()?;
-    // The shell has not been waited for, so the number of its group cannot have passed to another.
-    let kill = format!("kill -s KILL -- -{}", process.shell.id());
-    let _ = Command::new("/bin/sh").args(["-c", &kill]).stderr(Stdio::null()).status();
-    let _ = process.shell.wait();
+    system::kill(&mut process.child);
+    let _ = process.child.wait();
     process.log.recv_timeout(Duration::from_secs(5)).ok()
 }
 
