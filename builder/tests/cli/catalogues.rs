@@ -113,3 +113,12 @@ fn a_fault_is_named_with_its_place_and_its_cure() {
     assert!(output.stderr.contains("a.csv:4: it has more cells") && output.stderr.contains("column 3 has no heading"));
     assert_eq!(site.find("tea"), "a");
 }
+
+#[test]
+fn no_spelling_makes_a_facet_of_numbers_or_dates() {
+    let site = Site::empty();
+    let cells = "$12.50;1.2E+03;１２;14/03/2021;14 Mar 2021;March 4, 2021;2021年3月4日;128 GB";
+    site.write("books.csv", format!("url;title;a;b;c;d;e;f;g;storage\n/1;Tea;{cells}\n/2;More tea;{cells}"));
+    site.succeed(&["build", "books.csv", "--out", "site/findling"]);
+    assert_eq!(site.search("tea")["facets"], json!({"storage": {"128 GB": 2}}));
+}

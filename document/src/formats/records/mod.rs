@@ -28,10 +28,12 @@ use htmlize::{escape_attribute, escape_text};
 use mapping::Mapping;
 use rayon::prelude::*;
 use record::{Record, rule_for};
+use regex::Regex;
 use serde_json::{Map, Value};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
 use url::Url;
 
 /// Every search fetches and counts the values of all facets, so only so many fields become one unasked.
@@ -42,14 +44,20 @@ const MAX_FACET_VALUES: usize = 1000;
 /// A longer value is prose, which nobody filters by.
 const MAX_FILTER_VALUE_BYTES: usize = 200;
 
+/// As spreadsheets write them: with no letter but an exponent's, or with a month's name before the year.
+static NUMBER_OR_DATE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^(\PL*\d\PL*([Ee][+-]\d+)?|(\d\d?[ -]\pL+\.?[ -]|\pL+\.? \d\d?, )\d{4}( г\.)?|\d+年\d+月(\d+日)?)$";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
 /// How the records of a file use a field.
 #[derive(Default)]
 struct Usage {
     values: usize,
     long_values: usize,
     has_numbers: bool,
-    /// In a table, where all values are text, a column holds numbers if none is anything else.
-    has_words: bool,
+    /// In a table, where all values are text, a column holds numbers or dates if hardly any are anything else.
+    words: usize,
     /// Hashes of the values, until there are too many.
     distinct: HashSet<u64>,
 }
@@ -58,7 +66,7 @@ impl Usage {
     fn suits_a_facet(&self, is_table: bool) -> bool {
         let count = self.distinct.len();
         !self.has_numbers
-            && (self.has_words || !is_table)
+            && (self.words * 10 > self.values || !is_table)
             && self.long_values * 10 <= self.values
             && (count <= FEW_VALUES || (count <= MAX_FACET_VALUES && count * 2 <= self.values))
     }
@@ -105,8 +113,7 @@ impl<'a> RecordFile<'a> {
                 usage.has_numbers |= values.is_number;
                 for text in &values.texts {
                     usage.values += 1;
-                    usage.has_words |=
-                        !text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,+-".contains(c));
+                    usage.words += usize::from(!NUMBER_OR_DATE.is_match(text));
                     usage.long_values += usize::from(text.len() > MAX_FILTER_VALUE_BYTES / 2);
                     if usage.distinct.len() <= MAX_FACET_VALUES {
                         usage.distinct.insert(xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
