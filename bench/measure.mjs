@@ -36,3 +36,10 @@ export function check(isMet, line) {
   console.log(isMet ? "ok   " : "SHORT", line);
   if (!isMet) process.exitCode = 1;
 }
+
+export function ndcg(urls, relevant) {
+  const gain = (grades) => grades.reduce((sum, grade, rank) => sum + grade / Math.log2(rank + 2), 0);
+  const pages = urls.map((url) => decodeURIComponent(new URL(url, "https://host").pathname).replace(/\/$/, "/index.html").slice(1));
+  return gain(pages.map((page, rank) => (pages.indexOf(page) === rank && relevant[page]) || 0))
+    / gain(Object.values(relevant).sort((a, b) => b - a).slice(0, 10));
+}

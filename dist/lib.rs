@@ -19,6 +19,8 @@ pub const SCRIPTS: [(&str, &str); 7] = [
 ];
 /// The script of similar pages, which only a bundle with that setting has.
 pub const RELATED: &str = include_str!("runtime/findling-related.js");
+/// The JS API as a client of `/api/search`. The server puts a constant in front of it.
+pub const CLIENT: &str = include_str!("runtime/client.js");
 pub const SEARCH_PAGE: &str = include_str!("runtime/index.html");
 /// The search page and the API as one classic script.
 pub const STANDALONE: &str = include_str!("runtime/standalone.js");

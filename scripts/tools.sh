@@ -75,6 +75,15 @@ need() {
   fi
 }
 
+# Tests and benchmarks find it here, unless OPENSEARCH_HOME names another.
+need_opensearch() {
+  [[ -n ${OPENSEARCH_HOME:-} || -d $TOOLS/opensearch/libexec/opensearch/plugins ]] && return
+  has micromamba || fail "install micromamba, or unpack OpenSearch 3 and set OPENSEARCH_HOME"
+  conda_install opensearch "opensearch=3.5"
+  # It needs this folder, and may not run as the user who could make it.
+  mkdir -p "$TOOLS/opensearch/libexec/opensearch/plugins"
+}
+
 # Installs the locked npm packages of a folder, unless they are there.
 need_packages() {
   has npm || fail "install Node.js 20.19 or later and run this again"

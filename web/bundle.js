@@ -35,7 +35,7 @@ const options = {
   charset: "utf8",
   outdir: stage,
 };
-await build({ ...options, entryPoints: ["src/findling-related.ts"] });
+await build({ ...options, entryPoints: ["src/findling-related.ts", "src/client.ts"] });
 await build({ ...options, entryPoints: ["src/findling.ts", "src/findling-offline.ts", "src/findling-results.ts"] });
 // A classic script, which every browser can run as a service worker and a site's own worker can import.
 await build({ ...options, format: "iife", entryPoints: ["src/findling-sw.ts"] });

@@ -3,6 +3,7 @@
 
 mod build;
 pub mod cli;
+mod cluster;
 mod evaluate;
 mod inspect;
 mod search;

@@ -140,6 +140,7 @@ export function open(options?: OpenOptions): Promise<Index>;
 /** The attributes of `<findling-search>`. */
 export interface FindlingSearchAttributes {
   mode?: "inline" | "dialog";
+  api?: string;
   category?: string;
   language?: string;
   prefer?: string;

@@ -2,6 +2,7 @@
 
 use findling_core::bundle::late::{Advanced, Module};
 use findling_core::bundle::{Address, FileName};
+use findling_core::search::Listing;
 use findling_core::search::Map;
 use findling_core::{Error, Index, Request, Step, serialize_as_map};
 use js_sys::{Array, Function, Object, Reflect, Uint8Array};
@@ -14,9 +15,6 @@ use wasm_bindgen::prelude::*;
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
-/// How many pages `browse` lists by default.
-const BROWSE_LIMIT: usize = 50;
 
 #[wasm_bindgen]
 pub struct Engine(Rc<Index>);
@@ -135,7 +133,7 @@ impl Engine {
     }
 
     pub fn browse(&self, root_url: String, options: &Array) -> Result<Call, JsValue> {
-        let request = with_options(Request { root_url, limit: BROWSE_LIMIT, ..Request::new("") }, options)?;
+        let request = with_options(Request { root_url, limit: Listing::DEFAULT_LIMIT, ..Request::new("") }, options)?;
         Ok(self.late_call(Some(request)))
     }
 

@@ -9,9 +9,10 @@ pub mod similar;
 mod storage;
 
 pub use indexer::{
-    DateOrder, DecimalMark, IndexOptions, MAX_TOPICS, Notation, SemanticOptions, TopicCount, check_language,
+    DateOrder, DecimalMark, Document, DocumentSink, DocumentTerm, IndexOptions, MAX_TOPICS, Notation, SemanticOptions,
+    TopicCount, check_language,
 };
-pub use output::entry::{SCRIPT_NAME, head_address};
+pub use output::entry::{SCRIPT_NAME, head_address, names_in};
 pub use output::{OutputFolder, standalone};
 pub use report::{Report, Warning};
 pub use storage::cache::BuildCache;
@@ -32,6 +33,20 @@ pub fn write_bundle(
     report: &mut Report,
 ) -> anyhow::Result<()> {
     let spool = Spool::new()?;
-    let index = indexer::build(corpus, options, cache, &spool, progress, report)?;
+    let index = indexer::build(corpus, options, None, cache, &spool, progress, report)?;
     output::write(index, folder, options.max_files, cache, &spool, progress, report)
+}
+
+/// Gives each page of `corpus` to `sink`, and writes to `folder` the lexicon-only bundle by which those are searched.
+pub fn export(
+    corpus: Corpus,
+    sink: &dyn DocumentSink,
+    folder: OutputFolder,
+    options: &IndexOptions,
+    progress: Progress,
+    report: &mut Report,
+) -> anyhow::Result<()> {
+    let (spool, cache) = (Spool::new()?, BuildCache::default());
+    let index = indexer::build(corpus, options, Some(sink), &cache, &spool, progress, report)?;
+    output::write(index, folder, options.max_files, &cache, &spool, progress, report)
 }

@@ -2,6 +2,7 @@
 import type { Engine } from "../generated/engine.js";
 import { names } from "./engine.js";
 import type { Loader } from "./loader.js";
+import { flatten } from "./options.js";
 import type { Index, Listing, Results } from "./types.js";
 
 export type Searcher = Omit<Index, "similar" | "download" | "onUpdate"> & { hasSimilar?: true };
@@ -9,22 +10,6 @@ export type Searcher = Omit<Index, "similar" | "download" | "onUpdate"> & { hasS
 /** Backspace asks again for what was just answered. */
 const RECENT_QUERIES = 40;
 const MAX_RECENT_LENGTH = 30_000;
-
-const isObject = (value: unknown): boolean => ({}).toString.call(value) === "[object Object]";
-
-/**
- * Options as the engine takes them: each value as a string, after the keys that lead to it.
- * So `{ filters: { topic: ["a", "b"] } }` gives `["filters", "topic", "a"]` and `["filters", "topic", "b"]`.
- */
-function flatten(value: unknown, keys: string[] = []): string[][] {
-  if (value === undefined || value === null) return [];
-  if (value instanceof Date) return [[...keys, `${value.toJSON()}`]];
-  // An object in a list gets a key of its own, so that its entries stay together.
-  if (Array.isArray(value))
-    return value.flatMap((item, at) => flatten(item, isObject(item) ? [...keys, `\0${at}`] : keys));
-  if (!isObject(value)) return [[...keys, `${value}`]];
-  return Object.entries(value).flatMap(([key, item]) => flatten(item, [...keys, key]));
-}
 
 /** `root` is what the URLs of a folder's pages are joined to. */
 export function searcher(engine: Engine, loader: Loader, root: string): Searcher {

@@ -4,19 +4,24 @@ use super::semantic_options::SemanticArguments;
 use super::summary;
 use crate::build::scratch::Scratch;
 use crate::build::{BuildOptions, build, build_and_keep_corpus};
+use crate::cluster::ClusterSearcher;
 use crate::inspect::explain::Inspection;
-use crate::search::Bundle;
+use crate::search::{Pool, Searcher};
 use crate::serve::inspector::{self, Builds};
-use crate::serve::{self, watch};
+use crate::serve::{self, watch, without_bundle};
 use crate::source::Source;
 use anyhow::{Result, ensure};
 use findling_index::corpus::PageChoice;
 use std::ffi::OsString;
+use std::net::TcpListener;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
 const USUAL_PORT: u16 = 8321;
+/// How many searches run at once. Each has a cache of its own. One on a cluster mostly waits.
+const SEARCHES_PER_CORE: usize = 2;
+const SEARCHES_PER_CORE_ON_CLUSTER: usize = 8;
 
 /// Build a site's search and try it in the browser. Nothing is written to the site
 #[derive(clap::Args)]
@@ -25,8 +30,11 @@ const USUAL_PORT: u16 = 8321;
 )]
 pub struct Arguments {
     /// As for `build`: a folder of pages or documents, one document, a CSV, JSON or WARC file, a crawl store, or a URL
-    #[arg(required = true, value_name = "SOURCE")]
+    #[arg(required_unless_present = "opensearch", value_name = "SOURCE")]
     sources: Vec<OsString>,
+    /// Answer from what `export` has sent to this cluster, in place of building. Repeat it for more nodes
+    #[arg(long, value_name = "URL/INDEX", conflicts_with_all = ["sources", "watch", "inspect", "semantic", "model", "config"])]
+    opensearch: Vec<String>,
     /// The port on 127.0.0.1. With 0, any that is free [default: 8321 if it is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -56,7 +64,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn build(&self) -> Result<(Bundle, Option<Inspection>)> {
+    fn build(&self) -> Result<Option<Inspection>> {
         let settings = self.semantic.add_to(self.settings.load(self.sources.iter().filter_map(Source::folder))?);
         let mut options = BuildOptions { show_progress: true, cache: self.cache.clone(), ..settings };
         options.corpus.choice = self.choice.clone();
@@ -70,19 +78,30 @@ impl Builder {
         } else {
             summary::tell(&build(&self.sources, &self.out, &options)?, start, true)?;
         }
-        Ok((Bundle::open(&self.out)?, inspection))
+        Ok(inspection)
     }
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
+        if self.opensearch.is_empty() { self.serve_sources() } else { self.serve_cluster() }
+    }
+
+    fn serve_cluster(self) -> Result<()> {
+        let searcher: Arc<dyn Searcher> =
+            Arc::new(ClusterSearcher::connect(&self.opensearch, &self.source_options.network())?);
+        let listener = listen(self.port)?;
+        let root = format!("http://{}", listener.local_addr()?);
+        println!("Search:  {root}/findling/\nAPI:     {root}/api/search?q=\n\nPress Ctrl-C to stop.");
+        let searches = SEARCHES_PER_CORE_ON_CLUSTER * rayon::current_num_threads();
+        serve::serve(listener, without_bundle::routes(searcher.clone()), &searcher, searches)
+    }
+
+    fn serve_sources(self) -> Result<()> {
         let (sources, choice) = self.source_options.parse(&self.sources)?;
         let is_local = sources.iter().any(|source| source.path().is_some());
         ensure!(is_local || !self.watch, "--watch needs a source on this machine, not a URL");
-        let listener = match self.port {
-            Some(port) => serve::listen(port)?,
-            None => serve::listen(USUAL_PORT).or_else(|_| serve::listen(0))?,
-        };
+        let listener = listen(self.port)?;
         let watches = self.watch || self.inspect;
         let (bundle, cache) = (Scratch::new()?, watches.then(Scratch::new).transpose()?);
         let mut watched = self.settings.places(sources.iter().filter_map(Source::folder));
@@ -96,15 +115,12 @@ impl Arguments {
             cache: cache.as_ref().map(|folder| folder.path().into()),
             inspects: self.inspect,
         };
-        let (opened, inspection) = builder.build()?;
-        let (opened, builds) = (Arc::new(Mutex::new(opened)), inspection.map(Builds::new));
+        let builds = builder.build()?.map(Builds::new);
+        let pool = Arc::new(Pool::open(bundle.path())?);
         if watches {
-            let (opened, builds) = (opened.clone(), builds.clone());
+            let (pool, builds) = (pool.clone(), builds.clone());
             watch::watch(&watched, move || {
-                let outcome = builder.build().inspect_err(super::print_error).map(|(bundle, inspection)| {
-                    *opened.lock().unwrap_or_else(PoisonError::into_inner) = bundle;
-                    inspection
-                });
+                let outcome = builder.build().inspect_err(super::print_error).inspect(|_| pool.renew());
                 if let Some((builds, outcome)) = builds.as_ref().zip(outcome.transpose()) {
                     Builds::add(builds, outcome.map_err(|error| format!("{error:#}")));
                 }
@@ -115,6 +131,11 @@ impl Arguments {
         println!(
             "\nSite:    {root}/\nSearch:  {root}/findling/\nAPI:     {root}/api/search?q=\n{inspect}\nPress Ctrl-C to stop."
         );
-        serve::serve(listener, &sources, bundle.path(), opened, builds)
+        let routes = serve::site_routes(&sources, bundle.path(), builds)?;
+        serve::serve(listener, routes, &(pool as _), SEARCHES_PER_CORE * rayon::current_num_threads())
     }
+}
+
+fn listen(port: Option<u16>) -> Result<TcpListener> {
+    port.map_or_else(|| serve::listen(USUAL_PORT).or_else(|_| serve::listen(0)), serve::listen)
 }

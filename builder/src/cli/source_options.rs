@@ -15,7 +15,7 @@ use url::Url;
 pub struct SourceArguments {
     /// Let pages from behind a login into the bundle, where anyone can read them
     #[arg(long)]
-    publish_private: bool,
+    pub publish_private: bool,
     #[command(flatten)]
     crawl: CrawlArguments,
 }
@@ -94,6 +94,11 @@ enum Order {
 }
 
 impl SourceArguments {
+    /// A cluster is trusted as the sites are, but is not reached through their proxy.
+    pub fn network(&self) -> NetworkOptions {
+        NetworkOptions { proxy: None, ca_cert: self.crawl.network.ca_cert.clone() }
+    }
+
     /// The sources that the arguments name, and what `--include` and `--exclude` mean for their pages.
     pub fn parse(self, arguments: &[OsString]) -> Result<(Vec<Source>, PageChoice)> {
         let options = SourceOptions { publish_private: self.publish_private, crawl: self.crawl.into() };

@@ -1,11 +1,16 @@
 //! Searches a bundle on disk, by reading the blocks that the engine asks for.
 
+mod pool;
+
+pub use pool::{Pool, Searcher};
+
 use anyhow::{Context, Result, ensure};
 use findling_core::bundle::head::{Head, Site};
 use findling_core::bundle::{Address, BlockCache, PerSection};
-use findling_core::search::Hit;
+use findling_core::search::delegation::Engine;
+use findling_core::search::{Hit, Listing};
 use findling_core::{Index, Request, Results, Step};
-use findling_index::{SCRIPT_NAME, head_address, similar};
+use findling_index::{SCRIPT_NAME, head_address, names_in, similar};
 use positioned_io::ReadAt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -16,6 +21,8 @@ const CACHE_BYTES: usize = 16 << 20;
 pub struct Bundle {
     folder: PathBuf,
     index: Index,
+    /// What the JS API tells of it before any search, as a JavaScript object.
+    pub(crate) names: String,
 }
 
 impl Bundle {
@@ -30,10 +37,10 @@ impl Bundle {
         let script = folder.join(SCRIPT_NAME);
         let text = fs::read(&script)
             .with_context(|| format!("{} holds no bundle: cannot read {SCRIPT_NAME}", folder.display()))?;
-        let address = head_address(&String::from_utf8_lossy(&text))
-            .with_context(|| format!("cannot use {}", script.display()))?;
+        let text = String::from_utf8_lossy(&text);
+        let address = head_address(&text).with_context(|| format!("cannot use {}", script.display()))?;
         let index = Index::open(address, &read_block(&folder, address)?)?;
-        Ok(Self { folder, index })
+        Ok(Self { folder, index, names: names_in(&text).unwrap_or_default().into() })
     }
 
     /// Opens the bundle and uses it. A build may replace it meanwhile, and then the new one is used.
@@ -53,6 +60,19 @@ impl Bundle {
         self.run(self.index.search(request))
     }
 
+    /// For a lexicon-only bundle, whose pages `engine` has.
+    pub(crate) fn search_through(
+        &self,
+        engine: &impl Engine<Error = anyhow::Error>,
+        request: &Request,
+    ) -> Result<Results> {
+        self.run(self.index.search_through(engine, request))?
+    }
+
+    pub fn browse(&self, request: &Request) -> Result<Listing> {
+        self.run(self.index.browse(request))
+    }
+
     /// The pages that are most like the one at `url`.
     pub fn similar(&self, url: &str, limit: usize) -> Result<Vec<Hit>> {
         let path = self.folder.join(similar::SCRIPT_NAME);
@@ -68,7 +88,7 @@ impl Bundle {
         let (mut pages, mut categories) = (Vec::new(), vec![String::new()]);
         while let Some(path) = categories.pop() {
             let request = Request { category: Some(path), limit: usize::MAX, ..Request::new("") };
-            let listing = self.run(self.index.browse(&request))?;
+            let listing = self.browse(&request)?;
             pages.extend(listing.pages.into_iter().map(|page| (page.url, page.title)));
             categories.extend(listing.categories.into_iter().map(|category| category.path));
         }

@@ -4,7 +4,7 @@
 use super::failure;
 use crate::inspect::explain::Inspection;
 use axum::extract::{Query, State};
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
@@ -46,7 +46,7 @@ fn last_good(builds: &SharedBuilds) -> Arc<Inspection> {
 }
 
 pub fn routes(builds: SharedBuilds) -> Router {
-    let script = async || ([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], findling_dist::INSPECTOR);
+    let script = async || super::script(findling_dist::INSPECTOR);
     Router::new()
         .route(PATH, get(Html(PAGE)))
         .route(&format!("{PATH}inspector.js"), get(script))

@@ -73,6 +73,10 @@ impl BlockIndex {
         is_complete.then_some(blocks)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.children.is_empty()
+    }
+
     fn child(&self, index: usize) -> BlockRef {
         BlockRef {
             key: self.keys.get(index).to_vec(),

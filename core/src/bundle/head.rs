@@ -91,6 +91,12 @@ impl Head {
         Passages(&self.indexes)
     }
 
+    /// Whether another engine holds the pages. See [`super::summary`].
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn is_lexicon_only(&self) -> bool {
+        self.block_index(Section::Passages).is_empty()
+    }
+
     pub fn appendix(&self) -> Table<'_> {
         Table(self.block_index(Section::Appendix))
     }

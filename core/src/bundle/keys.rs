@@ -49,6 +49,21 @@ pub fn filter(name: &str, value: &str) -> Vec<u8> {
     key(FILTER, [name, "\0", value].concat().as_bytes())
 }
 
+/// What another engine calls the set of pages or the sort field that has this key, such as `language:ru`. It is empty for
+/// other keys.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn set_name(key: &[u8]) -> String {
+    let (kind, name) = match key {
+        [FILTER, name @ ..] => ("filter", name),
+        [SITE, name @ ..] => ("site", name),
+        [LANGUAGE, name @ ..] => ("language", name),
+        [CATEGORY, name @ ..] => ("category", name),
+        [SORT, name @ ..] => ("sort", name),
+        _ => return String::new(),
+    };
+    format!("{kind}:{}", String::from_utf8_lossy(name))
+}
+
 /// A number column has four bytes for each page.
 pub fn write_column(numbers: impl Iterator<Item = u32>) -> Vec<u8> {
     numbers.flat_map(u32::to_le_bytes).collect()

@@ -19,6 +19,8 @@ pub mod real_words;
 pub mod related;
 pub mod sections;
 mod sorted_keys;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod summary;
 pub mod table;
 pub mod values;
 pub mod vocabulary;

@@ -17,6 +17,11 @@ pub struct Listing {
     pub pages: Vec<ListedPage>,
 }
 
+impl Listing {
+    /// How many pages are listed unless the request says otherwise.
+    pub const DEFAULT_LIMIT: usize = 50;
+}
+
 #[derive(Debug)]
 pub struct Subcategory {
     pub path: String,

@@ -3,10 +3,10 @@
 //! `site:`, the category and the language set the *scope*. A page outside it counts for nothing. A page that fails a filter
 //! still counts in that filter's facet, which tells what choosing another value would give.
 
-use super::conditions::{Conditions, Path, branches, in_any};
+use super::conditions::{self, in_any};
 use super::query::Query;
-use super::request::{ALL, NONE, NOT, Request};
-use crate::bundle::head::Head;
+use super::request::Request;
+use crate::bundle::head::{Head, Site};
 use crate::bundle::late::{Advanced, Filtering};
 use crate::bundle::long_lists::BUCKET_PAGES;
 use crate::bundle::table::Entry;
@@ -38,12 +38,6 @@ pub(super) struct Filters<'a> {
     error: Option<Error>,
 }
 
-/// The name of the facet and the value that one of [`Filters::facet_values`] stands for.
-pub(super) fn name_and_value(entry: &Entry) -> (&str, &str) {
-    let mut parts = entry.plain().split(|&byte| byte == 0).map(|part| str::from_utf8(part).unwrap_or_default());
-    (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
-}
-
 /// How `site:` and the builder both spell a host or a folder: `example.org/docs`.
 pub fn site_name(place: &str) -> String {
     let place = ["https://", "http://"].iter().find_map(|scheme| place.strip_prefix(scheme)).unwrap_or(place);
@@ -68,12 +62,39 @@ pub(super) fn language_key(head: &Head, tag: &str) -> Vec<u8> {
     keys::key(keys::LANGUAGE, &tag)
 }
 
+/// Gives `narrow` each part of the scope: the keys of some sets of pages, and whether a page must be in none or in any of them.
+pub(super) fn for_each_scope(
+    head: &Head,
+    query: &Query,
+    request: &Request,
+    narrow: &mut dyn FnMut(Vec<Vec<u8>>, bool),
+) {
+    for is_excluded in [false, true] {
+        let sites = query.sites.iter().filter(|site| site.is_excluded == is_excluded);
+        let keys: Vec<_> = sites.map(|site| keys::key(keys::SITE, site_name(&site.place).as_bytes())).collect();
+        if !keys.is_empty() {
+            narrow(keys, is_excluded);
+        }
+    }
+    if let Some(category) = &request.category {
+        narrow(vec![keys::key(keys::CATEGORY, category.as_bytes())], false);
+    }
+    if let Some(tag) = &request.language {
+        narrow(vec![language_key(head, tag)], false);
+    }
+}
+
+/// See [`Filters::has_groups`]. A copy matters only when the page that it copies may be out of scope.
+#[inline(always)]
+pub(super) fn has_groups(site: &Site, is_scoped: bool) -> bool {
+    site.has_versions || (is_scoped && site.copies > 0)
+}
+
 impl<'a> Filters<'a> {
     pub fn look_up(head: &Head, cache: &mut BlockCache, query: &Query, request: &'a Request) -> Self {
         let site = &head.site;
         let is_scoped = request.category.is_some() || request.language.is_some() || !query.sites.is_empty();
-        // A copy matters only when the page that it copies may be out of scope.
-        let has_groups = site.has_versions || (is_scoped && site.copies > 0);
+        let has_groups = has_groups(site, is_scoped);
         let facet_values =
             if site.has_filters { head.lexicon().table().with_prefix(cache, &[keys::FILTER]) } else { Vec::new() };
         let end = site.pages.saturating_sub(if has_groups { 0 } else { site.copies });
@@ -90,49 +111,20 @@ impl<'a> Filters<'a> {
     }
 
     fn find_statuses(&mut self, head: &Head, cache: &mut BlockCache, query: &Query) {
-        let request = self.request;
         self.statuses = vec![Status::Passes; head.site.pages as usize];
-        let mut entry = |kind: u8, name: &str| head.appendix().get(cache, &keys::key(kind, name.as_bytes()));
-        for is_excluded in [false, true] {
-            let sites = query.sites.iter().filter(|site| site.is_excluded == is_excluded);
-            let sets: Vec<_> = sites.map(|site| entry(keys::SITE, &site_name(&site.place))).collect();
-            if !sets.is_empty() {
-                self.narrow(&sets, is_excluded);
-            }
-        }
-        if let Some(category) = &request.category {
-            self.narrow(&[entry(keys::CATEGORY, category)], false);
-        }
-        if let Some(tag) = &request.language {
-            self.narrow(&[head.appendix().get(cache, &language_key(head, tag))], false);
-        }
+        for_each_scope(head, query, self.request, &mut |keys, is_excluded| {
+            let sets: Vec<_> = keys.iter().map(|key| head.appendix().get(cache, key)).collect();
+            self.fail(&in_any(&sets, head.site.pages), is_excluded, Status::OutOfScope);
+        });
     }
 
     fn apply_filters(&mut self, head: &Head, cache: &mut BlockCache) {
         let facet_values = std::mem::take(&mut self.facet_values);
-        let is_facet = &|name: &str| facet_values.iter().any(|entry| name_and_value(entry).0 == name);
-        let mut conditions = Conditions { head, cache, is_facet, error: None };
-        // `all` and `not` hold whatever else is chosen, so the field's own facet obeys them too.
-        let is_firm = |path: &Path| path.len() > 2 && matches!(path[1].as_str(), ALL | NONE | NOT);
-        let paths: Vec<Path> = self.request.filters.iter().map(Vec::as_slice).collect();
-        for (name, _) in branches(&paths) {
-            let name = name.unwrap_or_default();
-            let is_field = is_facet(name);
-            for (firm, failure) in [(false, self.fails_only(name)), (true, Status::FailsSeveral)] {
-                let own = paths.iter().filter(|path| path[0] == name && (is_field && is_firm(path)) == firm);
-                let own: Vec<Path> = own.map(|path| &path[1..]).collect();
-                if !own.is_empty() {
-                    self.fail(&conditions.pages(None, name, &own), false, failure);
-                }
-            }
-        }
-        self.error = conditions.error;
+        self.error =
+            conditions::for_each(head, cache, self.request, &facet_values, &mut |name, is_firm, pages: Vec<bool>| {
+                self.fail(&pages, false, if is_firm { Status::FailsSeveral } else { self.fails_only(name) })
+            });
         self.facet_values = facet_values;
-    }
-
-    /// Takes out of scope the pages that are in none of the `sets`, or with `is_excluded` those that are in any.
-    fn narrow(&mut self, sets: &[Option<Entry>], is_excluded: bool) {
-        self.fail(&in_any(sets, self.statuses.len() as u32), is_excluded, Status::OutOfScope);
     }
 
     /// Fails each page whose flag is `failing`.

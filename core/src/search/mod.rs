@@ -10,10 +10,13 @@
 //! | `rerank/` | turns scored pages into results: one for each group of versions, in their order, with pins and facets |
 //! | `snippet/` | fetches each hit's best passage and cuts an excerpt from it |
 //!
-//! From a cold start a search waits twice: for postings, and for passages.
+//! From a cold start a search waits twice: for postings, and for passages. `delegation/` leaves the last three stages
+//! but for the excerpts to another engine.
 
 mod browse;
 mod conditions;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod delegation;
 mod filters;
 mod query;
 mod range;
@@ -44,11 +47,13 @@ use snippet::{Explainer, PendingHit};
 
 const MAX_QUERY_CHARS: usize = 2000;
 
+fn check_length(request: &Request) -> Result<(), Error> {
+    request.query.chars().nth(MAX_QUERY_CHARS).map_or(Ok(()), |_| Err(Error::QueryTooLong))
+}
+
 impl Index {
     pub async fn search(&self, request: &Request) -> Result<Results, Error> {
-        if request.query.chars().nth(MAX_QUERY_CHARS).is_some() {
-            return Err(Error::QueryTooLong);
-        }
+        check_length(request)?;
         let mut must_widen = false;
         loop {
             if let Some(results) = self.attempt(request, must_widen).await? {

@@ -5,21 +5,23 @@
 
 use super::conditions::Path;
 use crate::bundle::head::Head;
+use crate::bundle::table::Entry;
 use crate::bundle::values::{self, Kind};
 use crate::bundle::{BlockCache, keys};
 use crate::error::Error;
+use std::ops::RangeInclusive;
 
 /// Each `0` stands for a digit. A bound may end after any of the numbers.
 const DATE_PATTERN: &[u8] = b"0000-00-00T00:00:00";
 
-/// For each page, whether it lies within all the `bounds` of one `operator`, such as `gte`. A page without the field does not.
-pub(super) fn pages_within(
+/// The field's sort column, and the places in it that lie within all the `bounds` of one `operator`, such as `gte`.
+pub(super) fn places(
     head: &Head,
     cache: &mut BlockCache,
     name: &str,
     operator: &str,
     bounds: &[Path],
-) -> Result<Vec<bool>, Error> {
+) -> Result<(Entry, RangeInclusive<u32>), Error> {
     let mut entry = |kind: u8| head.appendix().get(cache, &keys::key(kind, name.as_bytes()));
     let (column, values) = (entry(keys::SORT), entry(keys::VALUES));
     let bad = |expected, actual: &str| Error::BadOption { name: "filters", expected, actual: actual.into() };
@@ -45,8 +47,7 @@ pub(super) fn pages_within(
         let below = values.partition_point(|&bytes| is_below(f64::from_le_bytes(bytes))) as u32;
         if is_lower { first = first.max(below + 1) } else { last = last.min(below) }
     }
-    let pages = head.site.pages;
-    Ok((0..pages).map(|page| (first..=last).contains(&keys::read_sparse_column(column.bits(), page, pages))).collect())
+    Ok((column, first..=last))
 }
 
 /// A number as JavaScript writes it. The standard library's parser would add ten kilobytes to the engine. This one gives

@@ -4,13 +4,15 @@ use super::guard::{AddressSpace, Dns, Resolver};
 use crate::options::NetworkOptions;
 use anyhow::{Context, Result, ensure};
 use findling_common::sheet::read_text;
-use reqwest::{Certificate, Client, Proxy, redirect};
+use reqwest::{Certificate, Client, ClientBuilder, Proxy, blocking, redirect};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use url::Url;
 
 const USER_AGENT: &str = concat!("Findling/", env!("CARGO_PKG_VERSION"), " (search indexer)");
+/// After this long, a service's next node is tried.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Default)]
 pub struct Network {
@@ -20,6 +22,16 @@ pub struct Network {
 }
 
 impl NetworkOptions {
+    /// A client for a service that the owner has named, such as a cluster. It uses no proxy and follows no redirect, so that
+    /// credentials reach no one else.
+    pub fn client_for_service(&self) -> Result<blocking::Client> {
+        let builder = || {
+            let builder = Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECT_TIMEOUT);
+            Ok(builder.no_proxy().redirect(redirect::Policy::none()))
+        };
+        self.read()?.trusting(builder, |builder| blocking::ClientBuilder::from(builder).build())
+    }
+
     pub(crate) fn read(&self) -> Result<Network> {
         let read_certificates = |path: &PathBuf| {
             let pem = read_text(path)?.into_bytes();
@@ -65,9 +77,18 @@ impl Network {
                 .pool_idle_timeout(Duration::from_secs(5));
             self.proxy.iter().try_fold(builder, |builder, url| anyhow::Ok(builder.proxy(Proxy::all(url.clone())?)))
         };
+        self.trusting(builder, ClientBuilder::build)
+    }
+
+    /// A client that trusts the system's certificates and the owner's.
+    fn trusting<C>(
+        &self,
+        builder: impl Fn() -> Result<ClientBuilder>,
+        build: fn(ClientBuilder) -> reqwest::Result<C>,
+    ) -> Result<C> {
         let own = Certificate::from_pem_bundle(self.certificates.as_deref().unwrap_or_default())?;
         // That fails on a machine with no CA certificates, where plain HTTP must work all the same.
-        let with_system = builder()?.tls_certs_merge(own.clone()).build();
-        with_system.or_else(|_| Ok(builder()?.tls_certs_only(own).build()?))
+        let with_system = build(builder()?.tls_certs_merge(own.clone()));
+        with_system.or_else(|_| Ok(build(builder()?.tls_certs_only(own))?))
     }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use findling_common::Progress;
 use findling_core::bundle::long_lists::{self, ChunkKind};
 use findling_core::bundle::postings::Posting;
-use findling_core::bundle::{lexicon, positions};
+use findling_core::bundle::{lexicon, positions, summary};
 use findling_core::text::without_accents;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -37,7 +37,8 @@ pub enum Positions {
     Chunks(Blocks),
 }
 
-pub fn encode_terms(runs: &[Run], weigher: &Weigher, spool: &Spool, progress: Progress) -> Result<Vec<Term>> {
+/// Without a `weigher`, each term gets only a [summary] of its pages.
+pub fn encode_terms(runs: &[Run], weigher: Option<&Weigher>, spool: &Spool, progress: Progress) -> Result<Vec<Term>> {
     let bar = progress.bar("Encoding", runs.iter().flatten().map(Stored::len).sum());
     let mut terms = Vec::new();
     for_each_batch(runs, spool, |batch, bytes| {
@@ -48,19 +49,42 @@ pub fn encode_terms(runs: &[Run], weigher: &Weigher, spool: &Spool, progress: Pr
     Ok(terms)
 }
 
-fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term> {
-    let mut forms: Vec<(&str, u64)> = Vec::new();
+fn encode(parts: Vec<RunTerm>, weigher: Option<&Weigher>, spool: &Spool) -> Result<Term> {
+    let mut counted: Vec<(&str, u64)> = Vec::new();
     for (form, count) in parts.iter().flat_map(|part| &part.forms) {
-        match forms.iter_mut().find(|(known, _)| known == form) {
+        match counted.iter_mut().find(|(known, _)| known == form) {
             Some((_, total)) => *total += count,
-            None => forms.push((form, *count)),
+            None => counted.push((form, *count)),
         }
     }
-    forms.sort_unstable_by(|a, b| (b.1, a.0).cmp(&(a.1, b.0)));
+    counted.sort_unstable_by(|a, b| (b.1, a.0).cmp(&(a.1, b.0)));
+    let occurrences: u64 = counted.iter().map(|(_, count)| count).sum();
+    let word_probability =
+        parts.iter().map(|part| part.word_probability).sum::<u64>() as f32 / (100 * occurrences) as f32;
+    let mut spellings: Vec<String> = counted.iter().map(|&(form, _)| form.into()).collect();
+    let forms: Vec<String> = spellings.iter().map(|spelling| without_accents(spelling)).collect();
+    if spellings == forms {
+        spellings = Vec::new();
+    }
+    let pages = parts.iter().map(|part| part.pages).sum();
+    let (postings, chunks, positions) = match weigher {
+        Some(weigher) => encode_lists(&parts, &counted, weigher, spool)?,
+        None => (spool.put(&summary::of_term(pages))?, Vec::new(), Positions::Inline(spool.put(&[])?)),
+    };
+    Ok(Term { key: parts[0].key.clone(), forms, spellings, word_probability, pages, postings, chunks, positions })
+}
+
+/// A term's postings, their chunks, and its positions. `forms` are in their final order.
+fn encode_lists(
+    parts: &[RunTerm],
+    forms: &[(&str, u64)],
+    weigher: &Weigher,
+    spool: &Spool,
+) -> Result<(Stored, Blocks, Positions)> {
     let rank = |(form, _): &(String, u64)| forms.iter().position(|(known, _)| known == form).unwrap_or(0) as u16;
     let form_ranks: Vec<Vec<u16>> = parts.iter().map(|part| part.forms.iter().map(rank).collect()).collect();
 
-    let records = read_records(&parts);
+    let records = read_records(parts);
     let posting = |MergedPosting { record, part, .. }: &MergedPosting| Posting {
         page: record.page,
         weight: weigher.weight(record, records.len()),
@@ -81,30 +105,13 @@ fn encode(parts: Vec<RunTerm>, weigher: &Weigher, spool: &Spool) -> Result<Term>
         positions::write(ends.windows(2).map(|ends| &all[ends[0]..ends[1]]))
     };
 
-    let occurrences: u64 = forms.iter().map(|(_, count)| count).sum();
-    let word_probability =
-        parts.iter().map(|part| part.word_probability).sum::<u64>() as f32 / (100 * occurrences) as f32;
-    let mut spellings: Vec<String> = forms.iter().map(|&(form, _)| form.into()).collect();
-    let forms: Vec<String> = spellings.iter().map(|spelling| without_accents(spelling)).collect();
-    if spellings == forms {
-        spellings = Vec::new();
-    }
-    let key = parts[0].key.clone();
+    let key = &parts[0].key;
     let chunks =
-        lists::seal_chunks(&split, ChunkKind::Postings, &key, |range| long_lists::write_chunk(&list[range]), spool)?;
+        lists::seal_chunks(&split, ChunkKind::Postings, key, |range| long_lists::write_chunk(&list[range]), spool)?;
     let positions = match chunks.is_empty().then(|| write_positions(0..list.len())) {
         Some(bytes) if bytes.len() <= MAX_INLINE_POSITIONS => Positions::Inline(spool.put(&bytes)?),
         Some(bytes) => Positions::Block(spool.put(&lexicon::seal_list(key.as_bytes(), &bytes))?),
-        None => Positions::Chunks(lists::seal_chunks(&split, ChunkKind::Positions, &key, write_positions, spool)?),
+        None => Positions::Chunks(lists::seal_chunks(&split, ChunkKind::Positions, key, write_positions, spool)?),
     };
-    Ok(Term {
-        key,
-        forms,
-        spellings,
-        word_probability,
-        pages: list.len(),
-        postings: spool.put(&split.inline)?,
-        chunks,
-        positions,
-    })
+    Ok((spool.put(&split.inline)?, chunks, positions))
 }

@@ -5,6 +5,7 @@ mod analyse;
 mod chinese;
 mod dictionary;
 mod encode;
+mod export;
 mod invert;
 mod lists;
 mod mentions;
@@ -25,6 +26,7 @@ use crate::report::Report;
 use crate::storage::cache::BuildCache;
 use crate::storage::spool::{Spool, Stored};
 use anyhow::Result;
+use export::Export;
 use findling_common::Progress;
 use findling_core::bundle::head::Site;
 use findling_core::bundle::late::Module;
@@ -35,11 +37,13 @@ use findling_core::bundle::{Block, PerSection, Section, groups};
 use findling_core::text::variants::REVERSED_MARK;
 use findling_core::text::{Analyzer, Language, is_han};
 use pages::{Analysed, analyse_all};
-use rows::{appendix, categories, filters, glossary, languages, pins, pinyin, sorting, vocabulary};
+use rows::{PageRows, glossary, pins, pinyin, sorting, vocabulary};
 use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::mem::take;
+use weights::{Pivots, Weigher};
 
+pub use export::{Document, DocumentSink, DocumentTerm};
 pub use related::{SemanticOptions, check_language};
 pub use rows::sorting::{DateOrder, DecimalMark, Notation, SortNames};
 pub use rows::topics::{MAX_TOPICS, TopicCount};
@@ -89,10 +93,12 @@ pub struct EncodedIndex {
     pub blocks: PerSection<Blocks>,
 }
 
-/// A corpus that is handed over is freed before the terms are encoded, which needs the memory.
+/// A corpus that is handed over is freed before the terms are encoded, which needs the memory. With a `sink`, the pages
+/// go there, and the index is lexicon-only.
 pub fn build(
     held: impl Borrow<Corpus>,
     options: &IndexOptions,
+    sink: Option<&dyn DocumentSink>,
     cache: &BuildCache,
     spool: &Spool,
     progress: Progress,
@@ -109,28 +115,35 @@ pub fn build(
     let words = chinese::Words::new(&options.chinese_words, &analyzer);
     // Both take one thread for a while, and all threads would wait for either.
     let has_chinese = corpus.pages.iter().any(|page| page.lang.starts_with("zh"));
-    let dictionary = rayon::join(|| has_chinese.then(|| words.jieba()), || dictionary::build(corpus, cache)).1?;
+    let dictionary = rayon::join(
+        || has_chinese.then(|| words.jieba()),
+        || sink.map_or_else(|| dictionary::build(corpus, cache), |_| Ok(Vec::new())),
+    )
+    .1?;
     let similarity::Compared { mut similar, topics } =
         similarity::compare(corpus, &analyzer, &words, options, spool, progress)?;
     topics.report(options.topics, report);
     let links = options.semantic.as_ref().map(|_| rows::translations::links(corpus)).unwrap_or_default();
-    // Each step that takes only one thread runs beside one that takes all.
-    let page_rows =
-        || [appendix::rows(corpus, corpus.base_url.as_deref()), categories::rows(corpus, &topics, &analyzer)];
-    let (page_rows, analysed) = rayon::join(page_rows, || {
-        analyse_all((corpus, &links), &analyzer, &words, &dictionary, cache, spool, progress)
-    });
+    let page_rows = || PageRows::new(corpus, &topics, &analyzer, sorts.rows);
+    let (page_rows, analysed) = if let Some(sink) = sink {
+        let mut rows = page_rows();
+        let sent =
+            Export { corpus, options, analyzer: &analyzer, words: &words, sink }.send_all(&mut rows, spool, progress);
+        (rows, sent)
+    } else {
+        // Each step that takes only one thread runs beside one that takes all.
+        rayon::join(page_rows, || analyse_all((corpus, &links), &analyzer, &words, &dictionary, cache, spool, progress))
+    };
     let Analysed { runs, sizes, mut passages } = analysed?;
+    let PageRows { facets: mut special, appendix: page_rows, languages, main_language } = page_rows;
 
-    let weigher = weights::Weigher::new(corpus, options, &sizes, &runs, spool)?;
-    let filters::FilterRows { facets: mut special, uncounted } = filters::rows(corpus, &topics);
-    let languages = languages::of(corpus);
+    let weigher = sink.is_none().then(|| Weigher::new(corpus, options, &sizes, &runs, spool)).transpose()?;
     let mut site = Site {
         pages: corpus.pages.len().try_into()?,
         base_url: corpus.base_url.clone(),
         ranking: options.ranking,
         weights: options.weights,
-        weight_scale: weigher.scale(),
+        weight_scale: Pivots::new(options, &sizes).scale(),
         has_filters: !special.is_empty(),
         has_versions: corpus.has_versions,
         copies: corpus.copies.try_into()?,
@@ -141,7 +154,7 @@ pub fn build(
         has_chinese: false,
         has_compounds: false,
         stemmers: analyzer.languages.clone(),
-        languages: languages.names,
+        languages,
     };
     special.extend(glossary::rows(&options.glossary, &analyzer));
     special.extend((!corpus.groups.is_empty()).then(|| groups::write(&corpus.groups)));
@@ -149,7 +162,7 @@ pub fn build(
     let gathered = related::Gathered::read(corpus, options, &analyzer, &words, &mut report.warnings)?;
     drop((held, sizes));
 
-    let mut terms = encode::encode_terms(&runs, &weigher, spool, progress)?;
+    let mut terms = encode::encode_terms(&runs, weigher.as_ref(), spool, progress)?;
     let has_term_of = |is_wanted: fn(char) -> bool| terms.iter().any(|term| term.key.starts_with(is_wanted));
     let is_cyrillic = |c| matches!(c, '\u{400}'..='\u{52F}');
     // The glossary may be all that lets a Russian query find anything.
@@ -169,14 +182,16 @@ pub fn build(
             pinyin::rows(&terms),
             word_lists::real_word_rows(site.has_cyrillic),
         ];
-        let mut rows: Vec<_> =
-            page_rows.into_iter().chain([sorts.rows, uncounted, languages.rows]).chain(word_rows).flatten().collect();
+        let mut rows: Vec<_> = [page_rows].into_iter().chain(word_rows).flatten().collect();
         rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
         tables::seal(&rows, spool)
     };
     let (appendix, lexicon) = rayon::join(appendix, || tables::lexicon(special, &terms, &forms, spool));
     let (mut appendix, mut lexicon) = (appendix?, lexicon?);
-    let (mut prefixes, mut prefix_chunks) = prefixes::merge_wide_prefixes(&terms, &forms, weigher.pages(), spool)?;
+    let (mut prefixes, mut prefix_chunks) = match weigher {
+        Some(weigher) => prefixes::merge_wide_prefixes(&terms, &forms, weigher.pages(), spool)?,
+        None => (prefixes::summarise_wide_prefixes(&terms, &forms, spool)?, Vec::new()),
+    };
     let blocks = PerSection::try_from_fn(|section| match section {
         Section::Passages => Ok(take(&mut passages)),
         Section::Lexicon => Ok(take(&mut lexicon)),
@@ -194,7 +209,7 @@ pub fn build(
     })?;
     let has_term = |c: char| terms.binary_search_by(|term| term.key.as_str().cmp(c.encode_utf8(&mut [0; 4]))).is_ok();
     let simplified = analyzer.simplified.into_iter().filter(|&(_, simplified)| has_term(simplified)).collect();
-    Ok(EncodedIndex { site, sort_names: sorts.names, main_language: languages.main, simplified, needs_russian, blocks })
+    Ok(EncodedIndex { site, sort_names: sorts.names, main_language, simplified, needs_russian, blocks })
 }
 
 fn late_modules(spool: &Spool) -> Result<Blocks> {

@@ -6,11 +6,12 @@ use super::tables::Form;
 use super::{Blocks, KeyedBlock, lists, workers};
 use crate::storage::spool::Spool;
 use anyhow::Result;
-use findling_core::bundle::lexicon;
 use findling_core::bundle::long_lists::{self, ChunkKind};
 use findling_core::bundle::postings::{Posting, round_weight};
+use findling_core::bundle::{lexicon, summary};
 use findling_core::text::variants::{MIN_HEAD_LETTERS, REVERSED_MARK};
 use findling_core::text::{Class, class};
+use itertools::Itertools;
 
 /// Fetching a prefix's terms one by one costs their sizes added up. A merged list would cost about as much as the largest of
 /// them. The prefix is wide if the difference is over this. On a very large site the limit grows with the pages, or nearly
@@ -50,6 +51,19 @@ pub fn merge_wide_prefixes(terms: &[Term], forms: &[Form], pages: usize, spool: 
     })?;
     let (lists, chunks): (Blocks, Vec<Blocks>) = merged.into_iter().unzip();
     Ok((lists, chunks.into_iter().flatten().collect()))
+}
+
+/// For a lexicon-only bundle: a [summary] of each wide prefix.
+pub fn summarise_wide_prefixes(terms: &[Term], forms: &[Form], spool: &Spool) -> Result<Blocks> {
+    let mut wide = Vec::new();
+    find_wide(terms, forms, 0, MAX_EXTRA_BYTES, &mut wide);
+    let summarise = |(prefix, members): (&str, Vec<usize>)| {
+        let members = members.into_iter().map(|index| &terms[index]);
+        let commonest: Vec<&Term> = members.k_largest_by_key(summary::MAX_COMPLETIONS, |term| term.pages).collect();
+        let bytes = summary::of_prefix(commonest[0].pages, &Vec::from_iter(commonest.iter().map(|term| &*term.key)));
+        Ok(KeyedBlock { key: prefix.into(), bytes: spool.put(&lexicon::seal_list(prefix.as_bytes(), &bytes))? })
+    };
+    wide.into_iter().map(summarise).collect()
 }
 
 /// The strongest posting so far for each page.

@@ -3,7 +3,7 @@
 use super::IndexOptions;
 use super::invert::{FieldSizes, PerField, RawPosting, Run, TextField, damped};
 use super::merge::{self, MergedPosting};
-use crate::corpus::{Corpus, Page};
+use crate::corpus::Corpus;
 use crate::storage::spool::Spool;
 use anyhow::Result;
 use findling_core::bundle::ranking::{Ranking, power};
@@ -22,10 +22,18 @@ const SUPERSEDED: f32 = 0.5;
 const MIN_WEIGHT: f32 = 1e-4;
 
 pub struct Weigher {
-    ranking: Ranking,
+    pivots: Pivots,
     /// For each page, what the frequency in each field is multiplied by, and its prior.
     pages: Vec<(PerField<f32>, f32)>,
-    scale: f32,
+}
+
+/// Pivoted normalisation: dividing by a page's whole norm would favour short pages too much.
+pub struct Pivots {
+    ranking: Ranking,
+    size: fn(&FieldSizes) -> PerField<f32>,
+    means: PerField<f32>,
+    slopes: PerField<f32>,
+    field_weights: PerField<f32>,
 }
 
 /// The mean of each field's size, over the pages that have the field.
@@ -45,6 +53,55 @@ fn plain_frequency(record: &RawPosting) -> f32 {
         + frequencies[TextField::AnchorText as usize]
 }
 
+/// What PageRank, the owner's boost and its age make of a page.
+pub fn prior(corpus: &Corpus, options: &IndexOptions, number: usize) -> f32 {
+    let page = &corpus.pages[number];
+    let by_links = options.weights.prior(corpus.pageranks[number] as f32, corpus.pages.len() as u32);
+    by_links * page.boost().unwrap_or(1.0) * if page.is_superseded { SUPERSEDED } else { 1.0 }
+}
+
+impl Pivots {
+    /// `sizes` are those of all pages, or of a sample.
+    pub fn new(options: &IndexOptions, sizes: &[FieldSizes]) -> Self {
+        let (ranking, weights) = (options.ranking, &options.weights);
+        let mut field_weights = [1.0, weights.emphasis, weights.heading, weights.title, weights.anchor_text];
+        let (size, slopes): (fn(&FieldSizes) -> PerField<f32>, _) = if ranking == Ranking::Bm25 {
+            field_weights[1..].iter_mut().for_each(|weight| *weight *= BM25_FIELD_SCALE);
+            (|sizes| sizes.lengths, [BM25_B; 5])
+        } else {
+            (|sizes| sizes.norms, SLOPES)
+        };
+        Self { ranking, size, means: means(sizes, size), slopes, field_weights }
+    }
+
+    /// Weights are stored near 1. This takes them back to their true size.
+    pub fn scale(&self) -> f32 {
+        if self.ranking == Ranking::Cosine { 1.0 / self.means[TextField::Body as usize] } else { 1.0 }
+    }
+
+    /// What a page's frequency in each field is multiplied by.
+    pub fn factors(&self, sizes: &FieldSizes) -> PerField<f32> {
+        let Self { size, means, slopes, field_weights, .. } = self;
+        std::array::from_fn(|field| {
+            field_weights[field] / (1.0 - slopes[field] + slopes[field] * size(sizes)[field] / means[field])
+        })
+    }
+
+    /// For any ranking but the classic one, which needs the idf of all terms.
+    pub fn weight(&self, record: &RawPosting, factors: &PerField<f32>, prior: f32) -> f32 {
+        let sum = |damp: fn(f32) -> f32| -> f32 {
+            record.frequencies().iter().zip(factors).map(|(&tf, factor)| damp(tf) * factor).sum()
+        };
+        let weight = if self.ranking == Ranking::Bm25 {
+            let frequency = sum(|frequency| frequency);
+            frequency * (BM25_K1 + 1.0) / (frequency + BM25_K1)
+        } else {
+            power(sum(damped), SATURATION)
+        };
+        (weight * prior).max(MIN_WEIGHT)
+    }
+}
+
 impl Weigher {
     pub fn new(
         corpus: &Corpus,
@@ -53,66 +110,29 @@ impl Weigher {
         runs: &[Run],
         spool: &Spool,
     ) -> Result<Self> {
-        let (ranking, weights, count) = (options.ranking, &options.weights, sizes.len() as u32);
-        let field_weights = [1.0, weights.emphasis, weights.heading, weights.title, weights.anchor_text];
-        let boost = |page: &Page| page.boost().unwrap_or(1.0);
-        let priors = corpus.pageranks.iter().zip(&corpus.pages).map(|(&pagerank, page)| {
-            weights.prior(pagerank as f32, count) * boost(page) * if page.is_superseded { SUPERSEDED } else { 1.0 }
-        });
-        // Pivoted normalisation: dividing by the whole norm would favour short pages too much.
-        let pivoted = |size: fn(&FieldSizes) -> PerField<f32>, slopes: PerField<f32>, field_weights: PerField<f32>| {
-            let means = means(sizes, size);
-            let factors = move |sizes: &FieldSizes| {
-                std::array::from_fn(|field| {
-                    field_weights[field] / (1.0 - slopes[field] + slopes[field] * size(sizes)[field] / means[field])
-                })
-            };
-            (sizes.iter().map(factors).zip(priors.clone()).collect(), means[TextField::Body as usize])
+        let pivots = Pivots::new(options, sizes);
+        let pages = if options.ranking == Ranking::Classic {
+            let factors = tf_idf_norms(runs, sizes.len() as u32, spool)?.into_iter().map(|norm| [1.0 / norm; 5]);
+            factors.zip(corpus.pages.iter().map(|page| page.boost().unwrap_or(1.0))).collect()
+        } else {
+            let of_page = |(number, sizes)| (pivots.factors(sizes), prior(corpus, options, number));
+            sizes.iter().enumerate().map(of_page).collect()
         };
-        let (pages, scale) = match ranking {
-            Ranking::Cosine => {
-                let (pages, pivot) = pivoted(|sizes| sizes.norms, SLOPES, field_weights);
-                (pages, 1.0 / pivot)
-            }
-            Ranking::Bm25 => {
-                let scaled =
-                    std::array::from_fn(|field| field_weights[field] * if field == 0 { 1.0 } else { BM25_FIELD_SCALE });
-                (pivoted(|sizes| sizes.lengths, [BM25_B; 5], scaled).0, 1.0)
-            }
-            Ranking::Classic => {
-                let factors = tf_idf_norms(runs, count, spool)?.into_iter().map(|norm| [1.0 / norm; 5]);
-                (factors.zip(corpus.pages.iter().map(boost)).collect(), 1.0)
-            }
-        };
-        Ok(Self { ranking, pages, scale })
+        Ok(Self { pivots, pages })
     }
 
     pub fn pages(&self) -> usize {
         self.pages.len()
     }
 
-    /// Weights are stored near 1. This takes them back to their true size.
-    pub fn scale(&self) -> f32 {
-        self.scale
-    }
-
     /// The weight of a term that is on `pages_with_it` pages, on the page of `record`.
     pub fn weight(&self, record: &RawPosting, pages_with_it: usize) -> f32 {
         let (factors, prior) = &self.pages[record.page as usize];
-        let sum = |damp: fn(f32) -> f32| -> f32 {
-            record.frequencies().iter().zip(factors).map(|(&tf, factor)| damp(tf) * factor).sum()
-        };
-        let weight = match self.ranking {
-            Ranking::Cosine => power(sum(damped), SATURATION),
-            Ranking::Bm25 => {
-                let frequency = sum(|frequency| frequency);
-                frequency * (BM25_K1 + 1.0) / (frequency + BM25_K1)
-            }
-            Ranking::Classic => {
-                plain_frequency(record) * Ranking::Classic.idf(pages_with_it, self.pages.len() as u32) * factors[0]
-            }
-        };
-        (weight * prior).max(MIN_WEIGHT)
+        if self.pivots.ranking != Ranking::Classic {
+            return self.pivots.weight(record, factors, *prior);
+        }
+        let idf = Ranking::Classic.idf(pages_with_it, self.pages.len() as u32);
+        (plain_frequency(record) * idf * factors[0] * prior).max(MIN_WEIGHT)
     }
 }
 

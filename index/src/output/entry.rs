@@ -55,6 +55,11 @@ pub fn constants(script: &str) -> &str {
     script.lines().nth(1).unwrap_or_default()
 }
 
+/// What [`names`] gave for this entry script. Its names have no comma or colon but in escapes.
+pub fn names_in(script: &str) -> Option<&str> {
+    Some(constants(script).split_once(",names:")?.1.split_once(",head:")?.0)
+}
+
 /// Checks the script, and gives the head's address.
 pub fn head_address(script: &str) -> Result<Address> {
     let (first_line, body) = script.split_once('\n').unwrap_or_default();

@@ -3,6 +3,7 @@
 /** The attributes of `<findling-search>`. */
 export interface FindlingSearchAttributes {
   mode?: "inline" | "dialog";
+  api?: string;
   category?: string;
   language?: string;
   prefer?: string;

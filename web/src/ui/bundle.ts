@@ -36,4 +36,12 @@ export function onDemand<Module, T>(name: string, start: (module: Module) => T |
   return { get, arrival };
 }
 
-export const bundle = onDemand("findling.js", (api: { open(): Promise<Index> }) => api.open());
+const indexes = new Map<string, OnDemand<Index>>();
+
+/** The bundle's index or, with the address of a server's `/api/search`, that server's. */
+export function indexAt(api?: string | null): OnDemand<Index> {
+  const script = api ? new URL("findling.js", new URL(api, document.baseURI)).href : "findling.js";
+  const index = indexes.get(script) ?? onDemand(script, (module: { open(): Promise<Index> }) => module.open());
+  indexes.set(script, index);
+  return index;
+}

@@ -1,6 +1,6 @@
 // `<findling-search>`: reads its attributes, and ties a panel and a frame to the page around it.
 import type * as Results from "../findling-results.js";
-import { bundle, onDemand } from "./bundle.js";
+import { indexAt, onDemand } from "./bundle.js";
 import { isPageDark, onThemeChange } from "./color-scheme.js";
 import { fill, h, isPlainClick, styleSheet } from "./dom.js";
 import { dialogFrame, type Frame, inlineFrame } from "./frames.js";
@@ -27,9 +27,9 @@ export class FindlingSearch extends HTMLElement {
     (name) => this.getAttribute(name === "placeholder" ? name : `label-${name}`),
   );
   readonly #panel = new Panel({
-    open: async () => (await Promise.all([bundle.get(), results.get()]))[0],
+    open: async () => (await Promise.all([indexAt(this.getAttribute("api")).get(), results.get()]))[0],
     t: this.#t,
-    arrival: Promise.all([bundle.arrival, results.arrival]),
+    arrival: Promise.all([indexAt().arrival, results.arrival]),
     target: this,
     load: async (context, slice) => (await results.get()).load(this, context, slice, this.#t),
     isIdle: ({ query }) => !query.trim(),

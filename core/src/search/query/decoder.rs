@@ -27,6 +27,10 @@ pub(super) struct StoredList<'a> {
 impl Decoder<'_> {
     /// If `occurrences` are wanted, the list's own are added to them.
     pub(super) fn decode(&mut self, list: &StoredList, occurrences: Option<&mut Vec<Occurrence>>) -> Matches {
+        #[cfg(not(target_arch = "wasm32"))]
+        if self.head.is_lexicon_only() {
+            return Matches { tail: crate::bundle::summary::tail(list.postings), ..Matches::default() };
+        }
         if postings::count(list.postings) <= MAX_SHORT {
             let postings = postings::read(list.postings);
             occurrences.into_iter().for_each(|occurrences| positions::read(list.positions, &postings, occurrences));

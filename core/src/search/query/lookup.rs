@@ -7,6 +7,8 @@ use crate::bundle::head::Head;
 use crate::bundle::lexicon::{self, Completions, Term};
 use crate::bundle::long_lists::{ChunkKind, MAX_SHORT};
 use crate::bundle::positions::Occurrence;
+#[cfg(not(target_arch = "wasm32"))]
+use crate::bundle::summary;
 use crate::bundle::{real_words, related};
 use crate::text::variants::{VARIANT_MARK, without_dots};
 use crate::text::{Kind, Language, Token, spelling, stem, tokenize};
@@ -282,9 +284,7 @@ impl Lookup {
         // The positions of a finished word are enough.
         let mut none = None;
         let of_completions = if self.terms.is_empty() { &mut occurrences } else { &mut none };
-        // A word that the site has is probably finished.
-        let factor = if self.is_written() { 0.25 } else { 1.0 };
-        lists.push(self.completed(decoder, &self.completions, &self.form, factor, of_completions));
+        lists.push(self.completed(decoder, &self.completions, &self.form, self.completions_factor(), of_completions));
         for related in &self.related {
             lists.push(self.completed(decoder, &related.terms, &related.prefix, RELATED, &mut None));
         }
@@ -294,6 +294,29 @@ impl Lookup {
             matches.occurrences.sort_unstable();
         }
         matches
+    }
+
+    /// A word that the site has is probably finished.
+    fn completions_factor(&self) -> f32 {
+        if self.is_written() { 0.25 } else { 1.0 }
+    }
+
+    /// In a lexicon-only index: the terms that it matches, each with what it counts for. Of many completions, the commonest.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn weighted_terms(&self) -> Vec<(String, f32)> {
+        let key = |term: &Term| String::from_utf8_lossy(term.key()).into_owned();
+        let mut weighted: Vec<_> = self.terms.iter().map(|term| (key(term), 1.0)).collect();
+        let related = self.related.iter().map(|related| (&related.terms, &related.prefix, RELATED));
+        for (completions, prefix, factor) in related.chain([(&self.completions, &self.form, self.completions_factor())])
+        {
+            for (term, share) in completions.iter().flat_map(|it| summary::commonest(it, prefix.as_bytes())) {
+                match weighted.iter_mut().find(|(known, _)| *known == term) {
+                    Some((_, known)) => *known = f32::max(*known, factor * share),
+                    None => weighted.push((term, factor * share)),
+                }
+            }
+        }
+        weighted
     }
 
     /// The postings of the other terms that start with `prefix`, with their weights times `factor`.

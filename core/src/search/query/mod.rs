@@ -26,3 +26,5 @@ pub(super) use repair::{Repairs, repair};
 pub(super) use restrictions::{Restrictions, Verdict};
 pub use stem_keys::is_glossary_unit;
 pub(super) use syntax::Query;
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use {phrase::Phrase, plan::Subject};

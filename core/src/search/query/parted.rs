@@ -3,12 +3,10 @@
 //! Only a word that no page has is parted, and only into words that some page has side by side. The query is not rewritten.
 //! The word gets a clause like those of the glossary, with the two words as its equivalent.
 
-use super::decoder::Decoder;
 use super::lookup::Lookup;
 use super::phrase::Phrase;
 use super::plan::{Clause, Plan};
 use crate::bundle::BlockCache;
-use crate::bundle::head::Head;
 use crate::text::{Kind, is_stop_word};
 use std::ops::RangeInclusive;
 
@@ -27,7 +25,7 @@ pub(super) fn clauses(cache: &mut BlockCache, plan: &Plan) -> Vec<Clause> {
         .filter(|(_, lookup)| is_candidate(lookup))
         .take(MAX_WORDS)
     {
-        let phrase = part(plan.head, cache, lookup);
+        let phrase = part(plan, cache, lookup);
         clauses.extend(phrase.map(|phrase| Clause::equivalents(clause.slots.clone(), vec![phrase])));
     }
     clauses
@@ -41,7 +39,8 @@ fn is_candidate(lookup: &Lookup) -> bool {
 }
 
 /// Of the ways to part the word, the one that most pages have.
-pub(super) fn part(head: &Head, cache: &mut BlockCache, lookup: &Lookup) -> Option<Phrase> {
+pub(super) fn part(plan: &Plan, cache: &mut BlockCache, lookup: &Lookup) -> Option<Phrase> {
+    let head = plan.head;
     let form = Some(lookup.form.as_str()).filter(|_| is_candidate(lookup))?;
     let is_real = lookup.is_real_word(head, cache);
     let mut best: Option<(usize, Phrase)> = None;
@@ -70,7 +69,7 @@ pub(super) fn part(head: &Head, cache: &mut BlockCache, lookup: &Lookup) -> Opti
         let mut phrase = Phrase::look_up(head, cache, &text, 0..text.len(), false, false)?;
         // `carpet` is no way to write `car_pet`.
         phrase.may_be_in_identifier = !is_real && second.len() > 2 && first.len() > 2;
-        let pages = phrase.matches(&mut Decoder { head, cache, buckets: &[] }).pages();
+        let pages = plan.pages_with(cache, &phrase);
         if pages > best.as_ref().map_or(0, |(most, _)| *most) {
             best = Some((pages, phrase));
         }

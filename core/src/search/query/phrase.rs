@@ -16,10 +16,10 @@ pub struct Phrase {
     /// The positional ones, in order.
     pub tokens: Vec<Lookup>,
     /// `e-mail` is also matched by a page that has `email`.
-    joined: Option<Lookup>,
-    in_title: bool,
+    pub joined: Option<Lookup>,
+    pub in_title: bool,
     /// Whether its two words may be parts of one identifier. Those have no positions, so such a page need only have both.
-    pub(super) may_be_in_identifier: bool,
+    pub may_be_in_identifier: bool,
     advanced: Advanced,
 }
 

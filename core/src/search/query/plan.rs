@@ -42,9 +42,12 @@ pub struct Plan<'a> {
     pub meaning: Option<Meaning>,
     /// If it is mostly in another language than the site: those of its words that have no related terms.
     pub(super) untranslated: Option<Vec<String>>,
+    /// For a lexicon-only index, which cannot tell by itself how many pages have a phrase.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub count_elsewhere: Option<&'a dyn Fn(&Phrase) -> usize>,
     /// A result contains a phrase of each of these lists, and none of `excluded`.
-    required: Vec<Vec<Phrase>>,
-    excluded: Vec<Phrase>,
+    pub required: Vec<Vec<Phrase>>,
+    pub excluded: Vec<Phrase>,
 }
 
 pub struct Clause {
@@ -90,6 +93,13 @@ impl Clause {
         matches!(self.subject, Subject::Equivalents(_) | Subject::Related(_))
     }
 
+    /// Whether a page must have it to be a complete match. The parts of an identifier do not make up for the whole, nor do
+    /// Chinese characters for their pair, or a name for the same with its sign.
+    #[inline(always)]
+    pub fn is_needed_whole(&self) -> bool {
+        matches!(self.kind, Kind::Pair | Kind::Identifier | Kind::Signed)
+    }
+
     pub fn lookups(&self) -> Vec<&Lookup> {
         match &self.subject {
             Subject::Token(lookup) => vec![lookup],
@@ -132,6 +142,8 @@ impl<'a> Plan<'a> {
             must_widen,
             meaning: None,
             untranslated: None,
+            #[cfg(not(target_arch = "wasm32"))]
+            count_elsewhere: None,
             pinned: Vec::new(),
             required: Vec::new(),
             excluded: Vec::new(),
@@ -330,6 +342,19 @@ impl<'a> Plan<'a> {
         own.is_some_and(|own| {
             self.clauses.iter().any(|clause| clause.is_equivalent() && clause.slots.contains(&own.slots.start))
         })
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn counting_as(self, other: &Self) -> Self {
+        Self { count_elsewhere: other.count_elsewhere, ..self }
+    }
+
+    pub(super) fn pages_with(&self, cache: &mut BlockCache, phrase: &Phrase) -> usize {
+        #[cfg(not(target_arch = "wasm32"))]
+        if let Some(count) = self.count_elsewhere {
+            return if phrase.tokens.iter().all(Lookup::is_known) { count(phrase) } else { 0 };
+        }
+        phrase.matches(&mut Decoder { head: self.head, cache, buckets: &[] }).pages()
     }
 
     pub fn positional_clauses(&self) -> usize {

@@ -41,6 +41,8 @@ pub async fn repair<'a>(index: &'a Index, query: &Query, plan: &mut Plan<'a>) ->
         let mut corrected = None;
         if let Some(text) = &correction {
             let (query, new_plan) = index.read(|cache| Plan::read(head, cache, text, plan.must_widen)).await?;
+            #[cfg(not(target_arch = "wasm32"))]
+            let new_plan = new_plan.counting_as(plan);
             (corrected, *plan) = (Some(query), new_plan);
         }
         let parted = index.read(|cache| parted::clauses(cache, plan)).await?;

@@ -2,7 +2,8 @@
 
 use super::Reranker;
 use crate::bundle::postings;
-use crate::search::filters::{Status, name_and_value};
+use crate::search::conditions::name_and_value;
+use crate::search::filters::Status;
 use crate::search::results::Map;
 use crate::search::topk::{Candidates, Threshold};
 

@@ -7,6 +7,8 @@ mod related;
 mod scorer;
 mod weight;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use pattern::PatternFactors;
 pub(super) use scorer::{Factors, PageRanks, ScoredPage, Scorer};
 pub(super) use weight::{ClauseWeight, FromChunks, Neighbours, QueryWeight};
 

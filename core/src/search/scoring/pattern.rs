@@ -5,7 +5,6 @@ use super::raise;
 use super::weight::QueryWeight;
 use crate::bundle::long_lists::Impact;
 use crate::bundle::ranking::{Weights, power};
-use crate::text::Kind;
 
 /// How many times as much a title gains by being the query and nothing else.
 const WHOLE_TITLE: f32 = 4.0;
@@ -24,10 +23,10 @@ pub struct PatternFactors {
     /// Whether all that it has of the query is [pieces](super::weight::ClauseWeight::is_piece) of words.
     pub has_only_pieces: bool,
     /// At most 1.
-    pub(super) coverage_factor: f32,
+    pub coverage_factor: f32,
     /// These two are 1 if no clause is in the title or in a heading.
-    pub(super) title_factor: f32,
-    pub(super) heading_factor: f32,
+    pub title_factor: f32,
+    pub heading_factor: f32,
 }
 
 /// What a page has for one slot of the query.
@@ -44,16 +43,14 @@ struct SlotMatch {
 
 impl PatternFactors {
     #[inline(never)]
-    pub(super) fn new(query: &QueryWeight, weights: &Weights, impacts: &[Impact]) -> Self {
+    pub fn new(query: &QueryWeight, weights: &Weights, impacts: &[Impact]) -> Self {
         let mut factors = Self { is_complete: true, has_only_pieces: true, ..Self::default() };
         let mut slots = vec![SlotMatch::default(); query.slots.len()];
         let mut has_main_word = false;
         for (item, impact) in query.clauses.iter().zip(impacts) {
             let clause = item.clause;
             if impact.weight == 0.0 {
-                // The parts of an identifier do not make up for the whole, nor do Chinese characters for their pair, or
-                // a name for the same with its sign.
-                factors.is_complete &= !matches!(clause.kind, Kind::Pair | Kind::Identifier | Kind::Signed);
+                factors.is_complete &= !clause.is_needed_whole();
                 continue;
             }
             has_main_word |= !clause.is_stop_word;
@@ -79,8 +76,8 @@ impl PatternFactors {
             factors.title_coverage += if found.title_share > 0.0 { slot.share } else { 0.0 };
             heading_coverage += if found.heading_share > 0.0 { slot.share } else { 0.0 };
         }
-        // Stop words alone match nothing. Nor does half of a word of two characters or parts, which is another word.
-        if !has_main_word || (query.is_single_token && (covered_slots, slots.len()) == (1, 2)) {
+        // Stop words alone match nothing. Nor does half of a word.
+        if !has_main_word || (query.has_two_halves() && covered_slots == 1) {
             (factors.coverage, factors.is_complete) = (0.0, false);
         }
         let exponent = weights.coverage * (SHORT_QUERY / query.word_count as f32).min(1.0);

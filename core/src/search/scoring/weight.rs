@@ -118,6 +118,12 @@ impl<'a> QueryWeight<'a> {
         weight
     }
 
+    /// Whether it is one word of two characters or parts. Half of that is another word.
+    #[inline(always)]
+    pub fn has_two_halves(&self) -> bool {
+        self.is_single_token && self.slots.len() == 2
+    }
+
     /// Whether any clause has a long list, of which only the champions have been decoded.
     pub fn has_tails(&self) -> bool {
         self.clauses.iter().any(|item| item.matches.tail.is_some())

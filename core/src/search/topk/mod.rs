@@ -10,6 +10,8 @@ mod threshold;
 mod union;
 
 pub(super) use rank::{Rank, smallest};
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use threshold::MANY_COMPLETE;
 pub(super) use threshold::Threshold;
 
 use super::filters::Filters;

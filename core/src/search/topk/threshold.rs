@@ -9,7 +9,7 @@ use crate::search::scoring::{Factors, QueryWeight, ScoredPage, Scorer, raise};
 /// complete only by being long, and the score is the better judge.
 const FEW_COMPLETE: usize = 2;
 /// When this many pages have an identifier or a run of Chinese whole, nobody wants those with only pieces of it.
-const MANY_COMPLETE: usize = 10;
+pub const MANY_COMPLETE: usize = 10;
 /// A result covers at least this share of what the best page covers of the query. It must cover the second share if some
 /// page is a complete match.
 const MIN_COVERAGE: f32 = 0.2;
@@ -67,7 +67,7 @@ impl Threshold {
     }
 
     /// Exact matches stay in front of those by meaning.
-    fn demotes_partial(&self) -> bool {
+    pub fn demotes_partial(&self) -> bool {
         self.is_single_word || self.complete_pages <= FEW_COMPLETE || self.has_related
     }
 
@@ -101,5 +101,12 @@ impl Threshold {
     /// What a hit's score is multiplied by, so that the scores shown fall in the order of the ranks.
     pub fn partial_factor(&self, factors: &Factors) -> f32 {
         if factors.pattern.is_complete { 1.0 } else { self.partial_factor }
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+impl Threshold {
+    pub fn min_partial_coverage(&self) -> f32 {
+        self.whole_coverage.unwrap_or(self.min_partial_coverage)
     }
 }

@@ -24,6 +24,9 @@ const MEMORY_BYTES: usize = 96 << 20;
 const PIECE_BYTES: usize = 128 << 10;
 /// What a term takes beside its list.
 const TERM_BYTES: usize = 250;
+/// What a list takes for a page, and for each position there.
+const RECORD_BYTES: usize = 14;
+const POSITION_BYTES: usize = 2;
 /// What a token counts for under a term that only hides in it.
 const VARIANT_COUNT: f32 = 0.5;
 /// Further forms of a term count as its first.
@@ -128,6 +131,8 @@ pub struct Inverter<'a> {
     /// The further terms of the tokens that have any, by their language, own term and form.
     variants: HashMap<(Language, u32, u8), Vec<TermForm>>,
     page: Vec<PageTerm>,
+    /// The terms of the page before it.
+    last_page: Vec<usize>,
     /// By a hash of a key and a form, the term and form that they replay as.
     replayed: HashMap<u64, TermForm>,
     /// One for each term of the page, while it is being recorded.
@@ -146,6 +151,7 @@ impl<'a> Inverter<'a> {
             known_in_language: KnownTokens::default(),
             variants: HashMap::default(),
             page: Vec::new(),
+            last_page: Vec::new(),
             replayed: HashMap::default(),
             snapshots: None,
             bytes: 0,
@@ -266,13 +272,15 @@ impl<'a> Inverter<'a> {
         if mention.keeps_position && position >= here.next_position {
             push(&mut term.list, position + 1 - here.next_position);
             here.next_position = position + 1;
-            self.bytes += 2;
+            self.bytes += POSITION_BYTES;
         }
     }
 
     pub fn end_page(&mut self, page: u32) -> FieldSizes {
         let mut sizes = FieldSizes::default();
+        self.last_page.clear();
         for here in self.page.drain(..) {
+            self.last_page.push(here.term);
             let BestMention { best_field, line_ratio, passage, .. } = here.best;
             let is_word = self.terms[here.term].is_word();
             let mut record = RawPosting { page, sixteenths: [0; 5], best_field, line_ratio, passage, form: here.form };
@@ -287,9 +295,26 @@ impl<'a> Inverter<'a> {
             let term = &mut self.terms[here.term];
             (term.on_page, term.pages) = (None, term.pages + 1);
             record.write(&mut term.list);
-            self.bytes += 14;
+            self.bytes += RECORD_BYTES;
         }
         FieldSizes { norms: sizes.norms.map(f32::sqrt), ..sizes }
+    }
+
+    /// The terms of the page that has just ended, each with its record and positions. All earlier pages must have been forgotten.
+    pub fn last_page(&self) -> impl Iterator<Item = (&str, RawPosting, &[u8])> {
+        self.last_page.iter().map(|&term| &self.terms[term]).filter_map(|term| {
+            RawPosting::read(&mut &term.list[..]).map(|(record, positions)| (term.key.as_str(), record, positions))
+        })
+    }
+
+    /// If this is done for every page, a run has only the terms' forms and counts.
+    pub fn forget_last_page(&mut self) {
+        for term in self.last_page.drain(..) {
+            let list = &mut self.terms[term].list;
+            let positions = list.iter().take_while(|&&byte| byte != 0).filter(|&&byte| byte < 0x80).count();
+            self.bytes -= RECORD_BYTES + POSITION_BYTES * positions;
+            list.clear();
+        }
     }
 
     pub fn is_full(&self) -> bool {

@@ -75,7 +75,7 @@ fn replacements(cache: &mut BlockCache, query: &Query, plan: &Plan) -> Vec<Repla
     let mut typos = Vec::new();
     for (suspect, word) in unknown.filter(|(_, word)| is_open(word)).take(MAX_CORRECTIONS) {
         // Both before either is needed, so that they share round trips.
-        let (is_parted, own) = (parted::part(head, cache, word).is_some(), typo_in(cache, query, plan, suspect, word));
+        let (is_parted, own) = (parted::part(plan, cache, word).is_some(), typo_in(cache, query, plan, suspect, word));
         typos.extend(own.into_iter().filter(|_| !is_parted));
     }
     replacements.extend(typos);
