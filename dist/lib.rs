@@ -9,7 +9,7 @@ pub const ENGINE: &[u8] = include_bytes!("runtime/engine.wasm.gz");
 pub const LATE_MODULES: &[&[u8]] = include!("runtime/late.rs");
 /// What every bundle has beside its entry script, by name.
 pub const SCRIPTS: [(&str, &str); 7] = [
-    ("findling-licenses.txt", RUNTIME_NOTICES),
+    (NOTICES_NAME, RUNTIME_NOTICES),
     ("findling.d.ts", include_str!("runtime/findling.d.ts")),
     ("findling-ui.js", include_str!("runtime/findling-ui.js")),
     ("findling-results.js", include_str!("runtime/findling-results.js")),
@@ -29,7 +29,9 @@ pub const INSPECTOR: &str = include_str!("runtime/inspector.js");
 
 /// The licences of what a bundle carries to readers, as `scripts/build-notices` wrote them.
 pub const RUNTIME_NOTICES: &str = include_str!("notices/runtime.txt");
-/// The same for the `findling` binary, which holds the runtime too.
+/// Their file in a bundle.
+pub const NOTICES_NAME: &str = "findling-licenses.txt";
+/// The licences of the `findling` binary, which holds the runtime too.
 pub const BINARY_NOTICES: &str = include_str!("notices/binary.txt");
 
 macro_rules! stemmers {

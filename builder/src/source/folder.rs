@@ -117,7 +117,7 @@ impl Folder {
     pub(super) fn read(&self, base_url: Option<&str>, progress: Progress, visit: &PageSink) -> Result<SourceNotes<'_>> {
         let root = self.path.canonicalize().with_context(|| format!("cannot read {}", self.path.display()))?;
         let mut files = self.list(&root, visit)?;
-        files.retain(|file| file.path != Path::new("robots.txt"));
+        files.retain(|file| file.path != Path::new("robots.txt") && !file.path.ends_with(findling_dist::NOTICES_NAME));
         // Pages that the folder's rules shut out count too: such a folder is still a site.
         let is_page = |path: &PathBuf| format(path).is_some_and(Format::is_page);
         let is_collection = files.iter().filter(|file| is_page(&file.path)).all(|file| self.is_own_output(&file.path));

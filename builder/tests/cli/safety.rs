@@ -70,7 +70,7 @@ fn error_pages_and_our_own_output_are_not_indexed() {
         ("ru/404/index.html", "search gone"),
         ("posts/500", "search post"),
     ]);
-    assert!(!site.build(&["--out", "site/other"]).stdout.contains("findling/index.html"));
+    assert!(!site.build(&["--out", "site/other"]).stdout.contains("findling/"));
     site.build(&[]);
     assert_eq!(site.find_set("search"), "a posts/500");
 }
