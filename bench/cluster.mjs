@@ -92,7 +92,8 @@ async function rate(node, name) {
   for (const query of plain) times.push(1000 * (await seconds(() => server.search(query))));
   console.table({ [name]: { curl: curl.join(", "), export: whole, cpu: round(user + system, 1), peakMB: round(kilobytes / 1e3), writing,
     pagesMB: await megabytes(name), lexiconMB: await megabytes(`${name}-lexicon`), searchMs: quantile(times, 0.5) } });
-  check(mean(curl) / whole >= 0.8, `${name}: the export runs at ${round((100 * mean(curl)) / whole)}% of curl's rate`);
+  const share = Math.min(...curl) / whole;
+  check(share >= 0.8, `${name}: the export runs at ${round(100 * share)}% of curl's rate`);
 }
 
 /** The second node also holds half of the primary shards. It has no vote, as of two voters neither could go on alone. */
