@@ -56,7 +56,7 @@ def project_folder(config: MkDocsConfig) -> str:
     return os.path.dirname(os.path.abspath(config.config_file_path or "mkdocs.yml"))
 
 
-class NoOptions(Config):
+class NoOptions(Config):  # type: ignore[no-untyped-call]
     """The settings are in findling.toml."""
 
 
