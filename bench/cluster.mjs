@@ -4,7 +4,8 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { freePort, startOpenSearch, startServer, succeed } from "../web/test/opensearch-support.js";
+import { startOpenSearch, startServer, succeed } from "../web/test/opensearch-support.js";
+import { freePort } from "../web/test/real-hosts.js";
 import { FINDLING, tempFolder } from "../web/test/support.js";
 import { check, loadSite, mean, ndcg, quantile, round } from "./measure.mjs";
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { tmpdir } from "node:os";
@@ -31,24 +31,19 @@ function installation(scratch) {
 
 const listen = async (server) => (await once(server.listen(0, "127.0.0.1"), "listening")) && server.address().port;
 
-export async function freePort() {
-  const probe = createServer();
-  const port = await listen(probe);
-  await once(probe.close(), "close");
-  return port;
-}
-
 /** A node with `url`, `ask(method, path, body)` and `close()`. By default it is a cluster by itself. */
 export async function startOpenSearch(
   settings = { "discovery.type": "single-node" },
   java = "-Xmx512m -XX:TieredStopAtLevel=1",
 ) {
-  const [folder, port] = [mkdtempSync(join(tmpdir(), "findling-opensearch-")), await freePort()];
+  const folder = mkdtempSync(join(tmpdir(), "findling-opensearch-"));
   const [home, OPENSEARCH_JAVA_HOME] = installation(folder);
   const all = {
     "network.host": "127.0.0.1",
-    "http.port": port,
-    "transport.port": await freePort(),
+    // The node picks its ports. One that is free now may be another test's by the time it has started.
+    "http.port": 0,
+    "transport.port": 0,
+    "node.portsfile": true,
     "path.data": join(folder, "data"),
     "path.logs": join(folder, "logs"),
     "cluster.routing.allocation.disk.threshold_enabled": false,
@@ -71,15 +66,16 @@ export async function startOpenSearch(
   const ended = once(child, "close").then(() => rmSync(folder, { recursive: true, force: true }));
   process.once("exit", () => child.kill("SIGKILL"));
 
-  const url = `http://127.0.0.1:${port}`;
+  const portsFile = join(folder, "logs/http.ports");
+  while (!existsSync(portsFile)) {
+    assert.equal(child.exitCode, null, said);
+    await sleep(200);
+  }
+  const url = `http://${readFileSync(portsFile, "utf8").trim()}`;
   async function ask(method, path, body) {
     const isLines = body instanceof Buffer;
     const headers = { "Content-Type": isLines ? "application/x-ndjson" : "application/json" };
     return (await fetch(url + path, { method, headers, body: isLines ? body : JSON.stringify(body) })).json();
-  }
-  while (!(await fetch(url).catch(() => undefined))?.ok) {
-    assert.equal(child.exitCode, null, said);
-    await sleep(200);
   }
   return { url, ask, close: () => child.kill("SIGKILL") && ended };
 }

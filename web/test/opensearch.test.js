@@ -5,7 +5,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { freePort, run, startOpenSearch, startProxy, startServer, succeed } from "./opensearch-support.js";
+import { run, startOpenSearch, startProxy, startServer, succeed } from "./opensearch-support.js";
+import { freePort } from "./real-hosts.js";
 import { html, launchChromium, tempFolder, writeFiles } from "./support.js";
 
 const EXAMPLE = fileURLToPath(new URL("../../examples/site", import.meta.url));
