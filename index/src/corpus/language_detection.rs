@@ -102,12 +102,20 @@ fn prose(title: &str, content: &PageText) -> String {
     let sampled = paragraphs.iter().step_by(paragraphs.len().div_ceil(PARAGRAPHS).max(1));
     let texts = sampled.map(|paragraph| content.text_of(paragraph)).chain([title]);
     let mut text: String = texts.flat_map(|text| [&text[..text.floor_char_boundary(bytes_each)], " "]).collect();
+    text = text.split_whitespace().filter(|word| !is_identifier(word)).flat_map(|word| [word, " "]).collect();
     let is_other_script = |c: &char| c.is_alphabetic() && matches!(c, '\u{370}'..'\u{1E00}' | '\u{2000}'..);
     let other_bytes: usize = text.chars().filter(is_other_script).map(char::len_utf8).sum();
     if other_bytes > text.bytes().filter(u8::is_ascii_alphabetic).count() {
         text.retain(|c| !c.is_ascii_alphabetic());
     }
     text
+}
+
+/// Such as `java.lang.Object` or `readLine`. It is in no language, but a page full of them reads as French or Latin.
+fn is_identifier(word: &str) -> bool {
+    let has_hump = |it: &[u8]| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase();
+    let is_joined = |it: &[u8]| it[0].is_ascii_alphanumeric() && b"._".contains(&it[1]) && it[2].is_ascii_alphabetic();
+    word.is_ascii() && (word.as_bytes().windows(2).any(has_hump) || word.as_bytes().windows(3).any(is_joined))
 }
 
 /// `None` unless it is sure.
@@ -144,4 +152,19 @@ fn code(lang: Lang) -> &'static str {
 fn is_traditional(text: &str) -> bool {
     let han = || text.chars().filter(|&c| is_han(c));
     han().filter(|&c| !is_common_hanzi(c)).count() * 10 > han().count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_from_code_are_told_from_words() {
+        for name in ["java.lang.Object", "(readLine),", "max_length", "ConstantDescs"] {
+            assert!(is_identifier(name), "{name}");
+        }
+        for word in ["Bonjour.", "l'été", "USA", "well-known", "调用readLine方法"] {
+            assert!(!is_identifier(word), "{word}");
+        }
+    }
 }
