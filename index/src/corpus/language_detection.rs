@@ -101,8 +101,13 @@ fn prose(title: &str, content: &PageText) -> String {
     let bytes_each = PARAGRAPH_BYTES * PARAGRAPHS / paragraphs.len().clamp(1, PARAGRAPHS);
     let sampled = paragraphs.iter().step_by(paragraphs.len().div_ceil(PARAGRAPHS).max(1));
     let texts = sampled.map(|paragraph| content.text_of(paragraph)).chain([title]);
-    let mut text: String = texts.flat_map(|text| [&text[..text.floor_char_boundary(bytes_each)], " "]).collect();
-    text = text.split_whitespace().filter(|word| !is_identifier(word)).flat_map(|word| [word, " "]).collect();
+    let words = texts.flat_map(|text| text[..text.floor_char_boundary(bytes_each)].split_whitespace());
+    let (names, mut words): (Vec<_>, Vec<_>) = words.partition(|word| is_identifier(word));
+    // Where there is nothing else, one name still tells the script.
+    if !words.iter().any(|word| word.contains(char::is_alphabetic)) {
+        words.extend(names.first());
+    }
+    let mut text: String = words.into_iter().flat_map(|word| [word, " "]).collect();
     let is_other_script = |c: &char| c.is_alphabetic() && matches!(c, '\u{370}'..'\u{1E00}' | '\u{2000}'..);
     let other_bytes: usize = text.chars().filter(is_other_script).map(char::len_utf8).sum();
     if other_bytes > text.bytes().filter(u8::is_ascii_alphabetic).count() {
@@ -157,6 +162,11 @@ fn is_traditional(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_page_of_names_alone_has_their_script() {
+        assert_eq!(by_script(&prose("iPhone 15", &PageText::default())), "en");
+    }
 
     #[test]
     fn names_from_code_are_told_from_words() {
